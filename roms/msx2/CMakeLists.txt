@@ -1,0 +1,3 @@
+include(toolchain.cmake)
+
+gf_add_subdirectories()

@@ -1,0 +1,99 @@
+#include "vdp.h"
+
+/* The BIOS's copy of register 9. */
+#define RG9SAV (*(const uint8_t *)0xFFE8)
+
+enum { WRITE_REGISTER = 0x80, WRITE_VRAM = 0x40, NAME_TABLE_MASK = 0x1F };
+
+/* The control port takes pairs of bytes, and the BIOS's interrupt handler must not come between them. */
+#define WRITE_CONTROL(first, second) (vdp_control_port = (first), vdp_control_port = (second))
+
+void vdp_set_register(uint8_t index, uint8_t value) {
+    __asm__("di");
+    WRITE_CONTROL(value, index | WRITE_REGISTER);
+    __asm__("ei");
+}
+
+uint8_t vdp_status(uint8_t index) {
+    __asm__("di");
+    WRITE_CONTROL(index, VDP_R_STATUS | WRITE_REGISTER);
+    uint8_t status = vdp_control_port;
+    /* The interrupt handler expects status register 0. */
+    WRITE_CONTROL(0, VDP_R_STATUS | WRITE_REGISTER);
+    __asm__("ei");
+    return status;
+}
+
+void vdp_set_screen5(void) {
+    vdp_set_register(VDP_R_MODE1, VDP_MODE1_BLANK_INTERRUPT);
+    vdp_set_register(VDP_R_MODE0, VDP_MODE0_GRAPHIC4);
+    vdp_set_register(VDP_R_MODE2, VDP_MODE2_64K_CHIPS | VDP_MODE2_NO_SPRITES);
+    vdp_set_register(VDP_R_MODE3, VDP_MODE3_212_LINES | (RG9SAV & VDP_MODE3_50HZ));
+    vdp_set_register(VDP_R_BACKDROP, 0);
+    vdp_show_page(0);
+}
+
+void vdp_enable_display(void) {
+    vdp_set_register(VDP_R_MODE1, VDP_MODE1_DISPLAY | VDP_MODE1_BLANK_INTERRUPT);
+}
+
+void vdp_show_page(uint8_t page) {
+    vdp_set_register(VDP_R_NAME_TABLE, page << 5 | NAME_TABLE_MASK);
+}
+
+void vdp_set_palette(const uint16_t *colors) {
+    vdp_set_register(VDP_R_PALETTE, 0);
+    for (uint8_t i = 0; i < 16; i++) {
+        vdp_palette_port = (uint8_t)colors[i];
+        vdp_palette_port = colors[i] >> 8;
+    }
+}
+
+void vdp_write_at(uint8_t page, uint8_t y) {
+    /* A line is 128 bytes, and a bank 16 KB. */
+    vdp_set_register(VDP_R_VRAM_BANK, page << 1 | y >> 7);
+    __asm__("di");
+    WRITE_CONTROL(y << 7, (y >> 1 & 0x3F) | WRITE_VRAM);
+    __asm__("ei");
+}
+
+void vdp_wait_engine(void) {
+    while (vdp_status(2) & VDP_STATUS2_BUSY) {
+    }
+}
+
+/* In assembly because C cannot say `outi`, which halves the cost of a command. HL holds the argument. */
+void vdp_run(const VdpCommand *command) __naked {
+    (void)command;
+    __asm__("    ld   c, #0x9B\n"
+            "1$: ld   a, #2\n"
+            "    di\n"
+            "    out  (0x99), a\n"
+            "    ld   a, #0x80 + 15\n" /* status register 2 */
+            "    out  (0x99), a\n"
+            "    in   a, (0x99)\n"
+            "    rra\n" /* the busy bit to carry */
+            "    ld   a, #0\n"
+            "    out  (0x99), a\n"
+            "    ld   a, #0x80 + 15\n"
+            "    ei\n" /* takes effect after the next instruction */
+            "    out  (0x99), a\n"
+            "    jr   c, 1$\n"
+            "    ld   a, #32\n"
+            "    di\n"
+            "    out  (0x99), a\n"
+            "    ld   a, #0x80 + 17\n" /* port 0x9B writes register 32 and up */
+            "    ei\n"
+            "    out  (0x99), a\n"
+            "    .rept 15\n"
+            "    outi\n"
+            "    .endm\n"
+            "    ret\n");
+}
+
+void vdp_wait_blank(void) {
+    uint8_t before = (uint8_t)JIFFY;
+    while ((uint8_t)JIFFY == before) {
+        __asm__("halt");
+    }
+}
