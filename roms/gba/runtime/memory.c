@@ -1,0 +1,18 @@
+/* GCC calls these two even in a freestanding program. They write bytes, so they are no use on video memory.
+ */
+#include <stddef.h>
+
+void *memcpy(void *to, const void *from, size_t size);
+void *memset(void *to, int value, size_t size);
+
+void *memcpy(void *to, const void *from, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        ((char *)to)[i] = ((const char *)from)[i];
+    return to;
+}
+
+void *memset(void *to, int value, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        ((char *)to)[i] = (char)value;
+    return to;
+}
