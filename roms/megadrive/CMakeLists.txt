@@ -42,4 +42,12 @@ function(megadrive_rom name)
     add_custom_target(${name}_bin ALL DEPENDS ${bin})
 endfunction()
 
+# megadrive_map(NAME PICTURE [png_to_map option...]) converts art/PICTURE to NAME.c in the current build folder.
+function(megadrive_map name picture)
+    set(picture ${PROJECT_SOURCE_DIR}/roms/megadrive/art/${picture})
+    add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.c
+        COMMAND png_to_map ${ARGN} ${picture} ${name} ${name}.c
+        DEPENDS png_to_map ${picture} COMMENT "Converting the map ${name}" VERBATIM)
+endfunction()
+
 gf_add_subdirectories()

@@ -2,7 +2,7 @@
 #ifndef VDP_PORTS_H
 #define VDP_PORTS_H
 
-#include <stdint.h>
+#include "md_types.h"
 
 #define MD_DATA (*(volatile uint16_t *)0xC00000)
 #define MD_DATA_LONG (*(volatile uint32_t *)0xC00000)

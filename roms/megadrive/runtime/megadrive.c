@@ -5,6 +5,7 @@
 
 enum { PAD_SELECT_PIN = 0x40 };
 enum { VRAM_WORDS = 0x8000, CRAM_WORDS = 64, VSRAM_WORDS = 40 };
+enum { PALETTE_LINES = 4, LINE_COLOURS = 16 };
 enum { MODE_2_BLANKED = MD_MODE_2_MEGA_DRIVE | MD_MODE_2_DMA };
 
 volatile uint16_t vblank_count;
@@ -55,6 +56,12 @@ void video_write(uint32_t command, const uint16_t *words, uint16_t count) {
     MD_CONTROL_LONG = command;
     while (count--)
         MD_DATA = *words++;
+}
+
+void video_load(const ScrollArt *art, uint16_t tile_base) {
+    uint16_t tile = tile_base % MD_CELL_FLIP_X, line = tile_base / MD_CELL_PALETTE(1) % PALETTE_LINES;
+    video_write(MD_WRITE_VRAM(tile * TILE_BYTES), art->tiles, art->tile_count * (TILE_BYTES / 2));
+    video_write(MD_WRITE_CRAM(line * LINE_COLOURS * 2), art->colours, art->palette_count * LINE_COLOURS);
 }
 
 void wait_for_vblank(void) {

@@ -2,6 +2,7 @@
 #ifndef MEGADRIVE_H
 #define MEGADRIVE_H
 
+#include "scroll_map.h"
 #include "vdp_ports.h"
 
 #include <stdbool.h>
@@ -36,6 +37,9 @@ enum {
 #define INTERRUPT __attribute__((interrupt_handler))
 #endif
 
+/* Keeps a function from being inlined, so that a budget can name it. */
+#define NAMED_IN_PROFILES __attribute__((noinline))
+
 /* Define any of these to replace the default. By default the vertical blank is counted, an exception hangs,
  * and the others return at once. A vblank_handler of your own must add 1 to vblank_count. */
 INTERRUPT void vblank_handler(void);
@@ -54,11 +58,19 @@ void video_show(void);
 /* Writes `count` words from where `command` (MD_WRITE_VRAM and the like) points. */
 void video_write(uint32_t command, const uint16_t *words, uint16_t count);
 
+/* Loads a map's tiles and colours where `tile_base`, a cell, says that they start. */
+void video_load(const ScrollArt *art, uint16_t tile_base);
+
 /* Returns early in the next vertical blank. Needs video_show. */
 void wait_for_vblank(void);
 
 /* The PAD_ buttons that are down on pad 0 or 1. */
 uint16_t pad_read(uint16_t pad);
+
+/* -speed, 0 or speed, by which of two opposite buttons is down. */
+static inline int16_t pad_axis(uint16_t pad, uint16_t less, uint16_t more, int16_t speed) {
+    return (pad & more ? speed : 0) - (pad & less ? speed : 0);
+}
 
 static inline void interrupts_on(void) {
     __asm__ volatile("move.w #0x2000, %%sr" ::: "memory");

@@ -1,0 +1,118 @@
+/* png_to_map: turns a picture of a world into tiles, colours and a map for the Mega Drive scroller. */
+#include "world.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stb_ds.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] = "usage: png_to_map [OPTION...] PICTURE.png NAME OUTPUT.c\n"
+                            "Writes the picture as `const ScrollMap NAME`.\n"
+                            "  --tiles N             the most tiles that it may take (default 1408)\n"
+                            "  --palettes N          the most palette lines that it may take (default 4)\n"
+                            "  --transparent RRGGBB  a colour to draw as transparent\n"
+                            "  --flat                write a FlatMap: plain cells, not blocks\n";
+
+/* All the video memory below the tables, as they are usually laid out. */
+enum { DEFAULT_TILES = 1408, EXIT_USAGE = 2 };
+
+void fail(const char *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fprintf(stderr, "png_to_map: %s: ", path);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+static int parse_count(const char *flag, const char *text, int most) {
+    char *end;
+    long count = strtol(text, &end, 10);
+    if (*end || count < 1 || count > most)
+        fail(flag, "\"%s\" is not a number from 1 to %d", text, most);
+    return (int)count;
+}
+
+static int parse_colour(const char *text) {
+    const char *digits = text + (*text == '#');
+    if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6)
+        fail("--transparent", "\"%s\" is not a colour; write one as FF00FF", text);
+    int rgb = (int)strtol(digits, NULL, 16);
+    return console_colour(rgb >> 16, rgb >> 8 & 0xFF, rgb & 0xFF);
+}
+
+static void check_name(const char *name) {
+    bool valid = *name && !isdigit((unsigned char)*name);
+    for (const char *c = name; *c; c++)
+        valid = valid && (isalnum((unsigned char)*c) || *c == '_');
+    if (!valid)
+        fail(name, "the map's name must be a C identifier, such as level_1");
+}
+
+static _Noreturn void exit_with_usage(bool asked) {
+    fputs(usage, asked ? stdout : stderr);
+    exit(asked ? EXIT_SUCCESS : EXIT_USAGE);
+}
+
+static Options parse_options(int argc, char **argv) {
+    static const struct option flags[] = {
+        {"tiles", required_argument, NULL, 't'},
+        {"palettes", required_argument, NULL, 'p'},
+        {"transparent", required_argument, NULL, 'c'},
+        {"flat", no_argument, NULL, 'f'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    Options options = {.max_tiles = DEFAULT_TILES, .max_lines = MAX_LINES, .clear_colour = CLEAR};
+    for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
+        if (flag == 't')
+            options.max_tiles = parse_count("--tiles", optarg, MAX_TILES);
+        else if (flag == 'p')
+            options.max_lines = parse_count("--palettes", optarg, MAX_LINES);
+        else if (flag == 'c')
+            options.clear_colour = parse_colour(optarg);
+        else if (flag == 'f')
+            options.flat = true;
+        else
+            exit_with_usage(flag == 'h');
+    }
+    if (argc - optind != 3)
+        exit_with_usage(false);
+    options.input = argv[optind];
+    options.name = argv[optind + 1];
+    options.output = argv[optind + 2];
+    check_name(options.name);
+    return options;
+}
+
+/* The source is made in memory first, so that a world that is refused leaves no file for a build to trust. */
+static size_t save(const World *world) {
+    const char *path = world->options.output;
+    char *text;
+    size_t length;
+    FILE *memory = open_memstream(&text, &length);
+    if (!memory)
+        fail(path, "%s", strerror(errno));
+    size_t map_bytes = write_source(world, memory);
+    FILE *out = fclose(memory) == 0 ? fopen(path, "w") : NULL;
+    if (!out || fwrite(text, 1, length, out) != length || fclose(out) != 0)
+        fail(path, "%s", strerror(errno));
+    free(text);
+    return map_bytes;
+}
+
+int main(int argc, char **argv) {
+    static World world;
+    world.options = parse_options(argc, argv);
+    read_picture(&world);
+    assign_palettes(&world);
+    share_tiles(&world);
+    size_t map_bytes = save(&world);
+    printf("%s: %dx%d, tiles %d, palette lines %d, map bytes %zu\n", world.options.name, world.width,
+           world.height, (int)arrlen(world.tiles), world.line_count, map_bytes);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,59 @@
+/* The converter's steps, in the order that they run. One that cannot go on says why and ends the program. */
+#ifndef WORLD_H
+#define WORLD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+enum { TILE_SIZE = 8, TILE_PIXELS = 64, BLOCK_TILES = 4, LINE_COLOURS = 16, MAX_LINES = 4, MAX_TILES = 2048 };
+
+/* A colour is BBBGGGRRR, or CLEAR. */
+enum { COLOURS = 512, CLEAR = COLOURS };
+
+typedef struct {
+    const char *input, *output, *name;
+    int max_tiles, max_lines;
+    int clear_colour; /* drawn as transparent; CLEAR if there is none */
+    bool flat;
+} Options;
+
+/* A square of 8x8 pixels that the picture holds at least once. */
+typedef struct {
+    uint16_t pixels[TILE_PIXELS];
+    int x, y;      /* its first place */
+    int line;      /* set by assign_palettes */
+    uint16_t cell; /* set by share_tiles */
+} Square;
+
+typedef struct {
+    uint8_t pixels[TILE_PIXELS];
+} Tile;
+
+/* The arrays are stb_ds's. */
+typedef struct {
+    Options options;
+    int width, height; /* pixels */
+    int columns, rows; /* squares; padded to whole blocks unless the map is flat */
+    Square *squares;
+    int *grid; /* indexes of squares, row after row */
+    uint16_t palette[MAX_LINES][LINE_COLOURS];
+    int line_count;
+    Tile *tiles;
+} World;
+
+void read_picture(World *world);
+void assign_palettes(World *world);
+void share_tiles(World *world);
+
+/* Writes the world as C, and gives the size of its map in bytes, less tiles and colours. */
+size_t write_source(const World *world, FILE *out);
+
+static inline uint16_t console_colour(int red, int green, int blue) {
+    return (uint16_t)((blue >> 5) << 6 | (green >> 5) << 3 | red >> 5);
+}
+
+/* Prints "png_to_map: PATH: message" and exits with status 1. */
+_Noreturn void fail(const char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif
