@@ -1,0 +1,4 @@
+# Writes NAME.c, which defines NAME as the bytes of the file INPUT and a zero.
+file(READ ${INPUT} bytes HEX)
+string(REGEX REPLACE ".." "'\\\\x\\0'," bytes "${bytes}")
+file(WRITE ${NAME}.c "extern const char ${NAME}[];\nconst char ${NAME}[] = {${bytes}0};\n")

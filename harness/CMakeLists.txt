@@ -1,0 +1,29 @@
+pkg_check_modules(GF_LIBRARIES REQUIRED IMPORTED_TARGET jansson libelf libdw expat libzip cgif)
+pkg_check_modules(GF_LUA REQUIRED IMPORTED_TARGET lua5.4)
+find_path(GF_STB_INCLUDE stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(GF_LIBRETRO_INCLUDE libretro.h PATH_SUFFIXES libretro-common libretro REQUIRED)
+
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# How the harness's own code is compiled and what it links.
+add_library(gf_settings INTERFACE)
+target_include_directories(gf_settings INTERFACE . include)
+target_include_directories(gf_settings SYSTEM INTERFACE ${GF_STB_INCLUDE} ${GF_LIBRETRO_INCLUDE})
+target_compile_definitions(gf_settings INTERFACE _GNU_SOURCE GF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gf_settings INTERFACE PkgConfig::GF_LIBRARIES ${CMAKE_DL_LIBS} m)
+
+# What libgoldframe holds.
+add_library(gf_core OBJECT)
+gf_add_folders(gf_core base console profile emulator machine check)
+gf_registry(gf_core console/console.h GfConsole gf_console console/*/console.c)
+gf_registry(gf_core emulator/emulator.h GfAdapter gf_adapter emulator/*/adapter.c)
+target_link_libraries(gf_core PUBLIC gf_settings)
+
+# That, and all else but the commands. The programs and the unit tests link it statically.
+add_library(gf_harness STATIC $<TARGET_OBJECTS:gf_core>)
+gf_add_folders(gf_harness report script runner search)
+gf_registry(gf_harness script/binding.h GfBinding gf_binding script/bindings/*.c)
+target_link_libraries(gf_harness PUBLIC gf_settings PkgConfig::GF_LUA)

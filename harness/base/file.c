@@ -1,0 +1,193 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+static uint8_t *read_open_file(FILE *file, size_t limit, size_t *size, GfError *error) {
+    struct stat status;
+    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) {
+        gf_error(error, "this is a folder or a device, not a file");
+        return NULL;
+    }
+    *size = (size_t)status.st_size;
+    if (*size > limit) {
+        gf_error(error, "the file has %s bytes, and the limit is %s", GF_GROUPED(*size), GF_GROUPED(limit));
+        return NULL;
+    }
+    uint8_t *bytes = gf_realloc(NULL, *size + 1);
+    bytes[*size] = 0;
+    if (fread(bytes, 1, *size, file) == *size)
+        return bytes;
+    gf_error(error, "%s", ferror(file) ? strerror(errno) : "the file changed while it was read");
+    free(bytes);
+    return NULL;
+}
+
+uint8_t *gf_read_file(const char *path, size_t limit, size_t *size, GfError *error) {
+    /* Without O_NONBLOCK, opening a named pipe would wait for ever. */
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) {
+        gf_error(error, "%s: %s", path, errno == ENOENT ? "no such file" : strerror(errno));
+        return NULL;
+    }
+    FILE *file = gf_allocated(fdopen(descriptor, "rb"));
+    uint8_t *bytes = read_open_file(file, limit, size, error);
+    fclose(file);
+    if (!bytes)
+        gf_error_prefix(error, "%s", path);
+    return bytes;
+}
+
+char *gf_read_text(const char *path, size_t limit, GfError *error) {
+    size_t size;
+    char *text = (char *)gf_read_file(path, limit, &size, error);
+    if (!text)
+        return NULL;
+    if (strlen(text) != size) {
+        gf_error(error, "%s: this is UTF-16 or not text at all; save it as UTF-8", path);
+        free(text);
+        return NULL;
+    }
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? memmove(text, text + 3, size - 2) : text;
+}
+
+bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *error) {
+    struct stat status;
+    /* A device or a pipe, such as /dev/stdout, is written to and never replaced. */
+    bool in_place = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    GF_AUTO char *folder = gf_path_folder(path);
+    if (!in_place && !gf_make_folders(folder, error))
+        return false;
+    GF_AUTO char *draft = in_place ? gf_strdup(path) : gf_format("%s/.goldframe-%d.tmp", folder, getpid());
+    FILE *file = fopen(draft, "wbe");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    if (file && fclose(file) != 0)
+        written = false;
+    if (written && (in_place || rename(draft, path) == 0))
+        return true;
+    gf_error(error, "cannot write %s: %s", path, strerror(errno));
+    if (!in_place)
+        unlink(draft);
+    return false;
+}
+
+bool gf_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool gf_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool gf_make_folders(const char *path, GfError *error) {
+    if (gf_is_folder(path))
+        return true;
+    GF_AUTO char *parent = gf_path_folder(path);
+    if (strcmp(parent, path) != 0 && !gf_make_folders(parent, error))
+        return false;
+    if (mkdir(path, 0777) == 0 || (errno == EEXIST && gf_is_folder(path)))
+        return true;
+    return gf_error(error, "cannot make the folder %s: %s", path, strerror(errno));
+}
+
+char *gf_make_temp_folder(GfError *error) {
+    const char *root = getenv("TMPDIR");
+    char *path = gf_path_join(root && *root ? root : P_tmpdir, "goldframe-XXXXXX");
+    if (mkdtemp(path))
+        return path;
+    gf_error(error, "cannot make the temporary folder %s: %s; check TMPDIR", path, strerror(errno));
+    free(path);
+    return NULL;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+void gf_remove_tree(const char *path) {
+    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!walk)
+        return;
+    for (FTSENT *entry; (entry = fts_read(walk));)
+        if (entry->fts_info != FTS_D)
+            remove(entry->fts_path);
+    fts_close(walk);
+}
+
+char **gf_list_files(const char *folder) {
+    char **paths = NULL;
+    FTS *walk =
+        fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, by_name);
+    if (!walk)
+        return NULL;
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
+            fts_set(walk, entry, FTS_SKIP);
+        else if (entry->fts_info == FTS_F || (entry->fts_info == FTS_SL && gf_is_file(entry->fts_path)))
+            arrput(paths, gf_strdup(entry->fts_path));
+    }
+    fts_close(walk);
+    return paths;
+}
+
+void gf_free_paths(char **paths) {
+    for (ptrdiff_t i = 0; i < arrlen(paths); i++)
+        free(paths[i]);
+    arrfree(paths);
+}
+
+char *gf_path_join(const char *folder, const char *path) {
+    if (path[0] == '/' || strcmp(folder, ".") == 0)
+        return gf_strdup(path);
+    return gf_format("%s%s%s", folder, gf_ends_with(folder, "/") ? "" : "/", path);
+}
+
+char *gf_path_folder(const char *path) {
+    GF_AUTO char *copy = gf_strdup(path);
+    return gf_strdup(dirname(copy));
+}
+
+const char *gf_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *gf_path_stem(const char *path) {
+    char *stem = gf_strdup(gf_path_name(path));
+    char *dot = strrchr(stem, '.');
+    if (dot && dot != stem)
+        *dot = '\0';
+    return stem;
+}
+
+char *gf_path_relative(const char *folder, const char *path) {
+    GF_AUTO char *from = realpath(folder, NULL);
+    GF_AUTO char *parent = gf_path_folder(path);
+    GF_AUTO char *real_parent = realpath(parent, NULL);
+    if (!from || !real_parent)
+        return gf_strdup(path);
+    /* The last name stays as it is, so that a link to a ROM keeps its own name. */
+    GF_AUTO char *to = gf_path_join(real_parent, gf_path_name(path));
+    GF_AUTO char *start = gf_path_join(from, "");
+    size_t shared = 0;
+    for (size_t i = 0; start[i] && start[i] == to[i]; i++)
+        if (start[i] == '/')
+            shared = i + 1;
+    GF_AUTO char *up = gf_alloc(strlen(start) + 1, 3);
+    char *end = up;
+    for (const char *rest = start + shared; *rest; rest++)
+        if (*rest == '/')
+            end = stpcpy(end, "../");
+    return gf_format("%s%s", up, to + shared);
+}

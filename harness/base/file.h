@@ -1,0 +1,37 @@
+/* Whole files, folders and paths. Each returned pointer is the caller's to free. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+#define GF_MIB ((size_t)1 << 20)
+
+/* Refuses a file over `limit` bytes without reading it. A zero byte follows the data. */
+uint8_t *gf_read_file(const char *path, size_t limit, size_t *size, GfError *error);
+/* UTF-8 text without its byte order mark. A file that holds a zero byte, as UTF-16 does, is refused. */
+char *gf_read_text(const char *path, size_t limit, GfError *error);
+/* Makes the folder and replaces the file atomically: after any fault it is wholly old or wholly new. */
+bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *error);
+
+bool gf_is_file(const char *path);
+bool gf_is_folder(const char *path);
+bool gf_make_folders(const char *path, GfError *error);
+/* A new private folder under $TMPDIR. */
+char *gf_make_temp_folder(GfError *error);
+/* Removes a file, or a folder and all in it. Follows no link. */
+void gf_remove_tree(const char *path);
+/* Every file below a folder, sorted, as an stb_ds array for gf_free_paths. Hidden folders are passed over. */
+char **gf_list_files(const char *folder);
+void gf_free_paths(char **paths);
+
+/* `path` itself if it is absolute. */
+char *gf_path_join(const char *folder, const char *path);
+char *gf_path_folder(const char *path);
+/* Points into `path`. */
+const char *gf_path_name(const char *path);
+/* The name without its last extension. */
+char *gf_path_stem(const char *path);
+/* The way from one existing folder to an existing file, with ".." where needed; else `path` itself. */
+char *gf_path_relative(const char *folder, const char *path);

@@ -1,0 +1,36 @@
+/* What the harness needs of pictures, beyond the public calls. */
+#pragma once
+
+#include <goldframe/image.h>
+#include <stddef.h>
+
+/* The one way in which a console's colour level, 0 to `top`, becomes 8 bits. */
+static inline uint32_t gf_widen(uint32_t level, uint32_t top) {
+    return (level * 255 + top / 2) / top;
+}
+
+/* An opaque pixel from a console's levels. */
+static inline uint32_t gf_colour(uint32_t red, uint32_t green, uint32_t blue, uint32_t top) {
+    return GF_OPAQUE | gf_widen(red, top) << 16 | gf_widen(green, top) << 8 | gf_widen(blue, top);
+}
+
+/* Clear pixels are all alike: PNG optimisers rewrite the colour beneath them. */
+static inline bool gf_same_pixel(uint32_t a, uint32_t b) {
+    return a == b || ((a | b) & GF_OPAQUE) == 0;
+}
+
+static inline size_t gf_image_area(const GfImage *image) {
+    return (size_t)image->width * (size_t)image->height;
+}
+
+bool gf_image_equal(const GfImage *a, const GfImage *b);
+/* Fills the part of the area that lies inside the picture. */
+void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel);
+/* Every console's "palette" view: a square for each colour, 16 to a row. */
+GfImage *gf_image_of_palette(const uint32_t *colours, int count);
+
+/* A PNG file's bytes, which the caller frees. */
+uint8_t *gf_png_encode(const GfImage *image, size_t *size);
+GfImage *gf_png_decode(const uint8_t *bytes, size_t size, GfError *error);
+
+#define GF_PNG_FILE_LIMIT ((size_t)256 << 20)

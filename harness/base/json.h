@@ -1,0 +1,23 @@
+/* Small aids over jansson. */
+#pragma once
+
+#include <jansson.h>
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* A JSON string of any bytes: those that are not UTF-8 become U+FFFD. NULL gives JSON's null. */
+json_t *gf_json_text(const char *text);
+/* A member's text, or "" if it has none. */
+const char *gf_json_string(const json_t *object, const char *key);
+/* A member's value, or 0 if it has none. */
+json_int_t gf_json_integer(const json_t *object, const char *key);
+/* Bytes as a base64 string, as a data: URL holds them. */
+json_t *gf_json_base64(const void *bytes, size_t size);
+
+json_t *gf_json_load(const char *path, GfError *error);
+bool gf_json_save(const json_t *value, const char *path, GfError *error);
+
+/* An error as a value that can cross between processes, and back. The second returns false. */
+json_t *gf_json_of_error(const GfError *error);
+bool gf_error_of_json(GfError *error, const json_t *value);

@@ -1,0 +1,88 @@
+#include <stb_image.h>
+#include <stb_image_write.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "base/file.h"
+#include "base/image.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { MOST_PIXELS = 1 << 27 };
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size;
+} Encoded;
+
+static void keep_encoded(void *user, void *bytes, int size) {
+    *(Encoded *)user = (Encoded){gf_memdup(bytes, (size_t)size), (size_t)size};
+}
+
+uint8_t *gf_png_encode(const GfImage *image, size_t *size) {
+    size_t area = gf_image_area(image);
+    uint32_t all = GF_OPAQUE;
+    for (size_t i = 0; i < area; i++)
+        all &= image->pixels[i];
+    int channels = all ? 3 : 4;
+    GF_AUTO uint8_t *rgba = gf_alloc(area, 4);
+    for (size_t i = 0; i < area; i++) {
+        uint32_t pixel = image->pixels[i];
+        memcpy(&rgba[i * channels], (uint8_t[]){pixel >> 16, pixel >> 8, pixel, pixel >> 24}, 4);
+    }
+    /* Pixel art is smaller with no row filter, and is written in half the time. */
+    stbi_write_force_png_filter = 0;
+    Encoded encoded = {0};
+    stbi_write_png_to_func(keep_encoded, &encoded, image->width, image->height, channels, rgba, 0);
+    *size = encoded.size;
+    return gf_allocated(encoded.bytes);
+}
+
+static bool check_header(const uint8_t *bytes, size_t size, GfError *error) {
+    static const char lfs[] = "version https://git-lfs", signature[] = "\x89PNG\r\n\x1A\n";
+    enum { WIDTH_AT = 16, HEIGHT_AT = 20, HEADER_SIZE = 24 };
+    if (size >= sizeof lfs && memcmp(bytes, lfs, sizeof lfs - 1) == 0)
+        return gf_error(error, "this is a Git LFS pointer, not the picture; run `git lfs pull`");
+    if (size < HEADER_SIZE || size > GF_PNG_FILE_LIMIT || memcmp(bytes, signature, sizeof signature - 1) != 0)
+        return gf_error(error, "this is not a PNG file");
+    uint32_t width = gf_be32(bytes + WIDTH_AT), height = gf_be32(bytes + HEIGHT_AT);
+    if ((uint64_t)width * height > MOST_PIXELS)
+        return gf_error(error, "the picture is %ux%u, and the limit is %s pixels", width, height,
+                        GF_GROUPED(MOST_PIXELS));
+    return true;
+}
+
+GfImage *gf_png_decode(const uint8_t *bytes, size_t size, GfError *error) {
+    if (!check_header(bytes, size, error))
+        return NULL;
+    int width, height;
+    uint8_t *rgba = stbi_load_from_memory(bytes, (int)size, &width, &height, NULL, 4);
+    if (!rgba) {
+        gf_error(error, "the PNG file is damaged (%s)", stbi_failure_reason());
+        return NULL;
+    }
+    GfImage *image = gf_image_new(width, height);
+    for (size_t i = 0, area = gf_image_area(image); i < area; i++) {
+        uint32_t abgr = gf_le32(&rgba[i * 4]);
+        image->pixels[i] = (abgr & 0xFF00FF00U) | (abgr & 0xFF) << 16 | (abgr >> 16 & 0xFF);
+    }
+    stbi_image_free(rgba);
+    return image;
+}
+
+GfImage *gf_image_load(const char *path, GfError *error) {
+    size_t size;
+    GF_AUTO uint8_t *bytes = gf_read_file(path, GF_PNG_FILE_LIMIT, &size, error);
+    if (!bytes)
+        return NULL;
+    GfImage *image = gf_png_decode(bytes, size, error);
+    if (!image)
+        gf_error_prefix(error, "%s", path);
+    return image;
+}
+
+bool gf_image_save(const GfImage *image, const char *path, GfError *error) {
+    size_t size;
+    GF_AUTO uint8_t *bytes = gf_png_encode(image, &size);
+    return gf_write_file(path, bytes, size, error);
+}

@@ -1,0 +1,112 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+enum { LONGEST_COMPARED_NAME = 128 };
+
+char *gf_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return gf_allocated(length < 0 ? NULL : text);
+}
+
+const char *gf_grouped(char buffer[32], int64_t number) {
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRId64, number);
+    char *out = buffer;
+    for (int i = 0; i < length; i++) {
+        if (i > (number < 0) && (length - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = digits[i];
+    }
+    *out = '\0';
+    return buffer;
+}
+
+bool gf_ends_with(const char *text, const char *suffix) {
+    size_t length = strlen(text), tail = strlen(suffix);
+    return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
+}
+
+int gf_index_of(const char *const *names, const char *name) {
+    for (int i = 0; names[i]; i++)
+        if (strcasecmp(names[i], name) == 0)
+            return i;
+    return -1;
+}
+
+char *gf_trim(char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    char *end = text + strlen(text);
+    while (end > text && isspace((unsigned char)end[-1]))
+        *--end = '\0';
+    return text;
+}
+
+char *gf_next_line(char **rest) {
+    char *line = strsep(rest, "\n");
+    return line ? gf_trim(line) : NULL;
+}
+
+bool gf_parse_integer(const char *text, int64_t least, int64_t most, int64_t *number) {
+    char *end;
+    errno = 0;
+    *number = strtoll(text, &end, strpbrk(text, "xX") ? 16 : 10);
+    return errno == 0 && end != text && *end == '\0' && *number >= least && *number <= most;
+}
+
+char *gf_shell_quote(const char *text) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";
+    if (*text && text[strspn(text, plain)] == '\0')
+        return gf_strdup(text);
+    char *quoted = gf_alloc(strlen(text) + 1, 4), *out = quoted;
+    *out++ = '\'';
+    for (; *text; text++) {
+        if (*text == '\'')
+            out = stpcpy(out, "'\\'");
+        *out++ = *text;
+    }
+    *out = '\'';
+    return quoted;
+}
+
+/* Edits between two names, where case is free and a swap of neighbours counts as one. */
+static int edit_distance(const char *a, int a_length, const char *b, int b_length) {
+    int rows[3][LONGEST_COMPARED_NAME + 1];
+    for (int j = 0; j <= b_length; j++)
+        rows[0][j] = j;
+    for (int i = 1; i <= a_length; i++) {
+        int *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        row[0] = i;
+        for (int j = 1; j <= b_length; j++) {
+            int changed = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            row[j] = GF_MIN(above[j - 1] + changed, GF_MIN(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = GF_MIN(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void gf_nearest_offer(GfNearest *nearest, const char *candidate) {
+    int length = (int)strlen(nearest->name), other = (int)strlen(candidate);
+    int most = nearest->best ? nearest->distance - 1 : GF_MIN(3, (length + 1) / 3);
+    if (GF_MAX(length, other) > LONGEST_COMPARED_NAME || abs(length - other) > most)
+        return;
+    int distance = edit_distance(nearest->name, length, candidate, other);
+    if (distance <= most) {
+        nearest->best = candidate;
+        nearest->distance = distance;
+    }
+}

@@ -1,0 +1,18 @@
+/* What the harness's own checks and its runner need of GfChecks. */
+#pragma once
+
+#include <goldframe/checks.h>
+
+#include "base/json.h"
+
+GfMachine *gf_checks_machine(const GfChecks *checks);
+
+/* Adds an entry to the test's "checks" in results.json, and takes it over. Each has "kind", "name", "frame"
+   and "status" ("passed", "failed", "missing" or "updated"); one of kind "budget" has "used", "limit" and
+   "unit". */
+void gf_checks_record(GfChecks *checks, json_t *record);
+
+/* After gf_checks_finish: the members that the checks and the machine give to the test's entry in
+   results.json
+   ("checks", "frames", "log", "rom", "console", "emulator", ..., and after a failure its "replay"). */
+json_t *gf_checks_result(GfChecks *checks);

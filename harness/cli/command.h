@@ -1,0 +1,45 @@
+/* For the files in commands/. Each defines `gf_command_<file>`, and the build lists them. */
+#pragma once
+
+#include "machine/machine.h"
+
+/* One of `flag`, `text`, `number` and `list` says where the option's value goes. */
+typedef struct {
+    const char *name;     /* without its dashes; NULL ends a table */
+    char letter;          /* or 0 */
+    const char *argument; /* "FILE", "DIR", "N"; NULL for a flag */
+    const char *help;
+    bool *flag;
+    const char **text;
+    int *number;        /* from `least` to GF_LAST_FRAME */
+    const char ***list; /* an stb_ds array, for an option that may be repeated */
+    int least;
+    bool required;
+} GfOption;
+
+typedef struct {
+    char **arguments;
+    int argument_count;
+    /* The options of every command that runs a ROM. `machine.rom` is left for the command to set. */
+    GfMachineDesc machine;
+    const char *input, *replay;
+} GfInvocation;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* "ROM", "[PATH...]" */
+    const char *summary;
+    int least_arguments, most_arguments; /* -1 for any number */
+    bool runs_rom; /* takes --input, --replay, --symbols, --emulator, --core, --region, ... */
+    const GfOption *options;
+    /* On false, the error's status is the exit status, and its message is printed unless it is empty. */
+    bool (*run)(const GfInvocation *call, GfError *error);
+} GfCommand;
+
+/* Every command, ended by NULL. */
+extern const GfCommand *const gf_commands[];
+/* The options that `runs_rom` adds. */
+extern const GfOption gf_machine_options[];
+
+/* Opens a ROM as the options say, with their input scheduled. */
+GfMachine *gf_cli_open(const GfInvocation *call, const char *rom, GfError *error);

@@ -1,0 +1,87 @@
+/* What goldframe knows of a console's hardware. Each folder here defines one `gf_console_<folder>` in its
+   console.c, and the build lists them. Nothing here runs an emulator. */
+#pragma once
+
+#include <goldframe/machine.h>
+
+typedef enum { GF_NTSC, GF_PAL } GfRegion;
+
+/* A snapshot of the video chip, in the console's own byte order. Each console's header gives the layout. */
+typedef struct {
+    const uint8_t *vram;
+    size_t vram_size;
+    const uint8_t *registers;
+    const uint8_t *palette;
+    const uint8_t *extra; /* the chip's further memory: vertical scroll, or sprite attributes */
+    GfRegion region;
+} GfVideo;
+
+/* What drew a pixel of the screen. */
+typedef struct {
+    const char *view; /* one of the console's views, such as "plane_a" or "sprites"; NULL for the backdrop */
+    int16_t x, y;     /* the pixel's place in that plane or page */
+    int16_t sprite;   /* or -1 */
+    int16_t tile;     /* or -1 */
+    int16_t colour;   /* the entry in the "palette" view, or -1 for a direct colour */
+} GfOrigin;
+
+typedef struct {
+    int frame_cycles; /* main CPU cycles, rounded down */
+    int lines;        /* in a frame */
+    double hertz;
+} GfTiming;
+
+/* A stretch of the CPU's address space. */
+typedef struct {
+    const char *name; /* "ROM", "IWRAM" */
+    uint32_t start, size;
+    bool is_ram;
+} GfMemoryArea;
+
+/* Lists of names end with NULL. A function is NULL where the console has no such thing. */
+typedef struct {
+    const char *id;   /* "megadrive" */
+    const char *name; /* "Mega Drive" */
+    const char *default_emulator;
+    const char *const *extensions; /* ".md": they decide only where no console recognises the contents */
+
+    bool big_endian;
+    uint32_t address_mask;     /* the bits of a symbol's value that mean something */
+    const GfMemoryArea *areas; /* ended by a NULL name */
+    int elf_machine;           /* EM_68K; 0 if its toolchains make no ELF */
+    GfTiming timing[2];        /* by region; zero where the console had no such model */
+
+    const char *const *buttons; /* bit n of a pad is buttons[n]; the first four are up, down, left, right */
+    const char *const
+        *keys; /* bit n of the keyboard is keys[n], or "" for none; NULL if it has no keyboard */
+    const char *reset_buttons;          /* a reset while these are held is meant, and no crash; may be NULL */
+    const char *const *fatal_functions; /* SDKs' assert screens */
+
+    const char *const *views;  /* all but "screen" */
+    const char *const *planes; /* the views that are made of tiles */
+
+    bool (*recognise)(const uint8_t *data, size_t size);
+    /* Undoes a copier's format in place, if the data is in one, and gives the new size. */
+    size_t (*normalise)(uint8_t *data, size_t size);
+    GfRegion (*region)(const uint8_t *data, size_t size);
+    /* Whether tools rewrite this byte of a ROM after linking, as they do a checksum. */
+    bool (*is_patched)(size_t offset);
+    /* A name for code that no symbol file lists, such as a BIOS call; else NULL. */
+    const char *(*name_address)(uint32_t address);
+
+    /* `view` and `plane` are positions in `views` and `planes`. Callers check cells against the plane's size.
+     */
+    GfImage *(*view)(const GfVideo *video, int view, GfError *error);
+    bool (*plane)(const GfVideo *video, int plane, GfPlane *layout, GfError *error);
+    GfTile (*tile)(const GfVideo *video, int plane, int column, int row);
+    bool (*shown_page)(const GfVideo *video, int *page, GfError *error);
+    /* Lines of picture. The rest of a frame's lines, which come first, are the vertical blank. */
+    int (*active_lines)(const GfVideo *video);
+    /* The screen that this state draws if it stands still. `origins`, unless NULL, gets an array to free. */
+    GfImage *(*compose)(const GfVideo *video, GfOrigin **origins);
+} GfConsole;
+
+/* Every console, ended by NULL. */
+extern const GfConsole *const gf_consoles[];
+/* Any other libretro core's console: a screen, a RetroPad, and system RAM from address 0. */
+extern const GfConsole gf_console_other;

@@ -1,0 +1,42 @@
+/* Buttons, and spans of frames during which they are held: "right@10-200,a+b@50". */
+#pragma once
+
+#include "console/console.h"
+
+enum { GF_PADS = 2, GF_KEY_ROWS = 16, GF_LAST_FRAME = 100000000 };
+
+/* Set bits are held, in the order of the console's `buttons` and `keys`. It has no padding, so memcmp works.
+ */
+typedef struct {
+    uint32_t pads[GF_PADS];
+    uint8_t keys[GF_KEY_ROWS];
+} GfInput;
+
+typedef struct {
+    GfInput input;
+    int first, last; /* frames, both included */
+} GfSpan;
+
+GfInput gf_input_with(GfInput input, GfInput added);
+GfInput gf_input_without(GfInput input, GfInput removed);
+bool gf_input_equal(GfInput a, GfInput b);
+
+bool gf_input_parse(const GfConsole *console, const char *text, GfInput *input, GfError *error);
+/* "right+p2:a". The caller frees it. */
+char *gf_input_format(const GfConsole *console, GfInput input);
+
+/* Lists of spans are stb_ds arrays. Spans may overlap, and come in any order. */
+
+/* Appends spans that commas or lines set apart; `#` starts a comment. An error names `source` and the line.
+ */
+bool gf_spans_parse(const GfConsole *console, const char *text, const char *source, GfSpan **spans,
+                    GfError *error);
+bool gf_spans_load(const GfConsole *console, const char *path, GfSpan **spans, GfError *error);
+/* A replay file's text, which the caller frees. */
+char *gf_spans_format(const GfConsole *console, const GfSpan *spans);
+/* The same input as a new list, in order, with no overlap and no empty span. */
+GfSpan *gf_spans_flatten(const GfSpan *spans);
+/* Adds frames to the end of a flat list, joining them to its last span where they continue it. */
+void gf_spans_extend(GfSpan **flat, GfSpan span);
+/* The input of a flat list at `frame`. `last` gets the last frame of its span, or of the gap. */
+GfInput gf_spans_at(const GfSpan *flat, int frame, int *last);

@@ -1,0 +1,92 @@
+/* What an emulator's tap reports, in words that hold for every console. */
+#pragma once
+
+#include <goldframe/image.h>
+#include <stddef.h>
+
+/* Code addresses carry no Thumb bit and no unused high bits. Banked code has its bank from bit 16 up. */
+typedef enum {
+    /* GF_TRACE_FLOW. `time` is when the instruction at `to` begins, and `sp` the stack pointer then. So a
+       call instruction is the caller's, and a return instruction the callee's. */
+    GF_EVENT_JUMP,      /* a taken branch at `from`: it may be a tail call, or on ARM a return */
+    GF_EVENT_CALL,      /* `from` is the return address, and `sp` what it will be after the return */
+    GF_EVENT_RETURN,    /* a return instruction at `from` */
+    GF_EVENT_INTERRUPT, /* `from` is where it will resume, `sp` is the interrupted code's, `time` when that
+                           stopped */
+    GF_EVENT_RESUME,    /* the innermost interrupt is over */
+
+    /* GF_TRACE_LOAD. A wait lasts through the interrupts that break into it, which are busy. Taps leave out
+       the jumps of a loop that waits. Polls of DMA or a command engine are not waits. */
+    GF_EVENT_WAIT,  /* the CPU halts at `to`, or begins a loop there that only polls for the vertical blank */
+    GF_EVENT_WAKE,  /* it goes on with other work, at `to` */
+    GF_EVENT_STALL, /* the CPU is held for `cycles` from `time`, as by DMA */
+
+    /* GF_TRACE_VIDEO */
+    GF_EVENT_VIDEO, /* `video`; it may come late, once its end is known */
+
+    /* With any request. */
+    GF_EVENT_START,         /* the first: the CPU is at `to`, with `sp`. A WAIT follows if it is waiting. */
+    GF_EVENT_FRAME,         /* the last of each frame: the vertical blank starts */
+    GF_EVENT_SECTION_BEGIN, /* an SDK's profile marker, named `text` */
+    GF_EVENT_SECTION_END,
+
+    /* Always, at no cost to a healthy run. `time` holds only under a request. */
+    GF_EVENT_LOG,     /* the ROM printed the line `text` */
+    GF_EVENT_ARRIVAL, /* the CPU reached `to`, a watched address; once a frame for each is enough */
+    GF_EVENT_CRASH    /* `crash`, at the instruction `from`; once a frame for each kind is enough */
+} GfEventKind;
+
+typedef enum {
+    GF_CRASH_ILLEGAL_INSTRUCTION,
+    GF_CRASH_ADDRESS_ERROR,
+    GF_CRASH_BAD_JUMP,  /* to where there is no code */
+    GF_CRASH_RESET,     /* the game started again by itself */
+    GF_CRASH_FATAL_CALL /* found by the machine, from an arrival */
+} GfCrashKind;
+
+typedef enum {
+    GF_VIDEO_TRANSFER, /* DMA into video memory, the palette or the sprite table */
+    GF_VIDEO_COMMAND,  /* a job of a command engine */
+    GF_VIDEO_DRAW,     /* the CPU or DMA wrote into a bitmap page; a run of writes may be one event */
+    GF_VIDEO_FLIP      /* another page is shown */
+} GfVideoEventKind;
+
+typedef struct {
+    GfVideoEventKind kind;
+    uint64_t end;          /* when it was done; the event's `time` is when it began */
+    int page;              /* written to, or now shown; -1 if none */
+    uint32_t bytes;        /* of a transfer */
+    const char *name;      /* static text: "HMMM", "DMA to VRAM" */
+    const char *operation; /* static text: a command's logical operator, or NULL */
+    GfRect area;           /* a command's destination within its page */
+    int source_x, source_y;
+} GfVideoEvent;
+
+/* Events come in the order of their times, late video events aside. Pointers last only during the sink's
+ * call. */
+typedef struct {
+    uint64_t time; /* main CPU cycles from any origin */
+    GfEventKind kind;
+    uint32_t from, to, sp;
+    union {
+        uint32_t cycles;
+        GfCrashKind crash;
+        const char *text;
+        const GfVideoEvent *video;
+    };
+} GfEvent;
+
+typedef void (*GfEventSink)(void *user, const GfEvent *events, size_t count);
+
+enum { GF_TRACE_FLOW = 1, GF_TRACE_LOAD = 2, GF_TRACE_VIDEO = 4 };
+
+typedef struct {
+    unsigned wants; /* GF_TRACE_ flags; 0 turns tracing off. Interrupts come with FLOW and with LOAD. */
+    /* If any are given, a slow tap may report only these functions' calls and returns as FLOW. */
+    const uint32_t *functions;
+    size_t function_count;
+    /* If any are given, the user says that all waiting is in these. Their calls and returns come as FLOW, and
+       a slow tap need not look for waits. */
+    const uint32_t *idle;
+    size_t idle_count;
+} GfTraceRequest;

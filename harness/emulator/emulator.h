@@ -1,0 +1,87 @@
+/* The one interface to emulators. Each folder here with an adapter.c defines `gf_adapter_<folder>`, and the
+   build lists them. No host clock, user configuration or save file may reach a run. */
+#pragma once
+
+#include "console/input.h"
+#include "console/rom.h"
+#include "console/trace.h"
+
+typedef struct GfEmulator GfEmulator;
+
+/* Everything here outlives the emulator. */
+typedef struct {
+    const GfRom *rom;
+    GfRegion region;
+    const char *core;           /* the user's libretro core, or NULL to find one */
+    const char *const *options; /* key, value, ..., NULL; never NULL itself. An unknown key is an error. */
+    const uint8_t *battery;     /* NULL for a blank one */
+    size_t battery_size;
+    GfEventSink sink; /* gets each frame's events before `run` returns */
+    void *user;
+} GfEmulatorDesc;
+
+typedef void (*GfSoundSink)(void *user, const int16_t *stereo, size_t frames);
+
+/* A call marked "optional" is NULL where the emulator cannot do it. */
+typedef struct {
+    /* Leaves nothing behind, so that the next `open` in this process is a true power-on. */
+    void (*close)(GfEmulator *emulator);
+    /* Runs frames with one input, and gives how many ran: fewer only if one brought a crash or an arrival,
+       and 0 on an error. Only the last is looked at, and only if `draw`; the rest may go undrawn where that
+       is exact. */
+    int (*run)(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error);
+    bool (*reset)(GfEmulator *emulator, GfError *error);
+
+    /* The last frame's active area in the console's colours. Both results last until the next call that runs.
+     */
+    const GfImage *(*screen)(GfEmulator *emulator, GfError *error);
+    const GfVideo *(*video)(GfEmulator *emulator, GfError *error); /* optional */
+    /* Bytes as the CPU sees them, with no side effect. An address with no memory, or a write to ROM, is an
+     * error. */
+    bool (*read)(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error);
+    bool (*write)(GfEmulator *emulator, uint32_t address, const uint8_t *bytes, size_t count, GfError *error);
+    /* Optional. A copy for the caller to free, or NULL if the cartridge has no battery. */
+    uint8_t *(*battery)(GfEmulator *emulator, size_t *size);
+
+    /* Optional. A state to free, for searches: restoring may not be exact, and keeps no picture. */
+    uint8_t *(*save_state)(GfEmulator *emulator, size_t *size, GfError *error);
+    bool (*load_state)(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error);
+
+    /* Optional; both fail, saying why, where the tap cannot prove itself. Each replaces what was asked
+       before, and copies what it keeps. Neither changes the run. */
+    bool (*trace)(GfEmulator *emulator, const GfTraceRequest *request, GfError *error);
+    bool (*watch)(GfEmulator *emulator, const uint32_t *addresses, size_t count, GfError *error);
+
+    /* Optional. The first runs in the parent, and the second in the child, which goes on as an exact copy:
+       its screen, watches and trace too. The child's `close` leaves the parent's emulator and files alone. */
+    bool (*before_fork)(GfEmulator *emulator, GfError *error);
+    bool (*after_fork)(GfEmulator *emulator, GfError *error);
+
+    /* Optional. Sends sound to the sink from now on, and gives its rate in hertz. */
+    double (*hear)(GfEmulator *emulator, GfSoundSink sink, void *user);
+} GfEmulatorOps;
+
+/* The first member of each adapter's own state. */
+struct GfEmulator {
+    const GfEmulatorOps *ops;
+    const char *name; /* "gpgx"; for any other core, the name that it gives */
+    const char *version;
+};
+
+typedef struct {
+    const char *name;         /* as `--emulator` takes it */
+    const GfConsole *console; /* gf_console_other for the adapter that takes any libretro core */
+    const char *library_name; /* how its libretro core introduces itself; NULL if it is not one */
+    const char *how_to_get;   /* "install Debian's libretro-mgba" */
+    /* The path of the installed core or program, to free, or NULL. */
+    char *(*find)(void);
+    GfEmulator *(*open)(const GfEmulatorDesc *desc, GfError *error);
+} GfAdapter;
+
+/* Every adapter, ended by NULL. */
+extern const GfAdapter *const gf_adapters[];
+
+/* The adapter that is named, else the one that knows `core`, else the console's default. Either may be NULL.
+ */
+const GfAdapter *gf_adapter_choose(const GfConsole *console, const char *name, const char *core,
+                                   GfError *error);

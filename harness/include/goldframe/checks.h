@@ -1,0 +1,20 @@
+/* One test's checks: where its goldens are, and what each check found. */
+#pragma once
+
+#include "machine.h"
+
+typedef struct GfChecks GfChecks;
+
+typedef struct {
+    const char *golden_dir; /* goldens are <golden_dir>/<suite>/<test>/<name>.png */
+    const char *out_dir;    /* gets pending goldens and the pictures of failures; default "goldframe-out" */
+    const char *suite;      /* for a Lua test, its file's name less "_test.lua" */
+    const char *test;
+    bool update; /* a golden that is missing or differs passes, and is stored when the test ends well */
+} GfChecksDesc;
+
+/* Touches no file. The machine must outlive the checks. */
+GF_API GfChecks *gf_checks_open(const GfChecksDesc *desc, GfMachine *machine);
+/* Ends the test. Under `update` it stores the goldens, but only if the test `passed`. */
+GF_API bool gf_checks_finish(GfChecks *checks, bool passed, GfError *error);
+GF_API void gf_checks_free(GfChecks *checks);

@@ -1,0 +1,69 @@
+/* What the harness's upper layers need of a machine, beyond the public calls. */
+#pragma once
+
+#include <goldframe/machine.h>
+
+#include "base/process.h"
+#include "console/input.h"
+#include "console/trace.h"
+#include "emulator/emulator.h"
+#include "profile/symbols.h"
+
+const GfConsole *gf_machine_console(const GfMachine *machine);
+const GfRom *gf_machine_rom(const GfMachine *machine);
+GfRegion gf_machine_region(const GfMachine *machine);
+GfSymbols *gf_machine_symbols(const GfMachine *machine);
+/* For what it can do, and its sound. A power cycle or a rewind replaces it. */
+GfEmulator *gf_machine_emulator(const GfMachine *machine);
+/* Both last until the next frame runs. */
+const GfImage *gf_machine_screen(GfMachine *machine, GfError *error);
+const GfVideo *gf_machine_video(GfMachine *machine, GfError *error);
+
+/* Replaces the held input. */
+void gf_machine_hold(GfMachine *machine, GfInput input);
+/* Adds input for frames to come, counted from power-on, to what is held. */
+void gf_machine_schedule(GfMachine *machine, const GfSpan *spans);
+/* The input of every frame since power-on, as a flat list. */
+const GfSpan *gf_machine_journal(const GfMachine *machine);
+/* Whether that input alone gives this run: no memory write, reset or power cycle came with it. */
+bool gf_machine_input_is_whole_story(const GfMachine *machine);
+
+/* Sends events to the sink until gf_machine_unlisten, and copies the request. Several may listen at once:
+   each gets what any of them asked for, and a GF_EVENT_START whenever the listeners change. */
+bool gf_machine_listen(GfMachine *machine, const GfTraceRequest *request, GfEventSink sink, void *user,
+                       GfError *error);
+void gf_machine_unlisten(GfMachine *machine, GfEventSink sink, void *user);
+
+/* The crash that stopped the machine, or NULL. A crashed machine runs no further, but can be looked at. */
+typedef struct {
+    GfCrashKind kind;
+    int frame;
+    uint32_t address;
+} GfCrash;
+
+const GfCrash *gf_machine_crash(const GfMachine *machine);
+/* Whether a crash's message gets a backtrace, which costs a second run. It does until this says otherwise. */
+void gf_machine_explain_crashes(GfMachine *machine, bool explain);
+
+/* Second runs. Each works on a forked copy, so the caller's machine stays as it is. */
+
+/* Starts a child that holds an exact copy of the machine, hooks and listeners too. If the copy cannot be
+   made, the child sends gf_json_of_error and ends. */
+typedef void (*GfMachineMain)(GfMachine *copy, int socket, void *user);
+bool gf_machine_fork(GfMachine *machine, GfChild *child, GfMachineMain child_main, void *user,
+                     GfError *error);
+/* Runs the question on a copy with no hooks or listeners, and waits for its answer: an object, or NULL. */
+typedef json_t *(*GfQuestion)(GfMachine *copy, void *user, GfError *error);
+json_t *gf_machine_ask(GfMachine *machine, GfQuestion question, void *user, GfError *error);
+/* Goes to the end of a frame: backwards by playing the journal again from power-on, with its writes and
+   resets. After a rewind, gf_run follows the journal to its end too, and then goes on with what is held. */
+bool gf_machine_seek(GfMachine *machine, int frame, GfError *error);
+
+/* Saved states, for searches. Loading one brings back its frame and journal, and clears a crash. */
+typedef struct GfSnapshot GfSnapshot;
+GfSnapshot *gf_snapshot_take(GfMachine *machine, GfError *error);
+bool gf_snapshot_load(GfMachine *machine, const GfSnapshot *snapshot, GfError *error);
+void gf_snapshot_free(GfSnapshot *snapshot);
+
+/* Calls `beat` whenever frames have run in this process or its copies, for a watchdog. */
+void gf_machine_heartbeat(GfMachine *machine, void (*beat)(void *user), void *user);
