@@ -9,6 +9,7 @@ set(MSX_ROMS_DIR ${CMAKE_CURRENT_LIST_DIR})
 set(MSX_BUILD_DIR ${CMAKE_CURRENT_BINARY_DIR})
 
 # Compiles .c and .s files for the target `name`, and lists their objects in `result`.
+# Further arguments go to SDCC.
 function(msx_compile result name sources defines)
     set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name}.dir)
     file(MAKE_DIRECTORY ${folder})
@@ -18,13 +19,15 @@ function(msx_compile result name sources defines)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source STEM stem)
         set(object ${folder}/${stem}.rel)
-        if(source MATCHES "\\.s$")
+        if(source MATCHES "\\.rel$")
+            set(object ${source})
+        elseif(source MATCHES "\\.s$")
             add_custom_command(OUTPUT ${object} DEPENDS ${source} VERBATIM
                 COMMAND ${SDASZ80} -plo ${object} ${source})
         else()
             # --debug adds the names of static functions and variables to the symbol file.
             set(compile ${SDCC} -mz80 --std-sdcc11 --opt-code-speed --Werror
-                -I${MSX_LIBRARY_DIR} -I${MSX_ROMS_DIR} -I${MSX_BUILD_DIR} ${defines})
+                -I${MSX_LIBRARY_DIR} -I${MSX_ROMS_DIR} -I${MSX_BUILD_DIR} ${defines} ${ARGN})
             add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
                 COMMAND ${compile} -M -Wp-MQ,${object} -Wp-MF,${object}.d ${source}
                 COMMAND ${compile} --debug -c -o ${object} ${source})
@@ -36,7 +39,7 @@ endfunction()
 
 # All of src/msx2, from which the linker takes only the files that a ROM uses.
 file(GLOB library_sources CONFIGURE_DEPENDS ${MSX_LIBRARY_DIR}/*.c)
-msx_compile(library_objects msx2 "${library_sources};crt0.s" "")
+msx_compile(library_objects msx2 "${library_sources};crt0.s" "" --max-allocs-per-node 20000)
 list(POP_BACK library_objects MSX_CRT0)
 set(MSX_LIBRARY ${MSX_BUILD_DIR}/msx2.lib)
 add_custom_command(OUTPUT ${MSX_LIBRARY} DEPENDS ${library_objects} VERBATIM
@@ -44,11 +47,14 @@ add_custom_command(OUTPUT ${MSX_LIBRARY} DEPENDS ${library_objects} VERBATIM
     COMMAND ${SDAR} -rc ${MSX_LIBRARY} ${library_objects})
 add_custom_target(msx2_library DEPENDS ${MSX_LIBRARY} ${MSX_CRT0})
 
-# msx_rom(NAME SOURCES file... [DEFINES name=value...]) makes NAME.rom and NAME.noi in GF_ROM_DIR, as the
-# target NAME. Code starts at 0x4010 and variables at 0xC000.
+# msx_rom(NAME SOURCES file... [DEFINES name=value...] [ART target]) makes NAME.rom and NAME.noi in GF_ROM_DIR,
+# as the target NAME. Code starts at 0x4010 and variables at 0xC000.
 function(msx_rom name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEFINES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "ART" "SOURCES;DEFINES")
     msx_compile(objects ${name} "${arg_SOURCES}" "${arg_DEFINES}")
+    if(arg_ART)
+        list(APPEND objects $<TARGET_PROPERTY:${arg_ART},MSX_OBJECT>)
+    endif()
     set(linked ${CMAKE_CURRENT_BINARY_DIR}/${name}.dir/${name})
     set(rom ${GF_ROM_DIR}/${name})
     file(MAKE_DIRECTORY ${GF_ROM_DIR})
@@ -58,5 +64,5 @@ function(msx_rom name)
         COMMAND ${MAKEBIN} -s 49152 -o 16384 ${linked}.ihx ${rom}.rom
         COMMAND ${CMAKE_COMMAND} -E copy ${linked}.noi ${rom}.noi)
     add_custom_target(${name} ALL DEPENDS ${rom}.rom)
-    add_dependencies(${name} msx2_library)
+    add_dependencies(${name} msx2_library ${arg_ART})
 endfunction()

@@ -1,9 +1,6 @@
 #include "vdp.h"
 
-/* The BIOS's copy of register 9. */
-#define RG9SAV (*(const uint8_t *)0xFFE8)
-
-enum { WRITE_REGISTER = 0x80, WRITE_VRAM = 0x40, NAME_TABLE_MASK = 0x1F };
+enum { WRITE_REGISTER = 0x80, NAME_TABLE_MASK = 0x1F };
 
 /* The control port takes pairs of bytes, and the BIOS's interrupt handler must not come between them. */
 #define WRITE_CONTROL(first, second) (vdp_control_port = (first), vdp_control_port = (second))
@@ -43,17 +40,18 @@ void vdp_show_page(uint8_t page) {
 
 void vdp_set_palette(const uint16_t *colors) {
     vdp_set_register(VDP_R_PALETTE, 0);
-    for (uint8_t i = 0; i < 16; i++) {
-        vdp_palette_port = (uint8_t)colors[i];
-        vdp_palette_port = colors[i] >> 8;
+    /* The port takes the bytes in the order that memory has them. */
+    const uint8_t *byte = (const uint8_t *)colors;
+    for (uint8_t left = 2 * 16; left; left--) {
+        vdp_palette_port = *byte++;
     }
 }
 
-void vdp_write_at(uint8_t page, uint8_t y) {
+void vdp_seek(uint8_t page, uint8_t x, uint8_t y, uint8_t access) {
     /* A line is 128 bytes, and a bank 16 KB. */
-    vdp_set_register(VDP_R_VRAM_BANK, page << 1 | y >> 7);
     __asm__("di");
-    WRITE_CONTROL(y << 7, (y >> 1 & 0x3F) | WRITE_VRAM);
+    WRITE_CONTROL((uint8_t)(page << 1) | y >> 7, VDP_R_VRAM_BANK | WRITE_REGISTER);
+    WRITE_CONTROL((uint8_t)(y << 7) | x >> 1, (y >> 1 & 0x3F) | access);
     __asm__("ei");
 }
 

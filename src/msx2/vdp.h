@@ -12,6 +12,9 @@ static __sfr __at(0x9A) vdp_palette_port;
 /* The BIOS adds one to this at each vertical blank. */
 #define JIFFY (*(volatile uint16_t *)0xFC9E)
 
+/* The BIOS's copy of register 9, which says whether the machine runs at 50 Hz. */
+#define RG9SAV (*(const uint8_t *)0xFFE8)
+
 enum {
     VDP_R_MODE0 = 0,
     VDP_R_MODE1 = 1,
@@ -69,8 +72,9 @@ void vdp_show_page(uint8_t page);
 /* 16 colours, each 0x0GRB with 3 bits to a channel. */
 void vdp_set_palette(const uint16_t *colors);
 
-/* Points vdp_data_port at the start of a screen 5 line, for writing. */
-void vdp_write_at(uint8_t page, uint8_t y);
+/* Points vdp_data_port at the byte that holds a pixel of screen 5, to VDP_READ or VDP_WRITE from there on. */
+enum { VDP_READ = 0x00, VDP_WRITE = 0x40 };
+void vdp_seek(uint8_t page, uint8_t x, uint8_t y, uint8_t access);
 
 /* Waits for the engine to end its last command, starts this one, and returns while it runs. */
 void vdp_run(const VdpCommand *command);

@@ -1,0 +1,65 @@
+/* A small shooter, seen through a cockpit. Every update takes the ticks (sixtieths of a second) that have
+ * passed. */
+#ifndef GAME_H
+#define GAME_H
+
+#include "layers.h"
+#include "stars.h"
+
+#include <stdbool.h>
+
+enum { SCORE_DIGITS = 5, MAX_SPARES = 3, ENEMY_COUNT = 5, SHOT_COUNT = 3, STAR_COUNT = 14 };
+
+/* The window through which the action shows ends here; the dashboard's displays are under it. */
+enum { FIELD_TOP = 4, FIELD_BOTTOM = 182 };
+
+/* Places and speeds are in sixteenths of a pixel. */
+enum { FINE_BITS = 4, FINE = 1 << FINE_BITS };
+
+/* The objects, lowest first. Those that stand still come before those that move, so nothing disturbs them. */
+enum {
+    PLANET,
+    FIRST_DIGIT,
+    FIRST_SPARE = FIRST_DIGIT + SCORE_DIGITS,
+    FIRST_ENEMY = FIRST_SPARE + MAX_SPARES,
+    FIRST_SHOT = FIRST_ENEMY + ENEMY_COUNT,
+    SHIP = FIRST_SHOT + SHOT_COUNT,
+    BANNER,
+    OBJECT_COUNT
+};
+
+extern LayerObject objects[OBJECT_COUNT];
+extern Star stars[STAR_COUNT];
+
+/* Ticks since the start, modulo 256, for animation. */
+extern uint8_t game_clock;
+
+enum { UP = 0x01, DOWN = 0x02, LEFT = 0x04, RIGHT = 0x08, FIRE = 0x10 };
+
+/* The cursor keys and the space bar, or the first joystick. */
+uint8_t controls_read(void);
+
+void scenery_start(void);
+void scenery_update(uint8_t ticks);
+void score_clear(void);
+void score_add_ten(void);
+void show_spares(uint8_t count);
+
+/* The frame of an explosion that has `ticks_left`, from BLAST_TICKS down to 1. */
+enum { BLAST_TICKS = 23 };
+const LayerImage *blast_image(uint8_t ticks_left);
+
+void enemies_start(void);
+void enemies_update(uint8_t ticks);
+
+/* Strikes the first enemy that meets the line from (left, y) to (right, y), or comes within `reach` above or
+ * below it. Returns whether there was one. */
+bool enemies_strike(uint8_t left, uint8_t right, uint8_t y, uint8_t reach);
+
+void player_start(void);
+void player_update(uint8_t ticks, uint8_t controls);
+
+/* What is left of a timer after some ticks. */
+uint8_t count_down(uint8_t timer, uint8_t ticks);
+
+#endif
