@@ -57,6 +57,7 @@ typedef struct {
     const char *reset_buttons;          /* a reset while these are held is meant, and no crash; may be NULL */
     const char *const *fatal_functions; /* SDKs' assert screens */
 
+    int colour_depth;          /* bits to a channel; 0 if not known */
     const char *const *views;  /* all but "screen" */
     const char *const *planes; /* the views that are made of tiles */
 
