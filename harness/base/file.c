@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <libgen.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,6 +12,8 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+
+#define DRAFT_PREFIX ".goldframe-"
 
 static uint8_t *read_open_file(FILE *file, size_t limit, size_t *size, GfError *error) {
     struct stat status;
@@ -67,7 +70,8 @@ bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *er
     GF_AUTO char *folder = gf_path_folder(path);
     if (!in_place && !gf_make_folders(folder, error))
         return false;
-    GF_AUTO char *draft = in_place ? gf_strdup(path) : gf_format("%s/.goldframe-%d.tmp", folder, getpid());
+    GF_AUTO char *draft =
+        in_place ? gf_strdup(path) : gf_format("%s/" DRAFT_PREFIX "%d.tmp", folder, getpid());
     FILE *file = fopen(draft, "wbe");
     bool written = file && fwrite(bytes, 1, size, file) == size;
     if (file && fclose(file) != 0)
@@ -78,6 +82,15 @@ bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *er
     if (!in_place)
         unlink(draft);
     return false;
+}
+
+bool gf_is_stale_draft(const char *path) {
+    const char *name = gf_path_name(path);
+    if (strncmp(name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) != 0)
+        return false;
+    char *end;
+    long writer = strtol(name + strlen(DRAFT_PREFIX), &end, 10);
+    return strcmp(end, ".tmp") == 0 && writer > 0 && kill((pid_t)writer, 0) != 0 && errno == ESRCH;
 }
 
 bool gf_is_file(const char *path) {

@@ -12,7 +12,11 @@ GfMachine *gf_checks_machine(const GfChecks *checks);
    "unit". */
 void gf_checks_record(GfChecks *checks, json_t *record);
 
+/* How many checks failed in a way that a new golden would mend. For gf_checks_finish, a test `passed` if it
+   reached its end with exactly this many failures: with fewer, it caught one that it had meant to cause. */
+size_t gf_checks_golden_failures(const GfChecks *checks);
+
 /* After gf_checks_finish: the members that the checks and the machine give to the test's entry in
-   results.json
-   ("checks", "frames", "log", "rom", "console", "emulator", ..., and after a failure its "replay"). */
+   results.json ("checks", "frames", "log", "rom", "console", "emulator", ..., and after a failure its
+   "replay"). */
 json_t *gf_checks_result(GfChecks *checks);

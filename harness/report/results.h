@@ -24,6 +24,8 @@ void gf_progress_end(GfProgress *progress, const json_t *results, const char *ou
 /* Takes the folder for one run, waiting for any other that has it, and removes only what an earlier run
    wrote. Gives a descriptor to close afterwards, or -1. */
 int gf_out_dir_claim(const char *out_dir, GfError *error);
+/* Only waits for the folder, and takes it. */
+int gf_out_dir_lock(const char *out_dir, GfError *error);
 /* Adds "version" and "summary", and writes results.json, junit.xml and report.html. */
 bool gf_results_write(json_t *results, const char *out_dir, GfError *error);
 /* The exit status that the tests add up to. */

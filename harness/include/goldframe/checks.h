@@ -15,6 +15,7 @@ typedef struct {
 
 /* Touches no file. The machine must outlive the checks. */
 GF_API GfChecks *gf_checks_open(const GfChecksDesc *desc, GfMachine *machine);
-/* Ends the test. Under `update` it stores the goldens, but only if the test `passed`. */
+/* Ends the test, which `passed` if nothing but its goldens failed. Only then, and with no crash, are those
+   left pending for `goldframe accept`, or under `update` stored. */
 GF_API bool gf_checks_finish(GfChecks *checks, bool passed, GfError *error);
 GF_API void gf_checks_free(GfChecks *checks);

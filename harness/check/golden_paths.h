@@ -1,0 +1,33 @@
+/* Where goldens live: <golden>/<suite>/<test>/<name>[@<variant>].<png|txt>. Each result is the caller's to
+ * free.
+ */
+#pragma once
+
+#include <goldframe/machine.h>
+
+typedef enum {
+    GF_GOLDEN_PICTURE, /* a PNG that holds on every emulator; PAL has its own */
+    GF_GOLDEN_CYCLES   /* text, for one emulator and region */
+} GfGoldenKind;
+
+/* golden/ in the nearest folder, from the test file upwards, that holds golden/ or .git; else beside the
+ * file. */
+char *gf_golden_default_dir(const char *test_file);
+
+/* One path component for a name of any bytes. It is the name itself where every file system takes that, and
+   else has %XX for the bytes that some refuse. A long name is cut, and ends in its hash. */
+char *gf_golden_safe_name(const char *name);
+/* Two names would share a folder, on some file system, if their keys are equal. */
+char *gf_golden_name_key(const char *name);
+/* "<suite>/<test>" */
+char *gf_golden_test_folder(const char *suite, const char *test);
+
+/* What follows a golden's name in its file's: ".png", "@pal.png", "@gpgx-ntsc.txt". */
+char *gf_golden_suffix(GfGoldenKind kind, const char *emulator, const char *region);
+
+/* The nearest folder, from the current one upwards, that holds .git; else the current one. */
+char *gf_project_root(void);
+/* The path with no link, "." or ".." in it, from the root, even if its last parts do not exist yet. */
+char *gf_path_resolve(const char *path);
+/* The path from gf_project_root if it lies below that, and so holds in another clone; else from the root. */
+char *gf_path_in_project(const char *path);

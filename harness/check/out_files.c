@@ -1,0 +1,40 @@
+#include "check/out_files.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+bool gf_is_out_file(const char *path) {
+    static const char *const endings[] = {
+        "/" GF_OUT_PENDING,     "/" GF_OUT_REPLAY,      GF_OUT_ACTUAL ".png", GF_OUT_ACTUAL ".txt",
+        GF_OUT_EXPECTED ".png", GF_OUT_EXPECTED ".txt", GF_OUT_DIFFERENCE,    GF_OUT_VIEW,
+        GF_OUT_ANIMATION};
+    for (size_t i = 0; i < GF_COUNT(endings); i++)
+        if (gf_ends_with(path, endings[i]))
+            return true;
+    return false;
+}
+
+bool gf_remove_with_folders(const char *path, const char *top) {
+    GF_AUTO char *rest = gf_strdup(path);
+    if (unlink(rest) != 0 && errno != ENOENT)
+        return false;
+    for (char *slash; (slash = strrchr(rest, '/')) && slash >= rest + strlen(top);) {
+        *slash = '\0';
+        if (rmdir(rest) != 0)
+            break;
+    }
+    return true;
+}
+
+void gf_out_files_clear(const char *folder) {
+    char **paths = gf_list_files(folder);
+    for (ptrdiff_t i = 0; i < arrlen(paths); i++)
+        if (gf_is_out_file(paths[i]) || gf_is_stale_draft(paths[i]))
+            gf_remove_with_folders(paths[i], folder);
+    gf_free_paths(paths);
+}

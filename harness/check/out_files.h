@@ -1,0 +1,28 @@
+/* What tests leave in the output folder: failures/<suite>/<test>/ holds files whose names end as listed here.
+   Nothing else there is ever removed, because a user may name any folder. */
+#pragma once
+
+#include <stdbool.h>
+
+#define GF_OUT_DEFAULT "goldframe-out"
+#define GF_OUT_RESULTS "results.json"
+#define GF_OUT_JUNIT "junit.xml"
+#define GF_OUT_REPORT "report.html"
+#define GF_OUT_FAILURES "failures"
+
+#define GF_OUT_PENDING "pending.json"
+#define GF_OUT_REPLAY "input.replay"
+#define GF_OUT_ACTUAL ".actual" /* and then the golden's own extension */
+#define GF_OUT_EXPECTED ".expected"
+#define GF_OUT_DIFFERENCE ".diff.png"
+#define GF_OUT_VIEW ".view.png"
+#define GF_OUT_ANIMATION ".frames.gif"
+
+/* Of results.json and pending.json. */
+enum { GF_OUT_VERSION = 1 };
+
+bool gf_is_out_file(const char *path);
+/* Removes such files below the folder, and the folders that this leaves empty. */
+void gf_out_files_clear(const char *folder);
+/* Removes a file below `top`, and the folders up to `top` itself that this leaves empty. */
+bool gf_remove_with_folders(const char *path, const char *top);
