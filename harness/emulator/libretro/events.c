@@ -1,0 +1,61 @@
+#include "emulator/libretro/events.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+void gf_events_flush(GfEvents *events) {
+    size_t count = events->count;
+    events->count = 0;
+    if (count > 0 && events->sink)
+        events->sink(events->user, events->batch, count);
+}
+
+void gf_events_text(GfEvents *events, GfEventKind kind, uint64_t time, const char *text) {
+    gf_events_add(events, (GfEvent){.time = time, .kind = kind, .text = text});
+    gf_events_flush(events);
+}
+
+void gf_events_video(GfEvents *events, uint64_t time, GfVideoEvent video) {
+    gf_events_add(events, (GfEvent){.time = time, .kind = GF_EVENT_VIDEO, .video = &video});
+    gf_events_flush(events);
+}
+
+void gf_events_crash(GfEvents *events, uint64_t time, GfCrashKind crash, uint32_t from) {
+    if (events->crashes & 1U << crash)
+        return;
+    events->crashes |= 1U << crash;
+    events->stops_run = true;
+    gf_events_add(events, (GfEvent){.time = time, .kind = GF_EVENT_CRASH, .from = from, .crash = crash});
+}
+
+void gf_events_watch(GfEvents *events, const uint32_t *addresses, size_t count) {
+    arrfree(events->watches);
+    memset(events->maybe_watched, 0, sizeof events->maybe_watched);
+    for (size_t i = 0; i < count; i++) {
+        arrput(events->watches, (GfWatch){.address = addresses[i]});
+        events->maybe_watched[addresses[i] / 2 % GF_WATCH_FILTER] = true;
+    }
+}
+
+void gf_events_arrive(GfEvents *events, uint64_t time, uint32_t address) {
+    for (ptrdiff_t i = 0; i < arrlen(events->watches); i++) {
+        if (events->watches[i].address != address)
+            continue;
+        if (!events->watches[i].reached)
+            gf_events_add(events, (GfEvent){.time = time, .kind = GF_EVENT_ARRIVAL, .to = address});
+        events->watches[i].reached = events->stops_run = true;
+        return;
+    }
+}
+
+bool gf_events_end_frame(GfEvents *events) {
+    gf_events_flush(events);
+    if (!events->stops_run)
+        return false;
+    for (ptrdiff_t i = 0; i < arrlen(events->watches); i++)
+        events->watches[i].reached = false;
+    events->crashes = 0;
+    events->stops_run = false;
+    return true;
+}

@@ -1,0 +1,49 @@
+/* What the taps share: events gathered into batches for the sink, and the watched addresses. */
+#pragma once
+
+#include "console/trace.h"
+
+enum { GF_EVENT_BATCH = 512, GF_WATCH_FILTER = 4096 };
+
+typedef struct {
+    uint32_t address;
+    bool reached; /* in this frame */
+} GfWatch;
+
+typedef struct {
+    GfEventSink sink;
+    void *user;
+    size_t count;
+    GfEvent batch[GF_EVENT_BATCH];
+
+    unsigned crashes; /* a bit for each kind seen in this frame */
+    bool stops_run;   /* this frame brought a crash or an arrival */
+    GfWatch *watches; /* an stb_ds array */
+    bool maybe_watched[GF_WATCH_FILTER];
+} GfEvents;
+
+void gf_events_flush(GfEvents *events);
+
+static inline void gf_events_add(GfEvents *events, GfEvent event) {
+    events->batch[events->count] = event;
+    if (++events->count == GF_EVENT_BATCH)
+        gf_events_flush(events);
+}
+
+/* These two flush, so the text and the video event need not outlast the call. */
+void gf_events_text(GfEvents *events, GfEventKind kind, uint64_t time, const char *text);
+void gf_events_video(GfEvents *events, uint64_t time, GfVideoEvent video);
+/* Passes on the first of each kind in a frame, and ends the run after that frame. */
+void gf_events_crash(GfEvents *events, uint64_t time, GfCrashKind crash, uint32_t from);
+
+/* Replaces the watched addresses. */
+void gf_events_watch(GfEvents *events, const uint32_t *addresses, size_t count);
+/* A quick test for a tap's hot path: false for nearly every address that is not watched. */
+static inline bool gf_events_maybe_watched(const GfEvents *events, uint32_t address) {
+    return events->maybe_watched[address / 2 % GF_WATCH_FILTER];
+}
+/* If the address is watched, passes on the frame's first arrival there, and ends the run after that frame. */
+void gf_events_arrive(GfEvents *events, uint64_t time, uint32_t address);
+
+/* The host calls it after each frame. It flushes, and says whether the run must stop. */
+bool gf_events_end_frame(GfEvents *events);

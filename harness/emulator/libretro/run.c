@@ -1,0 +1,74 @@
+/* Frames, pictures, sound and states. */
+#include "base/memory.h"
+#include "emulator/libretro/callbacks.h"
+
+int gf_retro_run(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error) {
+    GfRetro *retro = (GfRetro *)emulator;
+    int ran = 0;
+    gf_core_hush();
+    gf_retro_set_input(input);
+    while (ran < frames && !retro->has_quit) {
+        ran++;
+        if (retro->desc.before_frame)
+            retro->desc.before_frame(retro, frames - ran, draw);
+        if (retro->frame_time.callback)
+            retro->frame_time.callback(retro->frame_time.reference);
+        retro->core.run();
+        if (retro->av.timing.fps > 0)
+            gf_core_advance_clock(1 / retro->av.timing.fps);
+        if (retro->desc.after_frame)
+            retro->desc.after_frame(retro);
+        if (gf_events_end_frame(&retro->events))
+            break;
+    }
+    gf_core_unhush();
+    if (!retro->has_quit)
+        return ran;
+    gf_error(error, "%s: %s has shut itself down", retro->run.rom->path, retro->core.info.library_name);
+    return 0;
+}
+
+bool gf_retro_reset(GfEmulator *emulator, GfError *error) {
+    (void)error;
+    gf_core_hush();
+    ((GfRetro *)emulator)->core.reset();
+    gf_core_unhush();
+    return true;
+}
+
+const GfImage *gf_retro_screen(GfEmulator *emulator, GfError *error) {
+    GfRetro *retro = (GfRetro *)emulator;
+    const GfImage *image = gf_frame_image(&retro->frame, retro->desc.colour);
+    if (!image)
+        gf_error(error, "%s has drawn no picture yet; run a frame first", retro->core.info.library_name);
+    return image;
+}
+
+uint8_t *gf_retro_save_state(GfEmulator *emulator, size_t *size, GfError *error) {
+    const GfCore *core = &((GfRetro *)emulator)->core;
+    gf_core_hush();
+    *size = core->serialize_size();
+    uint8_t *state = gf_alloc(*size + 1, 1);
+    bool saved = *size > 0 && core->serialize(state, *size);
+    gf_core_unhush();
+    if (saved)
+        return state;
+    free(state);
+    gf_error(error, "%s cannot save its state", core->info.library_name);
+    return NULL;
+}
+
+bool gf_retro_load_state(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error) {
+    const GfCore *core = &((GfRetro *)emulator)->core;
+    gf_core_hush();
+    bool loaded = core->unserialize(state, size);
+    gf_core_unhush();
+    return loaded || gf_error(error, "%s cannot load the saved state", core->info.library_name);
+}
+
+double gf_retro_hear(GfEmulator *emulator, GfSoundSink sink, void *user) {
+    GfRetro *retro = (GfRetro *)emulator;
+    retro->sound = sink;
+    retro->sound_user = user;
+    return retro->av.timing.sample_rate;
+}
