@@ -1,0 +1,92 @@
+#include "console/rom.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "console/rom_formats.h"
+
+static bool starts_with(const GfRom *rom, const char *magic) {
+    return rom->size >= strlen(magic) && memcmp(rom->data, magic, strlen(magic)) == 0;
+}
+
+void gf_rom_set_extension(GfRom *rom, const char *name) {
+    const char *dot = strrchr(gf_path_name(name), '.');
+    free(rom->extension);
+    rom->extension = gf_strdup(dot ? dot : "");
+    for (char *letter = rom->extension; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+}
+
+void gf_rom_identify(GfRom *rom) {
+    for (const GfConsole *const *console = gf_consoles; *console && !rom->console; console++)
+        if ((*console)->recognise(rom->data, rom->size))
+            rom->console = *console;
+    if (rom->console && rom->console->normalise)
+        rom->size = rom->console->normalise(rom->data, rom->size);
+}
+
+static bool refuse_unknown(const GfRom *rom, GfError *error) {
+    static const struct {
+        const char *magic, *what;
+    } mistakes[] = {
+        {"version https://git-lfs", "a Git LFS pointer, not the ROM; run `git lfs pull`"},
+        {"\x89PNG", "a PNG picture, not a ROM"},
+        {"7z\xBC\xAF", "a 7z archive; unpack it, or use .zip"},
+        {"Rar!", "a RAR archive; unpack it, or use .zip"},
+        {"\x1F\x8B", "a gzip archive; unpack it, or use .zip"},
+    };
+    for (size_t i = 0; i < GF_COUNT(mistakes); i++)
+        if (starts_with(rom, mistakes[i].magic))
+            return gf_error(error, "this is %s", mistakes[i].what);
+    gf_error(error, "this is not a ROM that goldframe knows: it has no header of");
+    for (const GfConsole *const *console = gf_consoles; *console; console++)
+        gf_error_append(error, "%s the %s",
+                        console == gf_consoles ? ""
+                        : console[1]           ? ","
+                                               : " or",
+                        (*console)->name);
+    return gf_error_append(error, ". For a ROM with no header name its --emulator, and for another console a "
+                                  "libretro --core");
+}
+
+bool gf_rom_unwrap(GfRom *rom, const GfConsole *fallback, GfError *error) {
+    if (rom->size == 0)
+        return gf_error(error, "the file is empty; did its build fail?");
+    if (starts_with(rom, "\177ELF"))
+        return gf_rom_from_elf(rom, error);
+    if (starts_with(rom, "PK\3\4") || starts_with(rom, "PK\5\6")) {
+        if (!gf_rom_unzip(rom, fallback != NULL, error))
+            return false;
+    } else {
+        gf_rom_identify(rom);
+    }
+    if (!rom->console)
+        rom->console = fallback;
+    return rom->console || refuse_unknown(rom, error);
+}
+
+GfRom *gf_rom_load(const char *path, const GfConsole *fallback, GfError *error) {
+    GfRom *rom = gf_alloc(1, sizeof *rom);
+    rom->path = gf_strdup(path);
+    gf_rom_set_extension(rom, path);
+    rom->data = gf_read_file(path, GF_ROM_LIMIT, &rom->size, error);
+    if (!rom->data)
+        gf_error_append(error, "%s", gf_is_file(path) ? "" : "; build the ROM, or check its path");
+    else if (gf_rom_unwrap(rom, fallback, error))
+        return rom;
+    else
+        gf_error_prefix(error, "%s", path);
+    gf_rom_free(rom);
+    return NULL;
+}
+
+void gf_rom_free(GfRom *rom) {
+    if (!rom)
+        return;
+    free(rom->path);
+    free(rom->extension);
+    free(rom->data);
+    free(rom);
+}
