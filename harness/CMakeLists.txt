@@ -27,3 +27,17 @@ add_library(gf_harness STATIC $<TARGET_OBJECTS:gf_core>)
 gf_add_folders(gf_harness report script runner search)
 gf_registry(gf_harness script/binding.h GfBinding gf_binding script/bindings/*.c)
 target_link_libraries(gf_harness PUBLIC gf_settings PkgConfig::GF_LUA)
+
+add_executable(goldframe_cli)
+gf_add_folders(goldframe_cli cli)
+gf_registry(goldframe_cli cli/command.h GfCommand gf_command cli/commands/*.c)
+target_link_libraries(goldframe_cli PRIVATE gf_harness)
+set_target_properties(goldframe_cli PROPERTIES OUTPUT_NAME goldframe)
+
+add_library(goldframe_shared SHARED $<TARGET_OBJECTS:gf_core>)
+add_library(goldframe::goldframe ALIAS goldframe_shared)
+target_link_libraries(goldframe_shared PRIVATE gf_settings)
+target_link_options(goldframe_shared PRIVATE LINKER:--no-undefined)
+target_include_directories(goldframe_shared PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_target_properties(goldframe_shared PROPERTIES
+    OUTPUT_NAME goldframe EXPORT_NAME goldframe VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

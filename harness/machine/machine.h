@@ -23,6 +23,8 @@ const GfVideo *gf_machine_video(GfMachine *machine, GfError *error);
 void gf_machine_hold(GfMachine *machine, GfInput input);
 /* Adds input for frames to come, counted from power-on, to what is held. */
 void gf_machine_schedule(GfMachine *machine, const GfSpan *spans);
+/* The same from the text of --input and the file of --replay. Either may be NULL. */
+bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char *replay, GfError *error);
 /* The input of every frame since power-on, as a flat list. */
 const GfSpan *gf_machine_journal(const GfMachine *machine);
 /* Whether that input alone gives this run: no memory write, reset or power cycle came with it. */

@@ -1,0 +1,30 @@
+#include "base/memory.h"
+#include "cli/command.h"
+
+static int frames;
+static const char *output, *view = "screen";
+
+static const GfOption options[] = {
+    {"frames", 0, "N", "the last frame to run", .number = &frames, .least = 1, .required = true},
+    {"output", 'o', "FILE", "the PNG file to write", .text = &output, .required = true},
+    {"view", 0, "NAME", "screen (default), palette, tiles, sprites, a plane or a page", .text = &view},
+    {0},
+};
+
+static bool run(const GfInvocation *call, GfError *error) {
+    GfMachine *machine = gf_cli_open(call, call->arguments[0], error);
+    GF_AUTO GfImage *image = machine && gf_run(machine, frames, error) ? gf_view(machine, view, error) : NULL;
+    gf_close(machine);
+    return image && gf_image_save(image, output, error);
+}
+
+const GfCommand gf_command_shot = {
+    .name = "shot",
+    .arguments = "ROM",
+    .summary = "save one picture of the screen or of video memory",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .runs_rom = true,
+    .options = options,
+    .run = run,
+};

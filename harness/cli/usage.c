@@ -1,0 +1,31 @@
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/options.h"
+
+void gf_print_overview(FILE *out) {
+    fputs("goldframe tests and profiles Mega Drive, GBA and MSX ROMs.\n\nUsage: goldframe COMMAND ...\n\n",
+          out);
+    for (const GfCommand *const *command = gf_commands; *command; command++)
+        fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fputs("\nStart with `goldframe init ROM`. `goldframe COMMAND --help` lists a command's options.\n"
+          "Exit status: 0 all held, 1 a check failed, 2 it could not run.\n",
+          out);
+}
+
+void gf_print_usage(const GfCommand *command) {
+    const GfOption **options = gf_options_of(command);
+    printf("goldframe %s: %s\n\nUsage: goldframe %s", command->name, command->summary, command->name);
+    if (command->arguments && *command->arguments)
+        printf(" %s", command->arguments);
+    for (ptrdiff_t i = 0; i < arrlen(options); i++)
+        if (options[i]->required)
+            printf(" --%s %s", options[i]->name, options[i]->argument);
+    puts(options ? " [OPTION...]\n" : "");
+    for (ptrdiff_t i = 0; i < arrlen(options); i++) {
+        const GfOption *option = options[i];
+        GF_AUTO char *form = gf_format("--%s %s", option->name, option->argument ? option->argument : "");
+        const char *letter = option->letter ? (char[]){'-', option->letter, ',', 0} : "";
+        printf("  %-3s %-19s %s\n", letter, form, option->help);
+    }
+    arrfree(options);
+}

@@ -1,0 +1,68 @@
+/* Which of a game's crashes count, and how one is described. */
+#include "base/text.h"
+#include "machine/state.h"
+
+static const char *const kind_names[] = {
+    [GF_CRASH_ILLEGAL_INSTRUCTION] = "illegal_instruction",
+    [GF_CRASH_ADDRESS_ERROR] = "address_error",
+    [GF_CRASH_BAD_JUMP] = "bad_jump",
+    [GF_CRASH_RESET] = "reset",
+    [GF_CRASH_FATAL_CALL] = "fatal_call",
+    NULL,
+};
+
+static const char *const kind_phrases[] = {
+    [GF_CRASH_ILLEGAL_INSTRUCTION] = "illegal instruction at",
+    [GF_CRASH_ADDRESS_ERROR] = "address error at",
+    [GF_CRASH_BAD_JUMP] = "jump into nothing at",
+    [GF_CRASH_RESET] = "it reset itself at",
+    [GF_CRASH_FATAL_CALL] = "fatal call of",
+};
+
+bool gf_allow_crash(GfMachine *machine, const char *kind, GfError *error) {
+    int index = gf_index_of(kind_names, kind);
+    if (index < 0)
+        return gf_error_unknown(error, "kind of crash", kind, kind_names);
+    machine->allowed_crashes |= 1U << index;
+    return true;
+}
+
+bool gf_crash_on_call(GfMachine *machine, const char *function, GfError *error) {
+    return gf_symbols_entries(machine->symbols, function, &machine->fatal, error) &&
+           gf_machine_arm_watches(machine, error);
+}
+
+static bool player_asks_for_reset(const GfMachine *machine) {
+    const GfConsole *console = machine->rom->console;
+    GfInput chord;
+    return console->reset_buttons && gf_input_parse(console, console->reset_buttons, &chord, &(GfError){0}) &&
+           gf_input_equal(gf_input_with(machine->playing, chord), machine->playing);
+}
+
+void gf_machine_note_crash(GfMachine *machine, GfCrashKind kind, uint32_t address) {
+    if (machine->crashed || machine->allowed_crashes >> kind & 1 ||
+        (kind == GF_CRASH_RESET && player_asks_for_reset(machine)))
+        return;
+    machine->crashed = true;
+    machine->crash = (GfCrash){.kind = kind, .address = address};
+}
+
+const GfCrash *gf_machine_crash(const GfMachine *machine) {
+    return machine->crashed ? &machine->crash : NULL;
+}
+
+void gf_machine_explain_crashes(GfMachine *machine, bool explain) {
+    machine->explains_crashes = explain;
+}
+
+bool gf_machine_report_crash(GfMachine *machine, GfError *error) {
+    const GfCrash *crash = &machine->crash;
+    const GfSymbol *function = gf_symbols_function_at(machine->symbols, crash->address);
+    gf_fail(error, "the game crashed in frame %s: %s ", GF_GROUPED(crash->frame), kind_phrases[crash->kind]);
+    if (function && crash->kind == GF_CRASH_FATAL_CALL)
+        gf_error_append(error, "%s", function->name);
+    else
+        gf_error_append(error, "0x%X%s%s", crash->address, function ? " in " : "",
+                        function ? function->name : "");
+    return gf_error_append(error, "\n  if it is meant, allow the kind \"%s\"", kind_names[crash->kind]);
+}

@@ -1,0 +1,137 @@
+/* The emulator's events: asking for them, keeping the log, and handing them to listeners. */
+#include <string.h>
+
+#include "machine/state.h"
+
+enum { LOG_LINES = 10000, LOG_LINE_BYTES = 1024 };
+
+static void add_to_log(GfMachine *machine, const char *line) {
+    if (arrlen(machine->log) == 2 * LOG_LINES) {
+        for (int i = 0; i < LOG_LINES; i++)
+            free(machine->log[i]);
+        arrdeln(machine->log, 0, LOG_LINES);
+    }
+    arrput(machine->log, gf_allocated(strndup(line, LOG_LINE_BYTES)));
+}
+
+const char *const *gf_log(const GfMachine *machine, size_t *count) {
+    *count = GF_MIN(arrlenu(machine->log), LOG_LINES);
+    return *count ? (const char *const *)machine->log + arrlenu(machine->log) - *count : NULL;
+}
+
+static bool holds(const uint32_t *addresses, uint32_t address) {
+    for (ptrdiff_t i = 0; i < arrlen(addresses); i++)
+        if (addresses[i] == address)
+            return true;
+    return false;
+}
+
+static void take_notice(GfMachine *machine, const GfEvent *event) {
+    if (event->kind == GF_EVENT_LOG) {
+        add_to_log(machine, event->text);
+    } else if (event->kind == GF_EVENT_CRASH) {
+        gf_machine_note_crash(machine, event->crash, event->from);
+    } else if (holds(machine->awaited, event->to)) {
+        machine->arrived = true;
+    } else if (holds(machine->fatal, event->to)) {
+        gf_machine_note_crash(machine, GF_CRASH_FATAL_CALL, event->to);
+    }
+}
+
+void gf_machine_take_events(void *user, const GfEvent *events, size_t count) {
+    GfMachine *machine = user;
+    for (size_t i = 0; i < count; i++)
+        if (events[i].kind >= GF_EVENT_LOG)
+            take_notice(machine, &events[i]);
+    for (ptrdiff_t i = 0; i < arrlen(machine->listeners); i++)
+        machine->listeners[i].sink(machine->listeners[i].user, events, count);
+    if (machine->beat)
+        machine->beat(machine->beat_user);
+}
+
+static void append(uint32_t **list, const uint32_t *addresses, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        arrput(*list, addresses[i]);
+}
+
+static bool has_no_tap(const GfMachine *machine, const char *job, GfError *error) {
+    gf_error(error, "cannot %s: goldframe has no cycle tap for %s", job, machine->emulator->name);
+    const GfConsole *console = machine->rom->console;
+    if (console != &gf_console_other)
+        gf_error_append(error, "; use the emulator %s", console->default_emulator);
+    return false;
+}
+
+bool gf_machine_arm_watches(GfMachine *machine, GfError *error) {
+    if (!gf_machine_is_on(machine, error))
+        return false;
+    GfEmulator *emulator = machine->emulator;
+    if (!emulator->ops->watch)
+        return has_no_tap(machine, "watch for a call", error);
+    uint32_t *addresses = NULL;
+    append(&addresses, machine->awaited, arrlenu(machine->awaited));
+    append(&addresses, machine->fatal, arrlenu(machine->fatal));
+    bool armed = emulator->ops->watch(emulator, addresses, arrlenu(addresses), error);
+    arrfree(addresses);
+    return armed;
+}
+
+bool gf_machine_arm_trace(GfMachine *machine, GfError *error) {
+    if (!gf_machine_is_on(machine, error))
+        return false;
+    GfEmulator *emulator = machine->emulator;
+    if (!emulator->ops->trace)
+        return has_no_tap(machine, "count cycles", error);
+    /* A tap may keep to named functions only if everyone who wants that kind of event has named some. */
+    unsigned wants = 0;
+    uint32_t *functions = NULL, *idle = NULL;
+    bool all_flow = false, all_waits = false;
+    for (ptrdiff_t i = 0; i < arrlen(machine->listeners); i++) {
+        const GfListener *listener = &machine->listeners[i];
+        wants |= listener->wants;
+        all_flow |= listener->wants & GF_TRACE_FLOW && !listener->functions;
+        all_waits |= listener->wants & GF_TRACE_LOAD && !listener->idle;
+        append(&functions, listener->functions, arrlenu(listener->functions));
+        append(&idle, listener->idle, arrlenu(listener->idle));
+    }
+    GfTraceRequest request = {wants, functions, all_flow ? 0 : arrlenu(functions), idle,
+                              all_waits ? 0 : arrlenu(idle)};
+    bool armed = emulator->ops->trace(emulator, &request, error);
+    arrfree(functions);
+    arrfree(idle);
+    return armed;
+}
+
+static void remove_listener(GfMachine *machine, ptrdiff_t index) {
+    arrfree(machine->listeners[index].functions);
+    arrfree(machine->listeners[index].idle);
+    arrdel(machine->listeners, index);
+}
+
+bool gf_machine_listen(GfMachine *machine, const GfTraceRequest *request, GfEventSink sink, void *user,
+                       GfError *error) {
+    GfListener listener = {.sink = sink, .user = user, .wants = request->wants};
+    append(&listener.functions, request->functions, request->function_count);
+    append(&listener.idle, request->idle, request->idle_count);
+    arrput(machine->listeners, listener);
+    if (gf_machine_arm_trace(machine, error))
+        return true;
+    gf_machine_unlisten(machine, sink, user);
+    return false;
+}
+
+void gf_machine_unlisten(GfMachine *machine, GfEventSink sink, void *user) {
+    for (ptrdiff_t i = 0; i < arrlen(machine->listeners); i++) {
+        if (machine->listeners[i].sink == sink && machine->listeners[i].user == user) {
+            remove_listener(machine, i);
+            gf_machine_arm_trace(machine, &(GfError){0});
+            return;
+        }
+    }
+}
+
+void gf_machine_drop_listeners(GfMachine *machine) {
+    while (arrlen(machine->listeners))
+        remove_listener(machine, 0);
+    arrfree(machine->listeners);
+}

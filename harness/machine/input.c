@@ -1,0 +1,70 @@
+#include "machine/state.h"
+
+enum { RELEASE_FRAMES = 2 };
+
+void gf_machine_hold(GfMachine *machine, GfInput input) {
+    machine->held = input;
+}
+
+bool gf_hold(GfMachine *machine, const char *buttons, GfError *error) {
+    GfInput input;
+    if (!gf_input_parse(machine->rom->console, buttons, &input, error))
+        return false;
+    machine->held = gf_input_with(machine->held, input);
+    return true;
+}
+
+bool gf_release(GfMachine *machine, const char *buttons, GfError *error) {
+    GfInput input = machine->held;
+    if (buttons && !gf_input_parse(machine->rom->console, buttons, &input, error))
+        return false;
+    machine->held = gf_input_without(machine->held, input);
+    return true;
+}
+
+bool gf_press(GfMachine *machine, const char *buttons, int frames, GfError *error) {
+    GfInput input;
+    if (!gf_input_parse(machine->rom->console, buttons, &input, error) ||
+        !gf_machine_advance(machine, frames, input, false, error))
+        return false;
+    machine->held = gf_input_without(machine->held, input);
+    return gf_run(machine, RELEASE_FRAMES, error);
+}
+
+void gf_machine_schedule(GfMachine *machine, const GfSpan *spans) {
+    GfSpan *all = machine->scheduled;
+    for (ptrdiff_t i = 0; i < arrlen(spans); i++)
+        arrput(all, spans[i]);
+    machine->scheduled = gf_spans_flatten(all);
+    arrfree(all);
+}
+
+static bool play(GfMachine *machine, const GfSpan *flat, GfError *error) {
+    for (int done = 0, end = arrlen(flat) ? arrlast(flat).last : 0, last; done < end; done = last) {
+        GfInput input = gf_spans_at(flat, done + 1, &last);
+        if (!gf_machine_advance(machine, last - done, input, last == end, error))
+            return false;
+    }
+    return true;
+}
+
+bool gf_replay(GfMachine *machine, const char *path, GfError *error) {
+    GfSpan *spans = NULL;
+    bool loaded = gf_spans_load(machine->rom->console, path, &spans, error);
+    GfSpan *flat = gf_spans_flatten(spans);
+    bool played = loaded && play(machine, flat, error);
+    arrfree(spans);
+    arrfree(flat);
+    return played;
+}
+
+bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char *replay, GfError *error) {
+    const GfConsole *console = machine->rom->console;
+    GfSpan *list = NULL;
+    bool read = (!spans || gf_spans_parse(console, spans, "--input", &list, error)) &&
+                (!replay || gf_spans_load(console, replay, &list, error));
+    if (read)
+        gf_machine_schedule(machine, list);
+    arrfree(list);
+    return read;
+}

@@ -1,0 +1,176 @@
+/* Opening, powering and closing. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "machine/state.h"
+
+#define BATTERY_LIMIT (4 * GF_MIB)
+
+static const char *const region_names[] = {[GF_NTSC] = "ntsc", [GF_PAL] = "pal", NULL};
+static bool one_is_open;
+
+/* The console to take a ROM for if it has no header: only the user's word on the emulator says. */
+static const GfConsole *fallback_console(const GfMachineDesc *desc) {
+    for (const GfAdapter *const *adapter = gf_adapters; desc->emulator && *adapter; adapter++)
+        if (strcasecmp((*adapter)->name, desc->emulator) == 0)
+            return (*adapter)->console;
+    return desc->core ? &gf_console_other : NULL;
+}
+
+static bool choose_region(GfMachine *machine, const char *name, GfError *error) {
+    const GfRom *rom = machine->rom;
+    int region = GF_NTSC;
+    if (name)
+        region = gf_index_of(region_names, name);
+    else if (rom->console->region)
+        region = (int)rom->console->region(rom->data, rom->size);
+    if (region < 0)
+        return gf_error_unknown(error, "region", name, region_names);
+    if (rom->console->timing[region].hertz == 0)
+        return gf_error(error, "the %s has no region \"%s\"; leave the region out", rom->console->name, name);
+    machine->desc.region = (GfRegion)region;
+    return true;
+}
+
+static void copy_settings(GfMachine *machine, const GfMachineDesc *desc) {
+    char **options = NULL;
+    for (const char *const *option = desc->options; option && *option; option++)
+        arrput(options, gf_strdup(*option));
+    arrput(options, NULL);
+    machine->desc = (GfEmulatorDesc){.core = gf_strdup(desc->core),
+                                     .options = (const char *const *)options,
+                                     .sink = gf_machine_take_events,
+                                     .user = machine};
+}
+
+static bool load(GfMachine *machine, const GfMachineDesc *desc, GfError *error) {
+    copy_settings(machine, desc);
+    machine->desc.rom = machine->rom = gf_rom_load(desc->rom, fallback_console(desc), error);
+    if (!machine->rom || !choose_region(machine, desc->region, error))
+        return false;
+    const GfConsole *console = machine->rom->console;
+    machine->adapter = gf_adapter_choose(console, desc->emulator, desc->core, error);
+    if (!machine->adapter)
+        return gf_error_prefix(error, "%s", desc->rom);
+    if (desc->battery) {
+        machine->desc.battery =
+            gf_read_file(desc->battery, BATTERY_LIMIT, &machine->desc.battery_size, error);
+        if (!machine->desc.battery)
+            return false;
+    }
+    machine->symbols = gf_symbols_load(machine->rom, desc->symbols, error);
+    if (!machine->symbols)
+        return false;
+    for (const char *const *name = console->fatal_functions; name && *name; name++)
+        gf_symbols_entries(machine->symbols, *name, &machine->fatal, NULL);
+    machine->info = (GfMachineInfo){.rom = machine->rom->path,
+                                    .console = console->id,
+                                    .region = region_names[machine->desc.region],
+                                    .frame_cycles = console->timing[machine->desc.region].frame_cycles};
+    return true;
+}
+
+bool gf_machine_power_on(GfMachine *machine, GfError *error) {
+    if (machine->emulator)
+        machine->emulator->ops->close(machine->emulator);
+    machine->info.emulator = machine->adapter->name;
+    machine->info.emulator_version = "";
+    machine->frame = 0;
+    machine->crashed = false;
+    machine->journal.actions_done = 0;
+    machine->emulator = machine->adapter->open(&machine->desc, error);
+    if (!machine->emulator)
+        return false;
+    machine->info.emulator = machine->emulator->name;
+    machine->info.emulator_version = machine->emulator->version;
+    /* An emulator with no tap still runs the game. Only the SDKs' assert screens then go unseen. */
+    if (arrlen(machine->fatal))
+        gf_machine_arm_watches(machine, &(GfError){0});
+    return !arrlen(machine->listeners) || gf_machine_arm_trace(machine, error);
+}
+
+bool gf_machine_is_on(const GfMachine *machine, GfError *error) {
+    return machine->emulator || gf_error(error, "the console did not come back on after its power cycle");
+}
+
+GfMachine *gf_open(const GfMachineDesc *desc, GfError *error) {
+    if (one_is_open || !desc->rom) {
+        gf_error(error, one_is_open ? "a process runs one machine at a time; call gf_close on the first"
+                                    : "the machine's description names no ROM");
+        return NULL;
+    }
+    GfMachine *machine = gf_alloc(1, sizeof *machine);
+    one_is_open = machine->explains_crashes = true;
+    if (load(machine, desc, error) && gf_machine_power_on(machine, error))
+        return machine;
+    gf_close(machine);
+    return NULL;
+}
+
+void gf_close(GfMachine *machine) {
+    if (!machine)
+        return;
+    if (machine->emulator)
+        machine->emulator->ops->close(machine->emulator);
+    gf_machine_drop_listeners(machine);
+    if (machine->symbols)
+        gf_symbols_free(machine->symbols);
+    gf_rom_free(machine->rom);
+    free((void *)machine->desc.core);
+    free((void *)machine->desc.battery);
+    gf_free_paths((char **)machine->desc.options);
+    gf_free_paths(machine->log);
+    arrfree(machine->scheduled);
+    arrfree(machine->journal.input);
+    arrfree(machine->journal.actions);
+    arrfree(machine->hooks);
+    arrfree(machine->awaited);
+    arrfree(machine->fatal);
+    free(machine);
+    one_is_open = false;
+}
+
+bool gf_power_cycle(GfMachine *machine, GfError *error) {
+    if (machine->in_callback)
+        return gf_error(error, "a hook or a condition cannot power the console off; do it after the run");
+    if (!gf_machine_is_on(machine, error))
+        return false;
+    size_t size;
+    uint8_t *battery = gf_battery(machine, &size, &(GfError){0});
+    if (battery) {
+        free((void *)machine->desc.battery);
+        machine->desc.battery = battery;
+        machine->desc.battery_size = size;
+    }
+    arrfree(machine->scheduled);
+    arrfree(machine->journal.input);
+    arrfree(machine->journal.actions);
+    machine->journal.last_frame = 0;
+    machine->power_cycled = true;
+    return gf_machine_power_on(machine, error);
+}
+
+const GfMachineInfo *gf_info(const GfMachine *machine) {
+    return &machine->info;
+}
+
+const GfConsole *gf_machine_console(const GfMachine *machine) {
+    return machine->rom->console;
+}
+
+const GfRom *gf_machine_rom(const GfMachine *machine) {
+    return machine->rom;
+}
+
+GfRegion gf_machine_region(const GfMachine *machine) {
+    return machine->desc.region;
+}
+
+GfSymbols *gf_machine_symbols(const GfMachine *machine) {
+    return machine->symbols;
+}
+
+GfEmulator *gf_machine_emulator(const GfMachine *machine) {
+    return machine->emulator;
+}

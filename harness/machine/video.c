@@ -1,0 +1,106 @@
+#include "base/text.h"
+#include "machine/state.h"
+
+const GfImage *gf_machine_screen(GfMachine *machine, GfError *error) {
+    if (machine->frame == 0) {
+        gf_error(error, "there is no screen before the first frame; run some frames first");
+        return NULL;
+    }
+    return machine->emulator->ops->screen(machine->emulator, error);
+}
+
+const GfVideo *gf_machine_video(GfMachine *machine, GfError *error) {
+    if (!gf_machine_is_on(machine, error))
+        return NULL;
+    GfEmulator *emulator = machine->emulator;
+    if (emulator->ops->video)
+        return emulator->ops->video(emulator, error);
+    gf_error(error, "goldframe cannot read video memory in %s; only the view \"screen\" works there",
+             emulator->name);
+    return NULL;
+}
+
+static void refuse_view(const GfConsole *console, const char *name, GfError *error) {
+    const char **names = NULL;
+    arrput(names, "screen");
+    for (const char *const *view = console->views; *view; view++)
+        arrput(names, *view);
+    arrput(names, NULL);
+    gf_error_unknown(error, "view", name, names);
+    arrfree(names);
+}
+
+GfImage *gf_view(GfMachine *machine, const char *name, GfError *error) {
+    if (strcasecmp(name, "screen") == 0) {
+        const GfImage *screen = gf_machine_screen(machine, error);
+        return screen ? gf_image_copy(screen) : NULL;
+    }
+    const GfConsole *console = machine->rom->console;
+    int view = gf_index_of(console->views, name);
+    if (view < 0) {
+        refuse_view(console, name, error);
+        return NULL;
+    }
+    const GfVideo *video = gf_machine_video(machine, error);
+    return video ? console->view(video, view, error) : NULL;
+}
+
+typedef struct {
+    const GfVideo *video;
+    int index;
+    GfPlane layout;
+} Plane;
+
+static bool find_plane(GfMachine *machine, const char *name, Plane *plane, GfError *error) {
+    const GfConsole *console = machine->rom->console;
+    plane->index = gf_index_of(console->planes, name);
+    if (plane->index < 0)
+        return gf_error_unknown(error, "plane", name, console->planes);
+    plane->video = gf_machine_video(machine, error);
+    return plane->video && console->plane(plane->video, plane->index, &plane->layout, error);
+}
+
+static bool find_cell(GfMachine *machine, const char *name, int column, int row, Plane *plane,
+                      GfError *error) {
+    if (!find_plane(machine, name, plane, error))
+        return false;
+    if (column < 0 || column >= plane->layout.columns || row < 0 || row >= plane->layout.rows)
+        return gf_error(error, "%s has no cell at column %d, row %d: it has %d by %d, counted from 0", name,
+                        column, row, plane->layout.columns, plane->layout.rows);
+    return true;
+}
+
+bool gf_plane(GfMachine *machine, const char *name, GfPlane *plane, GfError *error) {
+    Plane found;
+    if (!find_plane(machine, name, &found, error))
+        return false;
+    *plane = found.layout;
+    return true;
+}
+
+bool gf_tile(GfMachine *machine, const char *plane, int column, int row, GfTile *tile, GfError *error) {
+    Plane found;
+    if (!find_cell(machine, plane, column, row, &found, error))
+        return false;
+    *tile = machine->rom->console->tile(found.video, found.index, column, row);
+    return true;
+}
+
+GfTile *gf_column(GfMachine *machine, const char *plane, int column, int *rows, GfError *error) {
+    Plane found;
+    if (!find_cell(machine, plane, column, 0, &found, error))
+        return NULL;
+    *rows = found.layout.rows;
+    GfTile *tiles = gf_alloc((size_t)*rows, sizeof *tiles);
+    for (int row = 0; row < *rows; row++)
+        tiles[row] = machine->rom->console->tile(found.video, found.index, column, row);
+    return tiles;
+}
+
+bool gf_shown_page(GfMachine *machine, int *page, GfError *error) {
+    const GfConsole *console = machine->rom->console;
+    if (!console->shown_page)
+        return gf_error(error, "there are no bitmap pages on %s", console->name);
+    const GfVideo *video = gf_machine_video(machine, error);
+    return video && console->shown_page(video, page, error);
+}
