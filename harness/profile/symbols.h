@@ -3,24 +3,73 @@
 
 #include "console/rom.h"
 
+#define GF_SYMBOL_FILE_LIMIT ((size_t)512 << 20)
+
 typedef struct GfSymbols GfSymbols;
+
+typedef enum {
+    GF_SYMBOL_UNKNOWN, /* the file does not say whether it is code */
+    GF_SYMBOL_CODE,
+    GF_SYMBOL_DATA,
+    GF_SYMBOL_CONSTANT /* a port, or a number that the linker worked out: it takes no memory */
+} GfSymbolKind;
+
+typedef struct {
+    const char *name; /* "enemy.c:update" for a static whose name another file uses too */
+    uint32_t address;
+    uint32_t size; /* bytes; up to the next symbol where the file does not say */
+    GfSymbolKind kind;
+    const char *file; /* of a static, or NULL */
+    bool is_whole;    /* no function that the file leaves out can lie within `size` */
+    bool is_clone;    /* a copy or part of a function, made by the compiler */
+    bool is_cold;     /* the rarely run half of a function, which is jumped into and never called */
+    bool is_stub;     /* a veneer or trampoline: it only passes a call on */
+} GfSymbol;
 
 typedef struct {
     const char *name;
-    uint32_t address;
-    uint32_t size; /* bytes; up to the next symbol where the file does not say */
-} GfSymbol;
+    uint32_t address, size;
+    bool is_stored; /* the ROM holds its contents, wherever it runs */
+} GfSection;
 
 /* Reads `path`, or if it is NULL looks where SDKs leave symbols. The ROM must outlive the table. */
 GfSymbols *gf_symbols_load(const GfRom *rom, const char *path, GfError *error);
+/* The same from a file's bytes, which it copies: ELF, or any of the text formats. */
+GfSymbols *gf_symbols_parse(const GfRom *rom, const char *path, const uint8_t *bytes, size_t size,
+                            GfError *error);
 void gf_symbols_free(GfSymbols *symbols);
 /* The file that was read, or NULL. */
 const char *gf_symbols_path(const GfSymbols *symbols);
+const GfRom *gf_symbols_rom(const GfSymbols *symbols);
 
 /* The address of "symbol", "symbol+4", "0xFF0000" or "enemies[2].x". Tests call it on every frame. */
 bool gf_symbols_resolve(GfSymbols *symbols, const char *place, uint32_t *address, GfError *error);
 /* Appends the entry of a function and of each of its clones to an stb_ds array. `error` may be NULL, to ask
    cheaply whether there is one. */
 bool gf_symbols_entries(GfSymbols *symbols, const char *function, uint32_t **entries, GfError *error);
+/* Appends every symbol that a name stands for to an stb_ds array, or fails with the nearest name. */
+bool gf_symbols_named(GfSymbols *symbols, const char *name, const GfSymbol ***found, GfError *error);
 /* The function that holds an address, or NULL. */
 const GfSymbol *gf_symbols_function_at(const GfSymbols *symbols, uint32_t address);
+
+/* A function's code, or the stretch of a memory area that lies between two functions. */
+typedef struct {
+    const GfSymbol *symbol; /* or NULL */
+    uint32_t start, size;   /* in the same bank as the address that was asked for */
+} GfCodeRange;
+
+GfCodeRange gf_symbols_range_at(const GfSymbols *symbols, uint32_t address);
+
+/* Both are in the order of their addresses. The symbols are those that take memory, and do not overlap. */
+const GfSymbol *const *gf_symbols_layout(const GfSymbols *symbols, size_t *count);
+const GfSection *gf_symbols_sections(const GfSymbols *symbols, size_t *count);
+
+typedef struct {
+    const char *file; /* lasts as long as the table */
+    int line;
+} GfSourceLine;
+
+/* The line that an address was compiled from; `file` is NULL if that is not known. */
+GfSourceLine gf_symbols_line_at(GfSymbols *symbols, uint32_t address);
+/* A function that the compiler copied `function` into, or NULL if DWARF names none. */
+const char *gf_symbols_inlined_into(GfSymbols *symbols, const char *function);

@@ -1,0 +1,147 @@
+/* An ELF's symbol table and sections, and the proof that the ROM was made from it. */
+#include <gelf.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "profile/symbols/table.h"
+
+/* No cartridge spans more, so a section that loads outside its code's window is in another memory. */
+#define IMAGE_WINDOW ((uint64_t)32 << 20)
+
+typedef struct {
+    const char *name;
+    uint64_t load_address;
+    const uint8_t *bytes;
+    size_t size;
+} Stored;
+
+/* Where the ROM holds a section, which for code and data copied to RAM is not where it runs. */
+static uint64_t load_address(Elf *elf, const GElf_Shdr *section) {
+    GElf_Phdr segment;
+    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+        if (segment.p_type == PT_LOAD && section->sh_offset - segment.p_offset < segment.p_filesz)
+            return segment.p_paddr + (section->sh_offset - segment.p_offset);
+    return section->sh_addr;
+}
+
+static bool holds(const GfRom *rom, const Stored *section, size_t offset) {
+    if (offset > rom->size || section->size > rom->size - offset)
+        return false;
+    if (memcmp(rom->data + offset, section->bytes, section->size) == 0)
+        return true;
+    bool (*is_patched)(size_t) = rom->console->is_patched;
+    for (size_t i = 0; i < section->size; i++)
+        if (rom->data[offset + i] != section->bytes[i] && !(is_patched && is_patched(offset + i)))
+            return false;
+    return true;
+}
+
+/* The ROM is the stored sections, from the lowest on, as objcopy lays them out. */
+static bool check_build(const GfSymbols *symbols, const Stored *stored, uint64_t code, GfError *error) {
+    uint64_t base = code;
+    for (ptrdiff_t i = 0; i < arrlen(stored); i++)
+        if (stored[i].load_address / IMAGE_WINDOW == code / IMAGE_WINDOW)
+            base = GF_MIN(base, stored[i].load_address);
+    for (ptrdiff_t i = 0; i < arrlen(stored); i++) {
+        uint64_t offset = stored[i].load_address - base;
+        if (offset < IMAGE_WINDOW && !holds(symbols->rom, &stored[i], offset))
+            return gf_error(error,
+                            "%s is from another build than %s: they differ in section %s. Build both again, "
+                            "or name the ROM's own symbols with --symbols",
+                            symbols->path, symbols->rom->path, stored[i].name);
+    }
+    return true;
+}
+
+static bool read_sections(GfSymbols *symbols, size_t file_size, GfError *error) {
+    size_t names = 0;
+    elf_getshdrstrndx(symbols->elf, &names);
+    Stored *stored = NULL;
+    uint64_t code = UINT64_MAX;
+    bool whole = true;
+    for (Elf_Scn *at = NULL; whole && (at = elf_nextscn(symbols->elf, at));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(at, &header) || !(header.sh_flags & SHF_ALLOC) || header.sh_size == 0)
+            continue;
+        const char *name = elf_strptr(symbols->elf, names, header.sh_name);
+        GfSection section = {gf_symbols_keep(symbols, name ? name : "?"),
+                             (uint32_t)header.sh_addr & symbols->rom->console->address_mask,
+                             (uint32_t)header.sh_size, header.sh_type != SHT_NOBITS};
+        arrput(symbols->sections, section);
+        whole = !section.is_stored ||
+                (header.sh_offset <= file_size && header.sh_size <= file_size - header.sh_offset);
+        if (!section.is_stored || !whole)
+            continue;
+        Stored entry = {section.name, load_address(symbols->elf, &header), symbols->bytes + header.sh_offset,
+                        header.sh_size};
+        arrput(stored, entry);
+        if (code == UINT64_MAX && header.sh_flags & SHF_EXECINSTR)
+            code = entry.load_address;
+    }
+    bool ok = whole && code != UINT64_MAX
+                  ? symbols->rom->is_elf || check_build(symbols, stored, code, error)
+                  : gf_error(error, "%s is cut short or holds no code; link it again", symbols->path);
+    arrfree(stored);
+    return ok;
+}
+
+static GfSymbolKind kind_of(Elf *elf, const GElf_Sym *entry) {
+    GElf_Shdr section;
+    if (entry->st_shndx >= SHN_LORESERVE || !gelf_getshdr(elf_getscn(elf, entry->st_shndx), &section) ||
+        !(section.sh_flags & SHF_ALLOC))
+        return GF_SYMBOL_CONSTANT;
+    if (GELF_ST_TYPE(entry->st_info) == STT_FUNC)
+        return GF_SYMBOL_CODE;
+    if (entry->st_value - section.sh_addr >= section.sh_size)
+        return GF_SYMBOL_CONSTANT;
+    if (GELF_ST_TYPE(entry->st_info) == STT_OBJECT || !(section.sh_flags & SHF_EXECINSTR))
+        return GF_SYMBOL_DATA;
+    return GF_SYMBOL_UNKNOWN;
+}
+
+static void read_table(GfSymbols *symbols, Elf_Data *table, size_t names) {
+    const char *file = NULL;
+    GElf_Sym entry;
+    for (int i = 0; gelf_getsym(table, i, &entry); i++) {
+        const char *name = elf_strptr(symbols->elf, names, entry.st_name);
+        int type = GELF_ST_TYPE(entry.st_info);
+        /* ARM's "$a", "$t" and "$d" mark kinds of content, and ".L" starts the compiler's own labels. */
+        if (!name || type == STT_SECTION || entry.st_shndx == SHN_UNDEF || name[0] == '$' || name[0] == '.')
+            continue;
+        if (type == STT_FILE) {
+            file = name[0] && name[0] != '<' ? gf_symbols_keep(symbols, name) : NULL;
+            continue;
+        }
+        GfSymbol symbol = {.name = name,
+                           .address = (uint32_t)entry.st_value,
+                           .size = (uint32_t)entry.st_size,
+                           .kind = kind_of(symbols->elf, &entry),
+                           .file = GELF_ST_BIND(entry.st_info) == STB_LOCAL ? file : NULL,
+                           .is_whole = entry.st_size != 0};
+        if (type == STT_FUNC && symbols->rom->console->elf_machine == EM_ARM)
+            symbol.address &= ~1U; /* the Thumb bit */
+        gf_symbols_add(symbols, symbol);
+    }
+}
+
+bool gf_read_elf_symbols(GfSymbols *symbols, size_t size, GfError *error) {
+    elf_version(EV_CURRENT);
+    symbols->elf = elf_memory((char *)symbols->bytes, size);
+    GElf_Ehdr header;
+    if (!symbols->elf || !gelf_getehdr(symbols->elf, &header))
+        return gf_error(error, "%s is a damaged ELF file (%s); link it again", symbols->path, elf_errmsg(-1));
+    const GfConsole *console = symbols->rom->console;
+    if (console->elf_machine && header.e_machine != console->elf_machine)
+        return gf_error(error, "%s is not a program for the %s; name the ROM's own symbols with --symbols",
+                        symbols->path, console->name);
+    if (!read_sections(symbols, size, error))
+        return false;
+    for (Elf_Scn *at = NULL; (at = elf_nextscn(symbols->elf, at));) {
+        GElf_Shdr section;
+        if (gelf_getshdr(at, &section) && section.sh_type == SHT_SYMTAB) {
+            read_table(symbols, elf_getdata(at, NULL), section.sh_link);
+            break;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,161 @@
+/* Finding symbols by name. */
+#include <string.h>
+
+#include "base/text.h"
+#include "profile/symbols/table.h"
+
+enum { MOST_NAMESAKES_LISTED = 6 };
+
+static uint32_t first_named(GfSymbols *symbols, const char *name) {
+    if (!symbols->by_name)
+        return GF_NO_NAMESAKE;
+    uint32_t first = shget(symbols->by_name, name);
+    /* People who read an SDCC map write the underscore. */
+    return first == GF_NO_NAMESAKE && name[0] == '_' && !symbols->elf ? shget(symbols->by_name, name + 1)
+                                                                      : first;
+}
+
+/* The name after "enemy.c:", or NULL if no file is in front. */
+static char *after_file(char *name) {
+    char *colon = strchr(name, ':');
+    return colon && colon[1] != ':' ? colon + 1 : NULL;
+}
+
+static bool refuse(GfSymbols *symbols, const char *what, const char *name, GfError *error) {
+    if (!symbols->path)
+        return gf_error(error,
+                        "no %s \"%s\": no symbols were found for %s; keep its ELF, .noi, .sym or .map beside "
+                        "it, or name the file with `symbols`",
+                        what, name, symbols->rom->path);
+    GfNearest nearest = {.name = name};
+    for (ptrdiff_t i = 0; i < shlen(symbols->by_name); i++)
+        gf_nearest_offer(&nearest, symbols->by_name[i].key);
+    gf_error(error, "no %s \"%s\" in %s", what, name, symbols->path);
+    return nearest.best && gf_error_append(error, "; did you mean \"%s\"?", nearest.best);
+}
+
+bool gf_symbols_named(GfSymbols *symbols, const char *name, const GfSymbol ***found, GfError *error) {
+    GF_AUTO char *copy = gf_strdup(name);
+    char *bare = after_file(copy);
+    const char *file = bare ? copy : NULL;
+    if (bare)
+        bare[-1] = '\0';
+    uint32_t at = first_named(symbols, bare ? bare : copy);
+    if (at == GF_NO_NAMESAKE)
+        at = first_named(symbols, gf_name_without_signature(bare ? bare : copy));
+    ptrdiff_t before = arrlen(*found);
+    for (; at != GF_NO_NAMESAKE; at = symbols->next_namesake[at])
+        if (!file || (symbols->all[at].file && strcmp(symbols->all[at].file, file) == 0))
+            arrput(*found, &symbols->all[at]);
+    return arrlen(*found) > before || (error && refuse(symbols, "symbol", name, error));
+}
+
+static bool refuse_function(GfSymbols *symbols, const char *name, GfError *error) {
+    static const char remedy[] = "mark it __attribute__((noinline)), or name its caller instead";
+    const char *caller = gf_symbols_inlined_into(symbols, name);
+    if (caller)
+        return gf_error(error, "\"%s\" was inlined into %s, so %s has no such function: %s", name, caller,
+                        symbols->path, remedy);
+    refuse(symbols, "function", name, error);
+    if (!symbols->path)
+        return false;
+    gf_error_append(error, "%s If the compiler inlined it, as release builds do, %s",
+                    gf_ends_with(error->message, "?") ? "" : ".", remedy);
+    if (!symbols->elf && !symbols->lines)
+        gf_error_append(error, ". SDCC lists static functions only with --debug");
+    return false;
+}
+
+bool gf_symbols_entries(GfSymbols *symbols, const char *function, uint32_t **entries, GfError *error) {
+    int64_t address;
+    if (strncmp(function, "0x", 2) == 0 && gf_parse_integer(function, 0, UINT32_MAX, &address)) {
+        arrput(*entries, (uint32_t)address & symbols->rom->console->address_mask);
+        return true;
+    }
+    const GfSymbol **found = NULL;
+    bool is_known = gf_symbols_named(symbols, function, &found, NULL);
+    ptrdiff_t before = arrlen(*entries);
+    for (ptrdiff_t i = 0; i < arrlen(found); i++)
+        if (found[i]->kind != GF_SYMBOL_DATA && !found[i]->is_cold)
+            arrput(*entries, found[i]->address);
+    arrfree(found);
+    if (arrlen(*entries) > before)
+        return true;
+    if (!error)
+        return false;
+    return is_known ? gf_error(error, "\"%s\" is a variable in %s, not a function", function, symbols->path)
+                    : refuse_function(symbols, function, error);
+}
+
+/* A global hides statics of its name, and a function its clones. Any other tie is the user's to break. */
+static const GfSymbol *choose(const GfSymbol **found, const char *name, GfError *error) {
+    const GfSymbol *best = NULL;
+    int best_rank = INT32_MAX, ties = 0;
+    for (ptrdiff_t i = 0; i < arrlen(found); i++) {
+        int rank = found[i]->is_clone * 2 + (found[i]->file != NULL);
+        ties = rank < best_rank ? 0 : ties + (rank == best_rank);
+        if (rank < best_rank) {
+            best = found[i];
+            best_rank = rank;
+        }
+    }
+    if (ties == 0)
+        return best;
+    gf_error(error, "\"%s\" names %td things; use one of these names or addresses", name, arrlen(found));
+    for (ptrdiff_t i = 0; i < GF_MIN(arrlen(found), MOST_NAMESAKES_LISTED); i++)
+        gf_error_append(error, "%s %s (0x%X)", i ? "," : ":", found[i]->name, found[i]->address);
+    return NULL;
+}
+
+/* Cuts "+4" or "-0x10" off the end. */
+static int64_t cut_offset(char *place) {
+    int64_t offset = 0;
+    char *sign = place + strlen(place);
+    while (sign > place && *sign != '+' && *sign != '-')
+        sign--;
+    if (sign == place || !gf_parse_integer(gf_trim(sign + 1), 0, UINT32_MAX, &offset))
+        return 0;
+    offset = *sign == '-' ? -offset : offset;
+    *sign = '\0';
+    return offset;
+}
+
+static bool locate(GfSymbols *symbols, char *place, uint32_t *address, GfError *error) {
+    int64_t number;
+    if (gf_parse_integer(place, 0, UINT32_MAX, &number)) {
+        *address = (uint32_t)number;
+        return true;
+    }
+    const GfSymbol **found = NULL;
+    char *bare = after_file(place) ? after_file(place) : place;
+    GF_AUTO char *path = NULL;
+    /* An assembler's label may itself hold a dot. */
+    if (!gf_symbols_named(symbols, place, &found, NULL)) {
+        char *cut = bare + strcspn(bare, ".[");
+        path = gf_strdup(cut);
+        *cut = '\0';
+        if (!gf_symbols_named(symbols, place, &found, error))
+            return false;
+    }
+    const GfSymbol *symbol = choose(found, place, error);
+    arrfree(found);
+    if (!symbol)
+        return false;
+    *address = symbol->address;
+    return !path || gf_dwarf_follow(symbols, place, path, address, error);
+}
+
+bool gf_symbols_resolve(GfSymbols *symbols, const char *place, uint32_t *address, GfError *error) {
+    ptrdiff_t known = shgeti(symbols->places, place);
+    if (known >= 0) {
+        *address = symbols->places[known].value;
+        return true;
+    }
+    GF_AUTO char *copy = gf_strdup(place);
+    int64_t offset = cut_offset(copy);
+    if (!locate(symbols, gf_trim(copy), address, error))
+        return false;
+    *address = (uint32_t)(*address + offset) & symbols->rom->console->address_mask;
+    shput(symbols->places, place, *address);
+    return true;
+}

@@ -1,0 +1,102 @@
+/* From the names that linkers see to the names in the source. */
+#include <ctype.h>
+#include <dlfcn.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "profile/symbols/table.h"
+
+typedef char *(*Demangler)(const char *name, char *buffer, size_t *size, int *status);
+
+/* The C++ runtime is loaded only for a ROM that needs it: linking it would slow every start. */
+static char *demangle(const char *name) {
+    static Demangler demangler;
+    static bool searched;
+    if (!searched) {
+        void *runtime = dlopen("libstdc++.so.6", RTLD_LAZY);
+        if (runtime)
+            *(void **)&demangler = dlsym(runtime, "__cxa_demangle");
+        searched = true;
+    }
+    int status;
+    return demangler ? demangler(name, NULL, NULL, &status) : NULL;
+}
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static void cut_parameters(char *name) {
+    char *close = strrchr(name, ')');
+    if (!close || strpbrk(close, ":>}"))
+        return;
+    int depth = 0;
+    for (char *at = close; at > name; at--) {
+        depth += (*at == ')') - (*at == '(');
+        if (depth == 0) {
+            *at = '\0';
+            return;
+        }
+    }
+}
+
+char *gf_name_without_signature(char *name) {
+    size_t length = strlen(name);
+    cut_parameters(name);
+    size_t cut = strlen(name);
+    /* Only a template's instance has its return type in its name. */
+    if (cut == length || name[cut - 1] != '>')
+        return name;
+    char *start = name;
+    int depth = 0;
+    for (char *at = name; *at && !(depth == 0 && starts_with(at, "operator")); at++) {
+        depth += (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL);
+        if (*at == ' ' && depth == 0)
+            start = at + 1;
+    }
+    return start;
+}
+
+/* GCC adds ".constprop.0" and its like to a clone, and ".0" to a function's static variable. */
+static char *clone_suffix(char *name) {
+    static const char *const kinds[] = {".constprop", ".isra", ".part", ".cold", ".lto_priv", ".localalias"};
+    for (char *dot = strchr(name + 1, '.'); dot; dot = strchr(dot + 1, '.')) {
+        if (isdigit((unsigned char)dot[1]))
+            return dot;
+        for (size_t i = 0; i < GF_COUNT(kinds); i++)
+            if (starts_with(dot, kinds[i]) && strchr(".", dot[strlen(kinds[i])]))
+                return dot;
+    }
+    return NULL;
+}
+
+static bool is_stub(const char *name) {
+    if (name[0] != '_')
+        return false;
+    return gf_ends_with(name, "_veneer") || gf_ends_with(name, "_from_thumb") ||
+           gf_ends_with(name, "_from_arm") || starts_with(name, "_call_via_") ||
+           starts_with(name, "_interwork_call_via_") || starts_with(name, "__sdcc_call_") ||
+           starts_with(name, "__sdcc_bcall") || starts_with(name, "__sdcc_bjump");
+}
+
+const char *gf_symbols_keep(GfSymbols *symbols, const char *text) {
+    /* stb_ds copies the text, though its parameter is not const. */
+    return stbds_stralloc(&symbols->texts, (char *)text);
+}
+
+void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol) {
+    if (!symbol.name[0])
+        return;
+    GF_AUTO char *name = gf_strdup(symbol.name);
+    char *suffix = clone_suffix(name);
+    if (suffix) {
+        symbol.is_cold = strstr(suffix, ".cold") != NULL;
+        symbol.is_clone = true;
+        *suffix = '\0';
+    }
+    GF_AUTO char *demangled = starts_with(name, "_Z") ? demangle(name) : NULL;
+    symbol.is_stub = is_stub(name);
+    symbol.name = gf_symbols_keep(symbols, gf_name_without_signature(demangled ? demangled : name));
+    symbol.address &= symbols->rom->console->address_mask;
+    arrput(symbols->all, symbol);
+}

@@ -1,0 +1,65 @@
+/* The inside of a symbol table, for the readers that fill it and the code that searches it. */
+#pragma once
+
+#include <libelf.h>
+
+#include "base/memory.h"
+#include "profile/symbols.h"
+
+typedef struct {
+    uint32_t address;
+    GfSourceLine source; /* a NULL file ends a run of code */
+} GfLineEntry;
+
+typedef struct {
+    char *key;
+    uint32_t value;
+} GfNameEntry;
+
+typedef struct GfDwarf GfDwarf;
+
+/* The lists and maps are stb_ds's. */
+struct GfSymbols {
+    const GfRom *rom;
+    char *path;
+    stbds_string_arena texts;
+
+    /* What readers fill, in any order. A symbol's size is 0 where the file gives none. */
+    GfSymbol *all;
+    GfSection *sections;
+    GfLineEntry *lines;
+
+    const GfSymbol **layout;
+    GfNameEntry *by_name; /* a name without its file, to the first of its symbols in `all` */
+    uint32_t *next_namesake;
+    GfNameEntry *places; /* what gf_symbols_resolve has worked out */
+    bool lines_ready;
+
+    uint8_t *bytes; /* of an ELF, kept until its DWARF is needed */
+    Elf *elf;
+    GfDwarf *dwarf;
+};
+
+#define GF_NO_NAMESAKE UINT32_MAX
+
+/* A copy that lasts as long as the table. */
+const char *gf_symbols_keep(GfSymbols *symbols, const char *text);
+/* Adds a symbol that has the linker's name, which becomes the source's. */
+void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol);
+/* Cuts a C++ function's parameters and return type off in place, and gives the rest. */
+char *gf_name_without_signature(char *name);
+/* Sorts what a reader added, and fills in the sizes that it left out. */
+void gf_symbols_index(GfSymbols *symbols);
+const GfMemoryArea *gf_area_at(const GfConsole *console, uint32_t address);
+
+/* Reads `symbols->bytes`. An ELF of another build than the ROM is refused. */
+bool gf_read_elf_symbols(GfSymbols *symbols, size_t size, GfError *error);
+/* Reads nm's listing, .noi, .map or .sym, and passes over lines that are none of these. Cuts up `text`. */
+void gf_read_text_symbols(GfSymbols *symbols, char *text);
+
+/* Each opens the ELF's DWARF, if there is any, on first use. */
+void gf_dwarf_read_lines(GfSymbols *symbols);
+/* Moves `address`, that of the variable `name`, along a path such as "[2].x". */
+bool gf_dwarf_follow(GfSymbols *symbols, const char *name, const char *path, uint32_t *address,
+                     GfError *error);
+void gf_dwarf_free(GfDwarf *dwarf);
