@@ -1,19 +1,29 @@
+#include <goldframe/scroll.h>
+
 #include "base/memory.h"
 #include "cli/command.h"
 
 static int frames;
+static bool marks;
 static const char *output, *view = "screen";
 
 static const GfOption options[] = {
     {"frames", 0, "N", "the last frame to run", .number = &frames, .least = 1, .required = true},
     {"output", 'o', "FILE", "the PNG file to write", .text = &output, .required = true},
     {"view", 0, "NAME", "screen (default), palette, tiles, sprites, a plane or a page", .text = &view},
+    {"marks", 0, NULL, "on a plane, outline what is visible and tint what the last frame changed",
+     .flag = &marks},
     {0},
 };
 
+static GfImage *take(GfMachine *machine, GfError *error) {
+    return marks ? gf_view_marked(machine, view, GF_SHOW_VISIBLE | GF_SHOW_WRITTEN, error)
+                 : gf_view(machine, view, error);
+}
+
 static bool run(const GfInvocation *call, GfError *error) {
     GfMachine *machine = gf_cli_open(call, call->arguments[0], error);
-    GF_AUTO GfImage *image = machine && gf_run(machine, frames, error) ? gf_view(machine, view, error) : NULL;
+    GF_AUTO GfImage *image = machine && gf_run(machine, frames, error) ? take(machine, error) : NULL;
     gf_close(machine);
     return image && gf_image_save(image, output, error);
 }

@@ -1,0 +1,43 @@
+/* Follows a plane through the world, frame by frame, for the scroll check and the stitcher. */
+#pragma once
+
+#include <goldframe/scroll.h>
+
+/* A plane at the end of a frame. */
+typedef struct {
+    GfImage *plane;
+    GfPlane layout;
+    int width, height; /* of the screen */
+    GfPoint places[2]; /* where in the world the picture may be, the likelier first */
+    int place_count;
+} GfSight;
+
+typedef struct {
+    GfMachine *machine;
+    char *plane;
+    GfCamera read_camera;
+    void *user;
+    GfPoint camera, before; /* the camera, and where it was until it last moved */
+    int frames_still;
+    GfPoint shift; /* from the plane's pixels to the world's, modulo the plane's size */
+} GfTrack;
+
+bool gf_track_start(GfTrack *track, GfMachine *machine, const GfScrollDesc *desc, GfError *error);
+/* Call it once after each frame. The caller frees `sight->plane`. */
+bool gf_track_look(GfTrack *track, GfSight *sight, GfError *error);
+void gf_track_free(GfTrack *track);
+
+/* The place nearest to `near` that agrees with the plane's scroll, if world and plane share their origin. */
+GfPoint gf_place_by_scroll(const GfPlane *layout, GfPoint near);
+
+/* The remainder that is never negative. */
+static inline int gf_wrap(int64_t value, int size) {
+    int rest = (int)(value % size);
+    return rest < 0 ? rest + size : rest;
+}
+
+/* The row of the plane that shows on line `y` of the screen. It starts at the plane's left edge. */
+static inline const uint32_t *gf_sight_row(const GfSight *sight, int y) {
+    return &sight->plane
+                ->pixels[gf_wrap(sight->layout.scroll_y + y, sight->plane->height) * sight->plane->width];
+}

@@ -1,0 +1,228 @@
+/* m:check_scroll, m:stitch and m:marked_view. */
+#include <goldframe/scroll.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "script/tolerance.h"
+
+#define CHECK_TYPE "scroll check"
+#define STITCH_TYPE "stitch"
+
+enum { LAST_COLOUR = 0xFFFFFF };
+
+/* A test's camera function, and where the picture starts without one. */
+typedef struct {
+    lua_State *lua;
+    int function;
+    GfPoint start;
+} Camera;
+
+/* Hooks point at these two, so they are kept for as long as the Lua state, and freed when they finish. */
+typedef struct {
+    Camera camera;
+    GfScrollCheck *running;
+    GfImage *loaded_world;
+    int frames;
+} Check;
+
+typedef struct {
+    Camera camera;
+    GfStitch *running;
+} Stitch;
+
+static bool to_coordinate(lua_State *lua, int index, int32_t *coordinate) {
+    int is_whole = 0;
+    lua_Integer value = lua_tointegerx(lua, index, &is_whole);
+    *coordinate = (int32_t)value;
+    return is_whole && value == *coordinate;
+}
+
+static bool pop_point(lua_State *lua, GfPoint *point) {
+    bool valid = to_coordinate(lua, -2, &point->x) && to_coordinate(lua, -1, &point->y);
+    lua_pop(lua, 2);
+    return valid;
+}
+
+static bool read_camera(GfMachine *machine, void *user, GfPoint *point, GfError *error) {
+    (void)machine;
+    const Camera *camera = user;
+    lua_rawgeti(camera->lua, LUA_REGISTRYINDEX, camera->function);
+    if (!gf_lua_call(camera->lua, 0, 2, error))
+        return false;
+    return pop_point(camera->lua, point) ||
+           gf_error(error, "the camera function must return x and y in whole pixels, as in "
+                           "`return m:s16(\"camera_x\"), 0`");
+}
+
+static int push_option(lua_State *lua, int options, const char *key) {
+    if (lua_istable(lua, options))
+        return lua_getfield(lua, options, key);
+    lua_pushnil(lua);
+    return LUA_TNIL;
+}
+
+/* Reads the plane at 2, and the `camera` and `start` options. */
+static GfScrollDesc read_scroll(lua_State *lua, int options, Camera *camera) {
+    GfScrollDesc desc = {.plane = luaL_checkstring(lua, 2), .user = camera};
+    if (push_option(lua, options, "camera") != LUA_TNIL) {
+        luaL_argcheck(lua, lua_isfunction(lua, -1), options, "camera is a function that returns x and y");
+        camera->function = gf_lua_keep(lua, -1);
+        /* The caller may be a coroutine, which need not last as long as the hook. */
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+        camera->lua = lua_tothread(lua, -1);
+        desc.camera = read_camera;
+    }
+    if (push_option(lua, options, "start") != LUA_TNIL) {
+        luaL_argcheck(lua, !desc.camera, options, "give camera or start, not both");
+        luaL_argcheck(lua, lua_istable(lua, -1), options, "start reads { x, y }");
+        lua_rawgeti(lua, -1, 1);
+        lua_rawgeti(lua, -2, 2);
+        luaL_argcheck(lua, pop_point(lua, &camera->start), options, "start reads { x, y }, in whole pixels");
+        desc.start = &camera->start;
+    }
+    return desc;
+}
+
+/* Pushes a zeroed object, and gives its place on the stack. */
+static void *push_object(lua_State *lua, const char *type, size_t size, int *index) {
+    void *object = memset(lua_newuserdatauv(lua, size, 0), 0, size);
+    luaL_setmetatable(lua, type);
+    *index = lua_gettop(lua);
+    gf_lua_keep(lua, *index);
+    return object;
+}
+
+static bool finish_check(void *user, GfError *error) {
+    Check *check = user;
+    if (!check->running)
+        return true;
+    bool held = gf_scroll_check_finish(check->running, error);
+    check->frames = gf_scroll_check_frames(check->running);
+    gf_scroll_check_free(check->running);
+    gf_image_free(check->loaded_world);
+    check->running = NULL;
+    return held;
+}
+
+static const GfImage *read_world(lua_State *lua, int index, Check *check) {
+    if (lua_type(lua, index) != LUA_TSTRING) {
+        gf_lua_keep(lua, index);
+        return gf_lua_image(lua, index);
+    }
+    GfError error;
+    check->loaded_world = gf_image_load(gf_lua_path(lua, index), &error);
+    if (!check->loaded_world)
+        gf_lua_raise(lua, &error);
+    return check->loaded_world;
+}
+
+/* m:check_scroll(plane, world [, options]) */
+static int check_scroll(lua_State *lua) {
+    static const char *const keys[] = {"camera", "start", "transparent", "mask", NULL};
+    enum { WORLD = 3, OPTIONS };
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    lua_settop(lua, OPTIONS);
+    GfTolerance tolerance = gf_lua_tolerance(lua, OPTIONS, keys);
+    int result;
+    Check *check = push_object(lua, CHECK_TYPE, sizeof *check, &result);
+    GfScrollCheckDesc desc = {.mask = tolerance.mask, .mask_count = tolerance.mask_count};
+    desc.scroll = read_scroll(lua, OPTIONS, &check->camera);
+    if (push_option(lua, OPTIONS, "transparent") != LUA_TNIL) {
+        int32_t colour;
+        luaL_argcheck(lua, to_coordinate(lua, -1, &colour) && colour >= 0 && colour <= LAST_COLOUR, OPTIONS,
+                      "transparent is a colour, such as 0xFF00FF");
+        desc.transparent = GF_OPAQUE | (uint32_t)colour;
+    }
+    desc.world = read_world(lua, WORLD, check);
+
+    GfError error;
+    check->running = gf_scroll_check_start(machine, &desc, &error);
+    if (!check->running) {
+        gf_image_free(check->loaded_world);
+        return gf_lua_raise(lua, &error);
+    }
+    gf_lua_at_end(lua, finish_check, check);
+    lua_settop(lua, result);
+    return 1;
+}
+
+/* check:finish() gives the number of frames checked. */
+static int check_finish(lua_State *lua) {
+    Check *check = luaL_checkudata(lua, 1, CHECK_TYPE);
+    GfError error;
+    if (!finish_check(check, &error))
+        return gf_lua_raise(lua, &error);
+    lua_pushinteger(lua, check->frames);
+    return 1;
+}
+
+/* m:stitch(plane [, options]) */
+static int stitch(lua_State *lua) {
+    static const char *const keys[] = {"camera", "start", NULL};
+    enum { OPTIONS = 3 };
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    lua_settop(lua, OPTIONS);
+    gf_lua_options(lua, OPTIONS, keys);
+    int result;
+    Stitch *object = push_object(lua, STITCH_TYPE, sizeof *object, &result);
+    GfScrollDesc desc = read_scroll(lua, OPTIONS, &object->camera);
+    GfError error;
+    object->running = gf_stitch_start(machine, &desc, &error);
+    if (!object->running)
+        return gf_lua_raise(lua, &error);
+    lua_settop(lua, result);
+    return 1;
+}
+
+/* stitch:finish() gives the picture, and the world's x and y of its top left. */
+static int stitch_finish(lua_State *lua) {
+    Stitch *object = luaL_checkudata(lua, 1, STITCH_TYPE);
+    luaL_argcheck(lua, object->running, 1, "this stitch has finished; keep the picture that it gave");
+    GfError error;
+    GfPoint origin;
+    GfImage *image = gf_stitch_finish(object->running, &origin, &error);
+    gf_stitch_free(object->running);
+    object->running = NULL;
+    if (!image)
+        return gf_lua_raise(lua, &error);
+    gf_lua_push_image(lua, image);
+    lua_pushinteger(lua, origin.x);
+    lua_pushinteger(lua, origin.y);
+    return 3;
+}
+
+static bool unless_false(lua_State *lua, int options, const char *key) {
+    return push_option(lua, options, key) == LUA_TNIL || lua_toboolean(lua, -1);
+}
+
+/* m:marked_view(plane [, options]) */
+static int marked_view(lua_State *lua) {
+    static const char *const keys[] = {"visible", "written", NULL};
+    enum { OPTIONS = 3 };
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    const char *plane = luaL_checkstring(lua, 2);
+    lua_settop(lua, OPTIONS);
+    gf_lua_options(lua, OPTIONS, keys);
+    unsigned marks = unless_false(lua, OPTIONS, "visible") ? GF_SHOW_VISIBLE : 0;
+    marks |= unless_false(lua, OPTIONS, "written") ? GF_SHOW_WRITTEN : 0;
+    GfError error;
+    GfImage *view = gf_view_marked(machine, plane, marks, &error);
+    if (!view)
+        return gf_lua_raise(lua, &error);
+    gf_lua_push_image(lua, view);
+    return 1;
+}
+
+static void open_types(lua_State *lua) {
+    static const luaL_Reg check_methods[] = {{"finish", check_finish}, {NULL, NULL}};
+    static const luaL_Reg stitch_methods[] = {{"finish", stitch_finish}, {NULL, NULL}};
+    gf_lua_new_type(lua, CHECK_TYPE, check_methods, NULL, NULL);
+    gf_lua_new_type(lua, STITCH_TYPE, stitch_methods, NULL, NULL);
+}
+
+const GfBinding gf_binding_scroll = {
+    .machine_methods =
+        (const luaL_Reg[]){
+            {"check_scroll", check_scroll}, {"stitch", stitch}, {"marked_view", marked_view}, {NULL, NULL}},
+    .open = open_types,
+};

@@ -1,0 +1,1 @@
+gba_rom(scroll_probe SOURCES main.c)
