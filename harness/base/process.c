@@ -66,7 +66,7 @@ void gf_child_kill(GfChild *child) {
     gf_child_finish(child, &(GfError){0});
 }
 
-static bool send_all(int socket, const void *bytes, size_t size) {
+bool gf_send_bytes(int socket, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count =
             TEMP_FAILURE_RETRY(send(socket, (const char *)bytes + done, size - done, MSG_NOSIGNAL));
@@ -91,7 +91,7 @@ bool gf_send(int socket, json_t *message) {
     GF_AUTO char *text = gf_allocated(json_dumps(message, JSON_COMPACT));
     json_decref(message);
     size_t size = strlen(text);
-    return send_all(socket, &size, sizeof size) && send_all(socket, text, size);
+    return gf_send_bytes(socket, &size, sizeof size) && gf_send_bytes(socket, text, size);
 }
 
 json_t *gf_receive(int socket) {

@@ -20,6 +20,8 @@ void gf_child_kill(GfChild *child);
 
 /* Takes over the message, an object or an array. False if the other end has gone. */
 bool gf_send(int socket, json_t *message);
+/* Plain bytes, for a child that is another program. */
+bool gf_send_bytes(int socket, const void *bytes, size_t size);
 /* Waits for a message. NULL if the other end has gone. */
 json_t *gf_receive(int socket);
 

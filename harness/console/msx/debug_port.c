@@ -1,0 +1,58 @@
+#include "console/msx/debug_port.h"
+
+#include <stdio.h>
+
+enum { MODE_SAME_LINE = 0x40, MODE_KIND = 0x30, MODE_SINGLE = 0x10, MODE_STREAM = 0x20 };
+/* A stream's mode holds one of these, and a single byte's a bit for each. */
+typedef enum { HEX, BINARY, DECIMAL, CHARACTER, FORMATS } Format;
+enum { SILENCE_CYCLES = 2000 };
+
+static void end_line(GfMsxDebugPort *port) {
+    port->line[port->length] = '\0';
+    if (port->length)
+        port->print(port->user, port->line);
+    port->length = 0;
+}
+
+static void put_number(GfMsxDebugPort *port, uint8_t value, Format format) {
+    char *end = port->line + port->length;
+    size_t room = sizeof port->line - port->length;
+    char bits[9] = "";
+    for (int i = 0; i < 8; i++)
+        bits[i] = value << i & 0x80 ? '1' : '0';
+    if (format == BINARY)
+        port->length += (size_t)snprintf(end, room, "%sb ", bits);
+    else
+        port->length += (size_t)snprintf(end, room, format == HEX ? "%02xh " : "%03d ", value);
+}
+
+static void put(GfMsxDebugPort *port, uint8_t value, Format format) {
+    if (format != CHARACTER)
+        put_number(port, value, format);
+    else if (value != '\0' && value != '\r' && value != '\n')
+        port->line[port->length++] = (char)value;
+    if ((format == CHARACTER && value == '\n') || port->length >= GF_MSX_LONGEST_LINE)
+        end_line(port);
+}
+
+void gf_msx_debug_write(GfMsxDebugPort *port, int address, uint8_t value, uint64_t time) {
+    port->last_write = time;
+    if (address == GF_MSX_DEBUG_MODE_PORT) {
+        if ((value & MODE_KIND) != MODE_KIND)
+            port->mode = value;
+        if (!(value & MODE_SAME_LINE))
+            end_line(port);
+    } else if ((port->mode & MODE_KIND) == MODE_STREAM) {
+        put(port, value, port->mode % FORMATS);
+    } else if ((port->mode & MODE_KIND) == MODE_SINGLE) {
+        for (Format format = HEX; format < FORMATS; format++)
+            if (port->mode >> format & 1)
+                put(port, value, format);
+        end_line(port);
+    }
+}
+
+void gf_msx_debug_pause(GfMsxDebugPort *port, uint64_t time) {
+    if (time - port->last_write > SILENCE_CYCLES)
+        end_line(port);
+}

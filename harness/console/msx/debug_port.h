@@ -1,0 +1,24 @@
+/* Ports 0x2E and 0x2F, on which MSXgl and other programs print in the manner of openMSX's debug device. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { GF_MSX_DEBUG_MODE_PORT = 0x2E, GF_MSX_DEBUG_DATA_PORT = 0x2F, GF_MSX_LONGEST_LINE = 1000 };
+
+/* Starts zeroed, but for `print` and `user`. */
+typedef struct {
+    void (*print)(void *user, const char *line);
+    void *user;
+    uint8_t mode;
+    uint64_t last_write;
+    size_t length;
+    char line[GF_MSX_LONGEST_LINE + 64];
+} GfMsxDebugPort;
+
+/* `time` is in CPU cycles. */
+void gf_msx_debug_write(GfMsxDebugPort *port, int address, uint8_t value, uint64_t time);
+/* Call when the machine stops. MSXgl ends a line only by starting the next, so one that has not grown for a
+   while is taken to be whole. */
+void gf_msx_debug_pause(GfMsxDebugPort *port, uint64_t time);

@@ -1,0 +1,25 @@
+/* The MSX and MSX2: clocks, and what a cartridge or a disk says about itself. */
+#pragma once
+
+#include "console/console.h"
+
+enum {
+    GF_MSX_CPU_HERTZ = 3579545,
+    GF_MSX_LINE_CYCLES = 228,
+    GF_MSX_NTSC_LINES = 262,
+    GF_MSX_PAL_LINES = 313,
+    GF_MSX_KEY_ROWS = 11,
+    GF_MSX_ADDRESSES = 0x10000
+};
+
+/* A pad's bits are those of the PSG's joystick port, and a key's bit is its row times 8 plus its column. */
+extern const GfConsole gf_console_msx;
+
+bool gf_msx_is_disk(const uint8_t *data, size_t size);
+/* The MegaROM mapper that a cartridge's signature names ("ASCII8", "ASCII16", "Konami", "KonamiSCC"), or
+   NULL if it has none. */
+const char *gf_msx_signed_mapper(const uint8_t *data, size_t size);
+/* Refuses a stretch of bytes that leaves the Z80's addresses. */
+bool gf_msx_check_range(uint32_t address, size_t count, GfError *error);
+/* The name of an entry of the BIOS, or NULL. */
+const char *gf_msx_bios_name(uint32_t address);

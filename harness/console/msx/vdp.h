@@ -1,0 +1,82 @@
+/* The V9938, and the TMS9918 within it: registers, screen modes and colours.
+
+   In a GfVideo, `vram` is as the CPU addresses it in the present mode, and its size is a power of two.
+   `registers` has GF_VDP_REGISTERS bytes. `palette` has 16 pairs of 0RRR0BBB and 00000GGG. */
+#pragma once
+
+#include "console/console.h"
+
+enum { GF_VDP_REGISTERS = 64, GF_VDP_COLOURS = 16, GF_VDP_VRAM_SIZE = 0x20000, GF_VDP_PAGE_LINES = 256 };
+
+enum {
+    GF_VDP_MODE0 = 0,
+    GF_VDP_MODE1 = 1,
+    GF_VDP_NAMES = 2,
+    GF_VDP_COLOURS_LOW = 3,
+    GF_VDP_PATTERNS = 4,
+    GF_VDP_SPRITES_LOW = 5,
+    GF_VDP_SPRITE_PATTERNS = 6,
+    GF_VDP_BACKDROP = 7,
+    GF_VDP_MODE2 = 8,
+    GF_VDP_MODE3 = 9,
+    GF_VDP_COLOURS_HIGH = 10,
+    GF_VDP_SPRITES_HIGH = 11,
+    GF_VDP_BLINK_COLOURS = 12,
+    GF_VDP_BLINK_PERIODS = 13,
+    GF_VDP_VRAM_BANK = 14,
+    GF_VDP_ADJUST = 18,
+    GF_VDP_SCROLL = 23
+};
+
+enum {
+    GF_VDP_MODE1_DISPLAY = 0x40,
+    GF_VDP_MODE1_LARGE_SPRITES = 0x02,
+    GF_VDP_MODE1_MAGNIFY = 0x01,
+    GF_VDP_MODE2_SOLID_ZERO = 0x20,
+    GF_VDP_MODE2_NO_SPRITES = 0x02,
+    GF_VDP_MODE3_212_LINES = 0x80,
+    GF_VDP_MODE3_PAL = 0x02
+};
+
+typedef enum {
+    GF_VDP_UNDEFINED, /* mode bits that the data book gives no meaning: only the backdrop is decoded */
+    GF_VDP_TEXT,
+    GF_VDP_SHARED_COLOURS, /* eight patterns share two colours */
+    GF_VDP_LINE_COLOURS, /* each line of a pattern has its own two, and each third of the screen its patterns
+                          */
+    GF_VDP_BLOCKS,
+    GF_VDP_BITMAP
+} GfVdpLayout;
+
+typedef struct {
+    const char *name; /* "screen 5" */
+    GfVdpLayout layout;
+    int width;       /* pixels */
+    int pixel_bits;  /* of a bitmap */
+    int sprite_mode; /* 1 or 2, or 0 for no sprites */
+} GfVdpMode;
+
+const GfVdpMode *gf_vdp_mode(const uint8_t *registers);
+int gf_vdp_lines(const uint8_t *registers);
+/* How far register 18 moves the picture right and down, in the pixels of a 256-pixel mode. */
+void gf_vdp_adjust(const uint8_t *registers, int *x, int *y);
+
+/* Of a bitmap mode. */
+int gf_vdp_line_bytes(const GfVdpMode *mode);
+int gf_vdp_page_count(const GfVdpMode *mode);
+/* -1 in a mode with no pages. */
+int gf_vdp_shown_page(const uint8_t *registers);
+
+/* A byte of a table. The chip ANDs the bits that the table's register and the index share, so `mask` has ones
+   below the register's bits, and `index` above its own. */
+static inline uint8_t gf_vdp_fetch(const GfVideo *video, uint32_t mask, uint32_t index) {
+    return video->vram[mask & index & (video->vram_size - 1)];
+}
+
+/* Screen 8 has 256 fixed colours, and every other mode the palette's 16. */
+int gf_vdp_colour_count(const GfVdpMode *mode);
+uint32_t gf_vdp_colour(const GfVideo *video, const GfVdpMode *mode, int entry);
+/* The backdrop's entry in column `x`: screen 6 alternates two. */
+int gf_vdp_backdrop(const GfVideo *video, const GfVdpMode *mode, int x);
+/* Whether colour 0 shows what lies behind it. */
+bool gf_vdp_zero_is_clear(const GfVideo *video);

@@ -1,0 +1,56 @@
+# What is reported with no trace: crashes, arrivals and printed text. A breakpoint would take the whole CPU
+# off its fast path. A watchpoint on the fetch of an opcode slows only the 256 bytes around it.
+
+proc arm_alarms {} {
+    hook restart watchpoint {read_mem 0x0000} check_restart
+    hook nothing watchpoint {read_mem 0x0038} check_for_nothing
+    hook debug_device watchpoint {write_io {0x2E 0x2F}} print_byte
+    set ::di_halt_callback halted_for_ever
+}
+
+# Records an event once a frame, and ends the run with that frame.
+proc alarm {kind address} {
+    set frame [list [machine] [coming_frame]]
+    set name [expr {$kind eq "A" ? $address : $kind}]
+    if {[info exists ::last_alarm($name)] && $::last_alarm($name) eq $frame} return
+    set ::last_alarm($name) $frame
+    record $kind [now] [binary format i $address]
+    stop_early
+}
+
+proc check_restart {} {
+    if {[get_pc] != 0 || ([machine_info VDP_frame_count] == 0 && [machine_info VDP_line_in_frame] == 0)} return
+    # Under MSX-DOS, a jump to 0 ends the program in good order.
+    if {$::cartridge ne "" || ![is_ram 0]} {alarm 0 0}
+}
+
+# An empty slot, unused ROM and fresh RAM all read 0xFF, which is a call of the interrupt handler.
+proc check_for_nothing {} {
+    set caller [expr {([get_word [get_sp]] - 1) & 0xFFFF}]
+    if {[get_word $caller] == 0xFFFF && [get_pc] == 0x38} {alarm N [locate $caller]}
+}
+
+proc halted_for_ever {} {guarded alarm H [locate [get_pc]]}
+
+proc print_byte {} {
+    record P [now] [binary format cc $::wp_last_address $::wp_last_value]
+}
+
+set awaiting_arrival 0
+proc await_arrivals {packed} {
+    binary scan $packed nu* addresses
+    unhook arrival*
+    foreach address $addresses {
+        hook arrival$address watchpoint [list read_mem [expr {$address & 0xFFFF}]] "check_arrival $address"
+    }
+    set ::awaiting_arrival [llength $addresses]
+}
+
+proc check_arrival {address} {
+    if {[get_pc] == ($address & 0xFFFF) && [is_mapped $address]} {alarm A $address}
+}
+
+proc press_reset {} {
+    reset
+    array unset ::last_alarm
+}

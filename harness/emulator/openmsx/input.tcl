@@ -1,0 +1,61 @@
+# The keyboard and the joysticks.
+
+proc set_input {keys first_pad second_pad} {
+    binary scan $keys cu* rows
+    set row -1
+    foreach held $rows {
+        keymatrixup [incr row] [expr {~$held & 0xFF}]
+        keymatrixdown $row $held
+    }
+    set ::pads [list $first_pad $second_pad]
+    if {!$first_pad && !$second_pad} {
+        unhook joysticks
+    } elseif {![dict exists $::hooks joysticks]} {
+        hook joysticks watchpoint {read_io 0xA2} before_psg_read
+    }
+}
+
+# The PSG does not tell which register is selected. Another one with the same value is found by changing it.
+proc is_joystick_register_selected {} {
+    set value [debug read ioports 0xA2]
+    binary scan [debug read_block {PSG regs} 0 16] cu* registers
+    set candidates [lsearch -all -integer -exact $registers $value]
+    if {14 ni $candidates} {return 0}
+    foreach other $candidates {
+        if {$other == 14} continue
+        debug write {PSG regs} $other [expr {$value ^ 1}]
+        set followed [expr {[debug read ioports 0xA2] != $value}]
+        debug write {PSG regs} $other $value
+        if {$followed} {return 0}
+    }
+    return 1
+}
+
+# Scripts cannot move openMSX's joysticks, so what the CPU reads from the empty port is changed once the
+# instruction is over.
+proc before_psg_read {} {
+    if {![is_joystick_register_selected]} return
+    set control [debug read {PSG regs} 15]
+    set port [expr {$control >> 6 & 1}]
+    # Pin 8 is the switches' common ground.
+    if {$control & 0x10 << $port} return
+    set value [expr {[debug read ioports 0xA2] & ~[lindex $::pads $port]}]
+    after time 0 [list guarded replace_input [get_word [get_pc]] [get_hl] $value]
+}
+
+proc replace_input {opcodes hl value} {
+    set second [expr {$opcodes >> 8}]
+    if {($opcodes & 0xFF) != 0xED} {
+        # in a, (n)
+        debug write {CPU regs} 0 $value
+    } elseif {$second >= 0xA0} {
+        # ini, ind and their repeating forms
+        debug write memory $hl $value
+    } else {
+        # in r, (c), which also sets the sign, zero and parity flags, and copies bits 5 and 3 to them
+        set offset [lindex {2 3 4 5 6 7 {} 0} [expr {$second >> 3 & 7}]]
+        if {$offset ne ""} {debug write {CPU regs} $offset $value}
+        set even [expr {[regexp -all 1 [format %b $value]] % 2 == 0}]
+        debug write {CPU regs} 1 [expr {[debug read {CPU regs} 1] & 1 | $value & 0xA8 | !$value << 6 | $even << 2}]
+    }
+}

@@ -1,0 +1,58 @@
+# The child's end of link.c. The machine runs only while a call sleeps: between calls openMSX is blocked in a
+# read, so nothing that it does depends on the host's clock.
+
+# openMSX's own scripts have already run. They would plug in the host's joysticks, and draw icons.
+foreach {- id} [regexp -all -inline -line {^(after#\d+):} [after info]] {after cancel $id}
+foreach variable [info globals] {
+    foreach trace [trace info variable ::$variable] {trace remove variable ::$variable {*}$trace}
+}
+set message_callback ""
+
+set medium /proc/self/fd/6
+set exchange /proc/self/fd/7
+set replies [open /proc/self/fd/3 WRONLY]
+fconfigure $replies -translation binary -buffersize 65536
+fconfigure stdin -translation binary -blocking 1
+
+proc send {tag bytes} {
+    puts -nonewline $::replies [binary format aia* $tag [string length $bytes] $bytes]
+    flush $::replies
+}
+
+# Carries out calls until one of no words comes, or goldframe has gone.
+proc serve {} {
+    while {[binary scan [read stdin 1] cu count] && $count} {
+        set words {}
+        while {[llength $words] < $count && [binary scan [read stdin 4] iu length]} {
+            lappend words [read stdin $length]
+        }
+        if {[catch $words result]} {
+            send F [encoding convertto utf-8 $result]
+        } else {
+            send R $result
+        }
+    }
+}
+
+# Has goldframe look at something, in the middle of a run.
+proc ask {question} {
+    send A $question
+    serve
+}
+
+# Runs the script of a breakpoint, watchpoint or probe. openMSX would only print an error and go on.
+set fault ""
+set looking_ahead 0
+proc guarded {args} {
+    if {!$::looking_ahead && [catch $args message]} {set ::fault $::errorInfo}
+}
+
+# What has happened in this run, in the layout of records.c.
+set records ""
+proc record {kind time {details ""}} {
+    append ::records [binary format awca* $kind $time [string length $details] $details]
+}
+
+# The first call waits until openMSX has finished starting.
+after realtime 0 {coroutine session apply {{} {serve; exit}}}
+set pause on

@@ -1,0 +1,9 @@
+/* From openMSX's screenshot to the console's own picture. */
+#pragma once
+
+#include "console/msx/vdp.h"
+
+/* Whether the mode needs a screenshot of 640x480 pixels, and not of 320x240. */
+bool gf_openmsx_needs_wide_shot(const GfVideo *video);
+/* The active area of a raw screenshot, taken of this state. Only its registers and palette are read. */
+GfImage *gf_openmsx_picture(const GfImage *shot, const GfVideo *video, bool is_msx1, GfError *error);
