@@ -15,6 +15,7 @@ struct GfChecks {
         GfGolden *value;
     } * goldens; /* an stb_ds map, in the order of first use */
     size_t golden_failures;
+    GfError last_failure;
     int explained; /* differences so far */
 
     char *out_folder; /* the test's own, from `out_dir`; NULL until it is needed */

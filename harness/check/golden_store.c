@@ -153,12 +153,22 @@ static bool settle_first(GfChecks *checks, GfGolden *golden, const GfGoldenOutco
 bool gf_golden_settle(GfChecks *checks, GfGolden *golden, GfGoldenOutcome outcome, GfError *error) {
     bool held = (golden->uses ? settle_again : settle_first)(checks, golden, &outcome, error);
     json_decref(outcome.details);
-    golden->uses++;
+    if (!held && error->status == GF_FAILED)
+        checks->last_failure = *error;
+    /* Only a golden that is used again is likely to be used on every frame. */
+    if (golden->uses++ == 0) {
+        gf_image_free(golden->picture);
+        golden->picture = NULL;
+    }
     if (!golden->offer) {
         free(golden->bytes);
         golden->bytes = NULL;
     }
     return held;
+}
+
+bool gf_is_golden_failure(const GfChecks *checks, const GfError *error) {
+    return error->status == GF_FAILED && strcmp(error->message, checks->last_failure.message) == 0;
 }
 
 static bool store_offers(GfChecks *checks, GfError *error) {
@@ -207,6 +217,7 @@ void gf_goldens_free(GfChecks *checks) {
         free(golden->name);
         free(golden->path);
         free(golden->bytes);
+        gf_image_free(golden->picture);
         free(golden->file);
         free(golden);
     }

@@ -12,6 +12,7 @@ typedef struct {
     /* What is expected, with a zero byte after it, until the golden is settled. NULL if it is missing. */
     uint8_t *bytes;
     size_t size;
+    GfImage *picture; /* for a check to keep `bytes` decoded; the store frees it */
     int uses; /* how often the test has settled it; after the first, that version is what is expected */
 
     /* The store's own. */
@@ -45,6 +46,8 @@ typedef struct {
 
 /* Gives the check's result, with its message on a failure. */
 bool gf_golden_settle(GfChecks *checks, GfGolden *golden, GfGoldenOutcome outcome, GfError *error);
+/* Whether the error is the one that gf_golden_settle last gave for a golden that is missing or differs. */
+bool gf_is_golden_failure(const GfChecks *checks, const GfError *error);
 
 /* Writes a file that explains a golden's failure, as <its name><suffix> in the test's part of the output
    folder, and sets `key` of `details` to its path from there. Suffixes are listed in out_files.h. */
