@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-#define CHANGED_COLOUR 0xFFFF00C8U
 #define MASKED_TINT 0x000050U
 
 void gf_rect_include(GfRect *rect, int x, int y) {
@@ -66,7 +65,7 @@ GfImage *gf_difference_picture(const GfDifference *difference, const GfImage *ac
         for (int x = 0; x < picture->width; x++) {
             uint32_t *pixel = &picture->pixels[y * picture->width + x];
             if (*pixel == GF_MARK_CHANGED)
-                *pixel = CHANGED_COLOUR;
+                *pixel = GF_CHANGED_COLOUR;
             else
                 *pixel = faint_grey(actual->pixels[y * actual->width + x]) +
                          (*pixel == GF_MARK_MASKED ? MASKED_TINT : 0);

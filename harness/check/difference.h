@@ -11,6 +11,8 @@ typedef struct {
 
 enum { GF_MARK_SAME, GF_MARK_CHANGED, GF_MARK_MASKED };
 
+#define GF_CHANGED_COLOUR 0xFFFF00C8U
+
 /* Whether `actual` passes for `expected`. */
 bool gf_pictures_match(const GfImage *expected, const GfImage *actual, const GfTolerance *tolerance);
 

@@ -60,13 +60,25 @@ char *gf_path_resolve(const char *path) {
     return strcmp(name, ".") == 0 ? gf_strdup(real_parent) : gf_path_join(real_parent, name);
 }
 
+/* The way from the folder down to the path, or NULL. */
+static char *path_below(const char *path, const char *folder) {
+    GF_AUTO char *real_folder = gf_path_resolve(folder);
+    GF_AUTO char *prefix = gf_path_join(real_folder, "");
+    GF_AUTO char *real = gf_path_resolve(path);
+    if (strcmp(real, real_folder) == 0)
+        return gf_strdup(".");
+    return strncmp(real, prefix, strlen(prefix)) == 0 ? gf_strdup(real + strlen(prefix)) : NULL;
+}
+
 char *gf_path_in_project(const char *path) {
     GF_AUTO char *root = gf_project_root();
-    GF_AUTO char *prefix = gf_path_join(root, "");
-    GF_AUTO char *real = gf_path_resolve(path);
-    if (strcmp(real, root) == 0)
-        return gf_strdup(".");
-    return gf_strdup(strncmp(real, prefix, strlen(prefix)) == 0 ? real + strlen(prefix) : real);
+    char *inside = path_below(path, root);
+    return inside ? inside : gf_path_resolve(path);
+}
+
+bool gf_path_is_within(const char *path, const char *folder) {
+    GF_AUTO char *inside = path_below(path, folder);
+    return inside;
 }
 
 /* Windows keeps these names for devices, whatever follows a dot. */

@@ -31,3 +31,5 @@ char *gf_project_root(void);
 char *gf_path_resolve(const char *path);
 /* The path from gf_project_root if it lies below that, and so holds in another clone; else from the root. */
 char *gf_path_in_project(const char *path);
+/* Whether the path is the folder or lies below it, once both are resolved. */
+bool gf_path_is_within(const char *path, const char *folder);

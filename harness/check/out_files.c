@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "check/golden_paths.h"
 
 bool gf_is_out_file(const char *path) {
     static const char *const endings[] = {
@@ -37,4 +38,27 @@ void gf_out_files_clear(const char *folder) {
         if (gf_is_out_file(paths[i]) || gf_is_stale_draft(paths[i]))
             gf_remove_with_folders(paths[i], folder);
     gf_free_paths(paths);
+}
+
+char *gf_out_file(const char *out_dir, const char *inside) {
+    GF_AUTO char *path = gf_path_join(out_dir, inside);
+    GF_AUTO char *failures = gf_path_join(out_dir, GF_OUT_FAILURES);
+    return gf_is_out_file(path) && gf_is_file(path) && gf_path_is_within(path, failures) ? gf_strdup(path)
+                                                                                         : NULL;
+}
+
+json_t *gf_out_load(const char *path, GfError *error) {
+    json_t *value = gf_json_load(path, error);
+    json_int_t version = gf_json_integer(value, "version");
+    if (!value || version == GF_OUT_VERSION)
+        return value;
+    json_decref(value);
+    if (version == 0)
+        gf_error(error, "%s: goldframe did not write this file; it has no version", path);
+    else
+        gf_error(error,
+                 "%s: its format is version %lld, and this goldframe reads version %d; use the goldframe "
+                 "that wrote it",
+                 path, (long long)version, GF_OUT_VERSION);
+    return NULL;
 }

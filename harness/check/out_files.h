@@ -2,7 +2,7 @@
    Nothing else there is ever removed, because a user may name any folder. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/json.h"
 
 #define GF_OUT_DEFAULT "goldframe-out"
 #define GF_OUT_RESULTS "results.json"
@@ -26,3 +26,9 @@ bool gf_is_out_file(const char *path);
 void gf_out_files_clear(const char *folder);
 /* Removes a file below `top`, and the folders up to `top` itself that this leaves empty. */
 bool gf_remove_with_folders(const char *path, const char *top);
+
+/* The path, to free, of a file that results name from the top of the output folder. The folder may have come
+   from anywhere, so this is NULL for one that is not there, is not such a file, or lies outside. */
+char *gf_out_file(const char *out_dir, const char *inside);
+/* Loads results.json or pending.json, and refuses another version of it. */
+json_t *gf_out_load(const char *path, GfError *error);

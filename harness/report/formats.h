@@ -17,5 +17,7 @@ bool gf_test_went_wrong(const json_t *test);
 char *gf_test_messages(const json_t *test);
 
 bool gf_junit_write(const json_t *results, const char *path, GfError *error);
+/* report.html, with the pictures that the results name inside it. */
+bool gf_html_write(const json_t *results, const char *out_dir, GfError *error);
 /* Under GitHub Actions, prints an annotation for each failure and adds to the job's summary. */
 void gf_github_report(const json_t *results);

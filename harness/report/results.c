@@ -91,5 +91,6 @@ bool gf_results_write(json_t *results, const char *out_dir, GfError *error) {
                                   "skipped", (int)tally.skipped, "errors", (int)tally.errors));
     GF_AUTO char *json = gf_path_join(out_dir, GF_OUT_RESULTS);
     GF_AUTO char *junit = gf_path_join(out_dir, GF_OUT_JUNIT);
-    return gf_json_save(results, json, error) && gf_junit_write(results, junit, error);
+    return gf_json_save(results, json, error) && gf_junit_write(results, junit, error) &&
+           gf_html_write(results, out_dir, error);
 }

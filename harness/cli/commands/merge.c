@@ -1,0 +1,53 @@
+#include "report/merge.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "check/golden_paths.h"
+#include "check/out_files.h"
+#include "cli/command.h"
+#include "report/results.h"
+
+static const char *out_dir = GF_OUT_DEFAULT;
+
+static const GfOption options[] = {
+    {"out", 0, "DIR", "where the joined results go (default " GF_OUT_DEFAULT ")", .text = &out_dir}, {0}};
+
+static bool merge(const GfInvocation *call, GfError *error) {
+    json_auto_t *results = gf_results_merge(call->arguments, call->argument_count, error);
+    if (!results)
+        return false;
+    for (int i = 0; i < call->argument_count; i++)
+        if (!gf_failures_copy(call->arguments[i], out_dir, error))
+            return false;
+    if (!gf_results_write(results, out_dir, error))
+        return false;
+    gf_progress_end(gf_progress_begin(0), results, out_dir);
+    *error = (GfError){.status = gf_results_status(results)};
+    return error->status == GF_OK;
+}
+
+static bool run(const GfInvocation *call, GfError *error) {
+    GF_AUTO char *out = gf_path_resolve(out_dir);
+    for (int i = 0; i < call->argument_count; i++) {
+        GF_AUTO char *shard = gf_path_resolve(call->arguments[i]);
+        if (strcmp(shard, out) == 0)
+            return gf_error(error, "%s is one of the shards; name another folder with --out", out_dir);
+    }
+    /* First, so that a merge that fails leaves no earlier verdict standing. */
+    int claim = gf_out_dir_claim(out_dir, error);
+    if (claim < 0)
+        return false;
+    bool merged = merge(call, error);
+    close(claim);
+    return merged;
+}
+
+const GfCommand gf_command_merge = {.name = "merge",
+                                    .arguments = "DIR...",
+                                    .summary = "join the results of shards into one report",
+                                    .least_arguments = 1,
+                                    .most_arguments = -1,
+                                    .options = options,
+                                    .run = run};
