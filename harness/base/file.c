@@ -72,16 +72,21 @@ bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *er
         return false;
     GF_AUTO char *draft =
         in_place ? gf_strdup(path) : gf_format("%s/" DRAFT_PREFIX "%d.tmp", folder, getpid());
+    /* Ctrl-C waits, so that it leaves no draft behind. */
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, in_place ? NULL : &all, &before);
     FILE *file = fopen(draft, "wbe");
     bool written = file && fwrite(bytes, 1, size, file) == size;
     if (file && fclose(file) != 0)
         written = false;
-    if (written && (in_place || rename(draft, path) == 0))
-        return true;
-    gf_error(error, "cannot write %s: %s", path, strerror(errno));
-    if (!in_place)
+    written = written && (in_place || rename(draft, path) == 0);
+    if (!written)
+        gf_error(error, "cannot write %s: %s", path, strerror(errno));
+    if (!written && !in_place)
         unlink(draft);
-    return false;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return written;
 }
 
 bool gf_is_stale_draft(const char *path) {

@@ -44,6 +44,8 @@ typedef struct {
 } GfCrash;
 
 const GfCrash *gf_machine_crash(const GfMachine *machine);
+/* Describes that crash in `error`, and returns false. */
+bool gf_machine_report_crash(GfMachine *machine, GfError *error);
 /* Whether a crash's message gets a backtrace, which costs a second run. It does until this says otherwise. */
 void gf_machine_explain_crashes(GfMachine *machine, bool explain);
 

@@ -81,5 +81,3 @@ void gf_machine_drop_listeners(GfMachine *machine);
 
 /* crash.c */
 void gf_machine_note_crash(GfMachine *machine, GfCrashKind kind, uint32_t address);
-/* Describes the crash in `error`, and returns false. */
-bool gf_machine_report_crash(GfMachine *machine, GfError *error);

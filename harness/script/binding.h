@@ -50,3 +50,8 @@ int gf_lua_keep(lua_State *lua, int index);
 /* Calls `verdict` when a test's function has returned, for checks that last to its end. Those of `setup`
  * carry over. */
 void gf_lua_at_end(lua_State *lua, bool (*verdict)(void *user, GfError *error), void *user);
+
+/* Ends a call that gives no value: `return gf_lua_done(lua, gf_reset(machine, &error), &error)`. */
+static inline int gf_lua_done(lua_State *lua, bool succeeded, const GfError *error) {
+    return succeeded ? 0 : gf_lua_raise(lua, error);
+}
