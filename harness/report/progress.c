@@ -160,7 +160,7 @@ void gf_progress_end(GfProgress *progress, const json_t *results, const char *ou
     size_t i;
     const json_t *test;
     json_array_foreach (json_object_get(results, "tests"), i, test)
-        if (gf_test_went_wrong(test))
+        if (gf_test_went_wrong(test) && !json_object_get(test, "repeats"))
             print_failure(progress, test, out_dir);
     gf_github_report(results);
     putchar('\n');

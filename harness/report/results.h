@@ -5,7 +5,8 @@
 
    "whole" says that every test of every file ran, with no -k or shard. The runner gives each test "file",
    "line", "suite", "name", "golden_dir", "status" ("passed", "failed", "skipped", or "error" if it could not
-   run), "messages", "seconds", "output" (what it printed) and "rerun" (a command). A test that lived to its
+   run), "messages", "seconds", "output" (what it printed) and "rerun" (a command). One fault that ends many
+   tests is marked as one that "repeats" in all but the first. A test that lived to its
    end also has the members of gf_checks_result. */
 #pragma once
 

@@ -1,0 +1,65 @@
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "check/out_files.h"
+#include "cli/command.h"
+#include "runner/runner.h"
+
+static GfRunDesc desc = {.out_dir = GF_OUT_DEFAULT};
+static const char *rom, *shard;
+static bool watch, list;
+
+static const GfOption options[] = {
+    {"filter", 'k', "TEXT", "run only the tests whose name holds the text", .text = &desc.filter},
+    {"exact", 0, NULL, "the text of -k is a whole name", .flag = &desc.exact},
+    {"jobs", 'j', "N", "tests to run at once (default: one for each CPU)", .number = &desc.jobs, .least = 1},
+    {"update", 0, NULL, "store the goldens that are missing or differ", .flag = &desc.update},
+    {"prune", 0, NULL, "after a whole, green run, delete unused goldens", .flag = &desc.prune},
+    {"golden", 0, "DIR", "the goldens (default: golden/ at the project's top)", .text = &desc.golden_dir},
+    {"out", 0, "DIR", "where results go (default: " GF_OUT_DEFAULT ")", .text = &desc.out_dir},
+    {"rom", 0, "FILE", "run this ROM in place of those that the tests name", .text = &rom},
+    {"shard", 0, "I/N", "run the Ith of N even shares of the tests", .text = &shard},
+    {"timeout", 0, "N", "seconds for a test (default: 300, or 20 with no frame)", .number = &desc.timeout,
+     .least = 1},
+    {"watch", 0, NULL, "run again whenever a ROM or a test changes", .flag = &watch},
+    {"list", 0, NULL, "print the tests as JSON, and run none", .flag = &list},
+    {0},
+};
+
+static bool parse_shard(GfError *error) {
+    GF_AUTO char *text = gf_strdup(shard);
+    char *rest = text;
+    const char *first = strsep(&rest, "/");
+    int64_t index, count;
+    if (!rest || !gf_parse_integer(rest, 1, GF_LAST_FRAME, &count) ||
+        !gf_parse_integer(first, 1, count, &index))
+        return gf_error(error, "goldframe test: --shard takes I/N, with I from 1 to N, not \"%s\"", shard);
+    desc.shard = (int)index;
+    desc.shard_count = (int)count;
+    return true;
+}
+
+static bool run(const GfInvocation *call, GfError *error) {
+    if (shard && !parse_shard(error))
+        return false;
+    desc.paths = call->arguments;
+    desc.path_count = call->argument_count;
+    desc.machine = call->machine;
+    desc.machine.rom = rom;
+    desc.input = call->input;
+    desc.replay = call->replay;
+    if (list)
+        return gf_list_tests(&desc, error);
+    return watch ? gf_watch_tests(&desc, error) : gf_run_tests(&desc, error);
+}
+
+const GfCommand gf_command_test = {
+    .name = "test",
+    .arguments = "[PATH...]",
+    .summary = "run the *_test.lua files in the paths, or below this folder",
+    .most_arguments = -1,
+    .runs_rom = true,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,159 @@
+#include "runner/plan.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "check/golden_paths.h"
+
+/* From a folder's key to the position of what has it. */
+typedef struct {
+    char *key;
+    ptrdiff_t value;
+} Claim;
+
+/* Gives the position of the earlier holder of the key, or takes it and gives -1. It frees the key. */
+static ptrdiff_t claim(Claim **claims, char *key, ptrdiff_t position) {
+    if (!*claims)
+        sh_new_strdup(*claims);
+    ptrdiff_t at = shgeti(*claims, key);
+    if (at < 0)
+        shput(*claims, key, position);
+    free(key);
+    return at < 0 ? -1 : (*claims)[at].value;
+}
+
+static GfTestFile name_file(const GfRunDesc *desc, const char *path) {
+    GfTestFile file = {.path = gf_strdup(path), .suite = gf_path_stem(path)};
+    if (gf_ends_with(file.suite, "_test"))
+        file.suite[strlen(file.suite) - strlen("_test")] = '\0';
+    file.golden_dir = desc->golden_dir ? gf_strdup(desc->golden_dir) : gf_golden_default_dir(path);
+    return file;
+}
+
+static bool check_suites_differ(const GfTestFile *files, GfError *error) {
+    Claim *claims = NULL;
+    ptrdiff_t twin = -1;
+    for (ptrdiff_t i = 0; twin < 0 && i < arrlen(files); i++) {
+        GF_AUTO char *folder = gf_path_resolve(files[i].golden_dir);
+        GF_AUTO char *key = gf_golden_name_key(files[i].suite);
+        twin = claim(&claims, gf_path_join(folder, key), i);
+        if (twin >= 0)
+            gf_error(error, "%s and %s would share the goldens in %s/%s; rename one of them",
+                     files[twin].path, files[i].path, files[i].golden_dir, files[i].suite);
+    }
+    shfree(claims);
+    return twin < 0;
+}
+
+static bool check_tests(const GfRunDesc *desc, const GfTestFile *file, GfError *error) {
+    const GfScriptPlan *declared = gf_script_plan(file->script);
+    if (!arrlen(declared->tests))
+        return gf_error(error, "%s: the file has no tests; add test(\"name\", function(m) ... end)",
+                        file->path);
+    if (!declared->roms[0].desc.rom && !desc->machine.rom)
+        return gf_error(error,
+                        "%s:%d: this test has no ROM; put rom \"path/to/game\" above it, or give --rom",
+                        file->path, declared->tests[0].line);
+    Claim *claims = NULL;
+    ptrdiff_t twin = -1;
+    for (ptrdiff_t i = 0; twin < 0 && i < arrlen(declared->tests); i++) {
+        const GfScriptTest *test = &declared->tests[i];
+        twin = claim(&claims, gf_golden_name_key(test->name), i);
+        if (twin >= 0)
+            gf_error(
+                error,
+                "%s:%d: the test \"%s\" would share its goldens with \"%s\" on line %d; rename one of them",
+                file->path, test->line, test->name, declared->tests[twin].name, declared->tests[twin].line);
+    }
+    shfree(claims);
+    return twin < 0;
+}
+
+static bool is_selected(const GfRunDesc *desc, const char *name) {
+    return !desc->filter ||
+           (desc->exact ? strcmp(name, desc->filter) == 0 : strcasestr(name, desc->filter) != NULL);
+}
+
+static void add_file_job(GfPlan *plan, const GfTestFile *file, const char *status, const char *message) {
+    GfJob job = {.file = file};
+    gf_job_conclude(plan->desc, &job, gf_outcome_of(status, message));
+    arrput(plan->jobs, job);
+}
+
+static void add_jobs(GfPlan *plan, GfTestFile *file) {
+    const GfRunDesc *desc = plan->desc;
+    GfError error;
+    file->script = gf_script_load(file->path, desc->timeout ? desc->timeout : GF_STALL_SECONDS, &error);
+    const GfScriptPlan *declared = file->script ? gf_script_plan(file->script) : NULL;
+    if (declared && declared->skip_reason) {
+        if (!desc->filter)
+            add_file_job(plan, file, "skipped", declared->skip_reason);
+    } else if (!declared || !check_tests(desc, file, &error)) {
+        add_file_job(plan, file, "error", error.message);
+    } else {
+        for (ptrdiff_t i = 0; i < arrlen(declared->tests); i++)
+            if (is_selected(desc, declared->tests[i].name))
+                arrput(plan->jobs, ((GfJob){.file = file, .test = &declared->tests[i]}));
+    }
+}
+
+static int by_name(const void *a, const void *b) {
+    const GfJob *left = *(const GfJob *const *)a, *right = *(const GfJob *const *)b;
+    if (left->file == right->file)
+        return strcmp(left->test->name, right->test->name);
+    int order = strcmp(left->file->suite, right->file->suite);
+    return order ? order : strcmp(left->file->path, right->file->path);
+}
+
+/* Deals the tests out by name, since `pairs` may declare them in another order on each machine. */
+static void keep_shard(GfPlan *plan) {
+    size_t count = arrlenu(plan->jobs), kept = 0;
+    GF_AUTO GfJob **sorted = gf_alloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = &plan->jobs[i];
+    qsort(sorted, count, sizeof *sorted, by_name);
+    for (size_t i = 0; i < count; i++)
+        if ((int)(i % (size_t)plan->desc->shard_count) + 1 != plan->desc->shard)
+            sorted[i]->file = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (plan->jobs[i].file)
+            plan->jobs[kept++] = plan->jobs[i];
+        else
+            json_decref(plan->jobs[i].result);
+    }
+    arrsetlen(plan->jobs, kept);
+}
+
+bool gf_plan_make(GfPlan *plan, const GfRunDesc *desc, GfError *error) {
+    *plan = (GfPlan){.desc = desc};
+    char **paths = gf_find_test_files(desc, error);
+    if (!paths)
+        return false;
+    for (ptrdiff_t i = 0; i < arrlen(paths); i++)
+        arrput(plan->files, name_file(desc, paths[i]));
+    gf_free_paths(paths);
+    if (!check_suites_differ(plan->files, error))
+        return false;
+    for (ptrdiff_t i = 0; i < arrlen(plan->files); i++)
+        add_jobs(plan, &plan->files[i]);
+    if (!plan->jobs)
+        return gf_error(error, "no tests: no test's name holds \"%s\"; --list shows them all", desc->filter);
+    if (desc->shard_count)
+        keep_shard(plan);
+    return true;
+}
+
+void gf_plan_free(GfPlan *plan) {
+    for (ptrdiff_t i = 0; i < arrlen(plan->jobs); i++)
+        json_decref(plan->jobs[i].result);
+    for (ptrdiff_t i = 0; i < arrlen(plan->files); i++) {
+        gf_script_free(plan->files[i].script);
+        free(plan->files[i].path);
+        free(plan->files[i].suite);
+        free(plan->files[i].golden_dir);
+    }
+    arrfree(plan->jobs);
+    arrfree(plan->files);
+}

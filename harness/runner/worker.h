@@ -1,0 +1,28 @@
+/* The process that opens one ROM, runs its setup, and forks a copy of itself for each test.
+
+   It first sends {"slot"}, with an "outcome" for all of its tests if the setup did not end well. Then for
+   each
+   {"slot", "job"} that it gets, it sends {"slot", "outcome"}, until its parent hangs up. */
+#pragma once
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+#include "runner/plan.h"
+
+/* One of the -j places in which a setup or a test runs. It lies in memory that all the processes share. */
+typedef struct {
+    _Atomic pid_t pid;
+    atomic_uint beats; /* grows while frames run */
+    atomic_int frame;
+} GfSlot;
+
+typedef struct {
+    const GfPlan *plan;
+    const GfJob *job; /* any of the ROM's tests */
+    GfSlot *slots;
+    int slot; /* the setup's */
+} GfWorkerDesc;
+
+/* A GfChildMain, for a GfWorkerDesc. */
+void gf_worker_main(int socket, void *user);
