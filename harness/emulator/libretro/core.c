@@ -125,9 +125,13 @@ bool gf_core_holds_code(const GfCore *core, const void *pointer) {
     return false;
 }
 
-bool gf_core_patch(void *target, const void *bytes, size_t size) {
+bool gf_core_unprotect(void *target, size_t size) {
     uintptr_t offset = (uintptr_t)target % (uintptr_t)sysconf(_SC_PAGESIZE);
-    if (mprotect((uint8_t *)target - offset, offset + size, PROT_READ | PROT_WRITE) != 0)
+    return mprotect((uint8_t *)target - offset, offset + size, PROT_READ | PROT_WRITE) == 0;
+}
+
+bool gf_core_patch(void *target, const void *bytes, size_t size) {
+    if (!gf_core_unprotect(target, size))
         return false;
     memcpy(target, bytes, size);
     return true;

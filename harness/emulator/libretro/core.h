@@ -54,6 +54,8 @@ char *gf_core_find(const char *name);
 
 /* Whether the pointer leads into the core's machine code. */
 bool gf_core_holds_code(const GfCore *core, const void *pointer);
+/* Makes some of the core's data writable for good. */
+bool gf_core_unprotect(void *target, size_t size);
 /* Copies bytes over the core's data, even where the loader has made it read-only. */
 bool gf_core_patch(void *target, const void *bytes, size_t size);
 

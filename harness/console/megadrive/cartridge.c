@@ -1,0 +1,102 @@
+#include "cartridge.h"
+
+#include <string.h>
+
+#include "base/bytes.h"
+
+enum { HEADER_SYSTEM = 0x100, HEADER_BATTERY = 0x1B0, HEADER_COUNTRIES = 0x1F0 };
+enum { JAPAN = 1, JAPAN_PAL = 2, AMERICA = 4, EUROPE = 8 };
+enum { SMD_HEADER = 512, SMD_BLOCK = 0x4000, BATTERY_LIMIT = 0x10000 };
+
+/* The console's own check, which also takes the word after a space. */
+static bool says_sega(const uint8_t *system) {
+    return memcmp(system, "SEGA", 4) == 0 || memcmp(system, " SEGA", 5) == 0;
+}
+
+bool gf_md_recognise(const uint8_t *data, size_t size) {
+    return size >= MEGADRIVE_HEADER_END && says_sega(data + HEADER_SYSTEM);
+}
+
+/* A block holds its odd bytes, and then its even ones. */
+static void unshuffle(const uint8_t *block, uint8_t *plain) {
+    for (int i = 0; i < SMD_BLOCK; i++)
+        plain[i] = block[i / 2 + (i % 2 ? 0 : SMD_BLOCK / 2)];
+}
+
+static size_t undo_smd(uint8_t *data, size_t size) {
+    uint8_t plain[SMD_BLOCK];
+    unshuffle(data + SMD_HEADER, plain);
+    if (!says_sega(plain + HEADER_SYSTEM))
+        return size;
+    size -= SMD_HEADER;
+    for (size_t at = 0; at < size; at += SMD_BLOCK) {
+        unshuffle(data + SMD_HEADER + at, plain);
+        memcpy(data + at, plain, SMD_BLOCK);
+    }
+    return size;
+}
+
+size_t gf_md_normalise(uint8_t *data, size_t size) {
+    if (size < MEGADRIVE_HEADER_END || gf_md_recognise(data, size))
+        return size;
+    if (memcmp(data + HEADER_SYSTEM, "ESAG", 4) == 0) {
+        for (size_t at = 0; at + 1 < size; at += 2) {
+            uint8_t first = data[at];
+            data[at] = data[at + 1];
+            data[at + 1] = first;
+        }
+        return size;
+    }
+    return size > SMD_BLOCK && size % SMD_BLOCK == SMD_HEADER ? undo_smd(data, size) : size;
+}
+
+/* Early headers list letters, some spell a name out, and late ones have one hexadecimal digit of bits. */
+static int countries(const uint8_t *data, size_t size) {
+    if (size < MEGADRIVE_HEADER_END)
+        return 0;
+    const uint8_t *field = data + HEADER_COUNTRIES;
+    if (memcmp(field, "EUR", 3) == 0)
+        return EUROPE;
+    if (memcmp(field, "JAP", 3) == 0)
+        return JAPAN;
+    if (memcmp(field, "USA", 3) == 0)
+        return AMERICA;
+    int found = 0;
+    for (int i = 0; i < 3; i++) {
+        if (field[i] == 'J')
+            found |= JAPAN;
+        else if (field[i] == 'U')
+            found |= AMERICA;
+        else if (field[i] == 'E')
+            found |= EUROPE;
+        else if (field[i] >= '0' && field[i] <= '9')
+            found |= field[i] - '0';
+        else if (field[i] >= 'A' && field[i] <= 'F')
+            found |= field[i] - 'A' + 10;
+    }
+    return found;
+}
+
+GfRegion gf_md_region(const uint8_t *data, size_t size) {
+    int found = countries(data, size);
+    return found & (EUROPE | JAPAN_PAL) && !(found & (JAPAN | AMERICA)) ? GF_PAL : GF_NTSC;
+}
+
+bool gf_md_is_japanese(const uint8_t *data, size_t size) {
+    return (countries(data, size) & (JAPAN | AMERICA)) == JAPAN;
+}
+
+bool gf_md_is_patched(size_t offset) {
+    return offset >= HEADER_SYSTEM && offset < MEGADRIVE_HEADER_END;
+}
+
+GfMemoryArea gf_md_battery_area(const uint8_t *data, size_t size) {
+    GfMemoryArea area = {.name = "battery RAM", .is_ram = true};
+    if (size < MEGADRIVE_HEADER_END || memcmp(data + HEADER_BATTERY, "RA", 2) != 0)
+        return area;
+    /* An 8-bit chip answers on odd addresses only, and the header then starts at one. */
+    area.start = gf_be32(data + HEADER_BATTERY + 4) & MEGADRIVE_ADDRESS_MASK & ~1U;
+    uint32_t last = (gf_be32(data + HEADER_BATTERY + 8) & MEGADRIVE_ADDRESS_MASK) | 1;
+    area.size = last - area.start < BATTERY_LIMIT ? last - area.start + 1 : BATTERY_LIMIT;
+    return area;
+}

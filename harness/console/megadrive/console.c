@@ -1,0 +1,45 @@
+#include <elf.h>
+
+#include "cartridge.h"
+#include "vdp.h"
+
+#define TIMING(line_count, master_hertz)                                                                \
+    {                                                                                                   \
+        .frame_cycles = (line_count)*VDP_CLOCKS_PER_LINE / VDP_CLOCKS_PER_CYCLE, .lines = (line_count), \
+        .hertz = (master_hertz) / ((line_count)*VDP_CLOCKS_PER_LINE)                                    \
+    }
+
+const GfConsole gf_console_megadrive = {
+    .id = "megadrive",
+    .name = "Mega Drive",
+    .default_emulator = "gpgx",
+    .extensions = (const char *const[]){".md", ".gen", ".smd", NULL},
+
+    .big_endian = true,
+    .address_mask = MEGADRIVE_ADDRESS_MASK,
+    .areas = (const GfMemoryArea[]){{"ROM", 0, MEGADRIVE_ROM_END, false},
+                                    {"RAM", MEGADRIVE_RAM, MEGADRIVE_RAM_SIZE, true},
+                                    {0}},
+    .elf_machine = EM_68K,
+    .timing = {[GF_NTSC] = TIMING(VDP_NTSC_LINES, 53693175.0), [GF_PAL] = TIMING(VDP_PAL_LINES, 53203424.0)},
+
+    .buttons = (const char *const[]){"up", "down", "left", "right", "a", "b", "c", "start", "x", "y", "z",
+                                     "mode", NULL},
+    .reset_buttons = "a+b+c+start",
+    .fatal_functions = (const char *const[]){"SYS_die", "_Zero_Divide", NULL},
+
+    .colour_depth = 3,
+    .views = gf_md_views,
+    .planes = (const char *const[]){"plane_a", "plane_b", "window", NULL},
+
+    .recognise = gf_md_recognise,
+    .normalise = gf_md_normalise,
+    .region = gf_md_region,
+    .is_patched = gf_md_is_patched,
+
+    .view = gf_md_view,
+    .plane = gf_md_layout,
+    .tile = gf_md_tile,
+    .active_lines = gf_md_active_lines,
+    .compose = gf_md_compose,
+};

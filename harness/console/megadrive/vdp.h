@@ -1,0 +1,127 @@
+/* The Mega Drive's video chip in its own mode, 5. In a GfVideo, `vram` is 64 KiB, `palette` 64 words
+   (0000BBB0GGG0RRR0), `extra` the 40 words of vertical scroll, and `registers` the 24 registers and then
+   VDP_FIELD. Sprites are read from VRAM alone: the chip's cache of their heights and links is left out. */
+#pragma once
+
+#include "console/console.h"
+
+enum { VDP_VRAM_SIZE = 0x10000, VDP_COLOURS = 64, VDP_SCROLL_WORDS = 40, VDP_LINE_COLOURS = 16 };
+enum { VDP_WIDEST = 320 };
+
+/* The master clock runs at 7 times the 68000's rate. */
+enum { VDP_CLOCKS_PER_CYCLE = 7, VDP_CLOCKS_PER_LINE = 3420, VDP_NTSC_LINES = 262, VDP_PAL_LINES = 313 };
+
+enum {
+    VDP_MODE_1 = 0,
+    VDP_MODE_2 = 1,
+    VDP_PLANE_A_TABLE = 2,
+    VDP_WINDOW_TABLE = 3,
+    VDP_PLANE_B_TABLE = 4,
+    VDP_SPRITE_TABLE = 5,
+    VDP_BACKDROP = 7,
+    VDP_MODE_3 = 11,
+    VDP_MODE_4 = 12,
+    VDP_HSCROLL_TABLE = 13,
+    VDP_PLANE_SIZE = 16,
+    VDP_WINDOW_X = 17,
+    VDP_WINDOW_Y = 18,
+    VDP_DMA_LENGTH_LOW = 19,
+    VDP_DMA_LENGTH_HIGH = 20,
+    VDP_DMA_SOURCE_HIGH = 23,
+    VDP_REGISTERS = 24,
+    VDP_FIELD = VDP_REGISTERS /* 1 while an interlaced picture shows its odd lines */
+};
+
+enum { VDP_MODE_1_FULL_COLOUR = 0x04, VDP_MODE_1_HIDE_LEFT_COLUMN = 0x20 };
+enum {
+    VDP_MODE_2_MODE_5 = 0x04,
+    VDP_MODE_2_240_LINES = 0x08,
+    VDP_MODE_2_DMA = 0x10,
+    VDP_MODE_2_DISPLAY = 0x40
+};
+enum { VDP_MODE_3_HSCROLL = 0x03, VDP_MODE_3_VSCROLL_BY_COLUMN = 0x04 };
+enum { VDP_MODE_4_H40 = 0x01, VDP_MODE_4_DOUBLE_LINES = 0x06, VDP_MODE_4_SHADOW_HIGHLIGHT = 0x08 };
+enum { VDP_STATUS_VBLANK = 0x08, VDP_STATUS_ODD_FIELD = 0x10, VDP_STATUS_VBLANK_PENDING = 0x80 };
+
+/* The ports repeat through their 64 KiB. */
+enum {
+    VDP_PORTS = 0xC00000,
+    VDP_PORT_MASK = 0x1C,
+    VDP_DATA_PORT = 0,
+    VDP_CONTROL_PORT = 4,
+    VDP_COUNTER_PORT = 8
+};
+
+typedef enum { VDP_PLANE_A, VDP_PLANE_B, VDP_WINDOW, VDP_SPRITES, VDP_TILES, VDP_PALETTE } VdpView;
+typedef enum { VDP_SHADOW, VDP_NORMAL, VDP_HIGHLIGHT } VdpShade;
+
+/* A channel has 15 levels: the palette's 8 are the even ones, and shadow and highlight lie between. */
+enum { VDP_TOP_LEVEL = 14 };
+
+/* A pixel of one layer. */
+typedef struct {
+    uint8_t colour; /* the palette entry; the first of each line of 16 is clear */
+    bool priority;
+    int16_t tile;
+    int16_t x, y;   /* in the plane, or for a sprite on the screen */
+    int16_t sprite; /* or -1 */
+} VdpPixel;
+
+static inline bool vdp_is_opaque(VdpPixel pixel) {
+    return pixel.colour % VDP_LINE_COLOURS != 0;
+}
+
+static inline bool vdp_is_h40(const GfVideo *video) {
+    return video->registers[VDP_MODE_4] & VDP_MODE_4_H40;
+}
+
+static inline int vdp_width(const GfVideo *video) {
+    return vdp_is_h40(video) ? VDP_WIDEST : 256;
+}
+
+/* Whether planes have twice the lines, of which each frame shows every other one. */
+static inline bool vdp_doubles_lines(const GfVideo *video) {
+    return (video->registers[VDP_MODE_4] & VDP_MODE_4_DOUBLE_LINES) == VDP_MODE_4_DOUBLE_LINES;
+}
+
+static inline int vdp_cell_height(const GfVideo *video) {
+    return vdp_doubles_lines(video) ? 16 : 8;
+}
+
+/* The line of the planes, before scrolling, that a line of the screen shows. */
+static inline int vdp_source_line(const GfVideo *video, int line) {
+    return vdp_doubles_lines(video) ? line * 2 + video->registers[VDP_FIELD] : line;
+}
+
+static inline int vdp_backdrop(const GfVideo *video) {
+    return video->registers[VDP_BACKDROP] % VDP_COLOURS;
+}
+
+/* The names of the views, in the order of VdpView. */
+extern const char *const gf_md_views[];
+
+int gf_md_active_lines(const GfVideo *video);
+uint32_t gf_md_colour(const GfVideo *video, int entry, VdpShade shade);
+uint16_t gf_md_word(const GfVideo *video, uint32_t address);
+/* What an entry of a name table, or a sprite's attribute word, says. */
+GfTile gf_md_cell(uint16_t entry);
+/* The pixel at (x, y) of a cell, flips included. Its place is left for the caller to fill in. */
+VdpPixel gf_md_cell_pixel(const GfVideo *video, GfTile cell, int x, int y);
+/* Draws a whole cell into a picture made of cells, with a pixel for each entry of the palette. */
+void gf_md_draw_cell(const GfVideo *video, GfTile cell, const uint32_t *colours, GfImage *image, int column,
+                     int row);
+
+/* Under scrolling by line or column, the scroll is that of the top left pixel. */
+GfPlane gf_md_plane(const GfVideo *video, int plane);
+GfTile gf_md_tile(const GfVideo *video, int plane, int column, int row);
+/* One line of the screen, as plane B draws it, or plane A with the window. `from_window` gets which it was.
+ */
+void gf_md_plane_line(const GfVideo *video, int plane, int line, VdpPixel *pixels, bool *from_window);
+
+/* One line of sprites, within the chip's limits. Lines go from the top, and `overflowed`, false at first,
+   carries between them. */
+void gf_md_sprite_line(const GfVideo *video, int line, VdpPixel *pixels, bool *overflowed);
+
+GfImage *gf_md_view(const GfVideo *video, int view, GfError *error);
+bool gf_md_layout(const GfVideo *video, int plane, GfPlane *layout, GfError *error);
+GfImage *gf_md_compose(const GfVideo *video, GfOrigin **origins);

@@ -1,0 +1,278 @@
+/* Genesis Plus GX: upstream's build, which Debian has, and the libretro fork. Every frame is drawn and mixed,
+   because the sprite collision flag comes from the drawing and the FM chip's timers from the mixing. */
+#include <string.h>
+
+#include "base/image.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "console/megadrive/cartridge.h"
+#include "state.h"
+#include "tap.h"
+
+#define REGION_OPTION "genesis_plus_gx_region_detect"
+#define OVERCLOCK_OPTION "genesis_plus_gx_overclock"
+/* Ours, not the core's. */
+#define PAD_OPTION "pad_buttons"
+
+enum { BLANK_BATTERY = 0xFF, BATTERY_SIZE = 0x10000 };
+
+typedef struct {
+    GfRetro retro;
+    uint8_t *state;
+    size_t state_size;
+    bool is_state_fresh, is_video_fresh;
+    GpgxVideo video;
+    bool has_tap;
+    GfError why_no_tap;
+    unsigned wants;
+} Gpgx;
+
+extern const GfAdapter gf_adapter_gpgx;
+
+static void go_stale(Gpgx *gpgx) {
+    gpgx->is_state_fresh = gpgx->is_video_fresh = false;
+}
+
+static bool take_state(Gpgx *gpgx, GfError *error) {
+    gpgx->is_state_fresh = gpgx->is_state_fresh || gpgx->retro.core.serialize(gpgx->state, gpgx->state_size);
+    return gpgx->is_state_fresh || gf_error(error, "Genesis Plus GX cannot save its state");
+}
+
+static const GfVideo *video(GfEmulator *emulator, GfError *error) {
+    Gpgx *gpgx = (Gpgx *)emulator;
+    gpgx->is_video_fresh =
+        gpgx->is_video_fresh ||
+        (take_state(gpgx, error) &&
+         gf_gpgx_read_video(gpgx->state, gpgx->state_size, gpgx->retro.run.region, &gpgx->video, error));
+    return gpgx->is_video_fresh ? &gpgx->video.video : NULL;
+}
+
+/* The host's byte for an address of work RAM or battery RAM, or NULL. */
+static uint8_t *writable_byte(const Gpgx *gpgx, uint32_t address) {
+    const GfCore *core = &gpgx->retro.core;
+    if (address >= MEGADRIVE_RAM_MIRRORS)
+        return (uint8_t *)core->get_memory_data(RETRO_MEMORY_SYSTEM_RAM) +
+               (address % MEGADRIVE_RAM_SIZE ^ GPGX_BYTE_SWAP);
+    const GfRom *rom = gpgx->retro.run.rom;
+    GfMemoryArea area = gf_md_battery_area(rom->data, rom->size);
+    uint8_t *battery = core->get_memory_data(RETRO_MEMORY_SAVE_RAM);
+    return battery && address - area.start < area.size ? battery + address % BATTERY_SIZE : NULL;
+}
+
+static bool read_byte(Gpgx *gpgx, uint32_t address, uint8_t *byte, GfError *error) {
+    const GfRom *rom = gpgx->retro.run.rom;
+    const uint8_t *ram = writable_byte(gpgx, address);
+    if (ram)
+        *byte = *ram;
+    else if (address < GF_MIN(rom->size, MEGADRIVE_ROM_END))
+        *byte = gpgx->has_tap ? gf_gpgx_tap_word(address) >> (address % 2 ? 0 : 8) : rom->data[address];
+    else if (address - MEGADRIVE_Z80_RAM >= MEGADRIVE_Z80_RAM_SIZE)
+        return gf_error(error, "there is no memory at 0x%06X; work RAM is at 0xFF0000 to 0xFFFFFF", address);
+    else if (video(&gpgx->retro.emulator, error))
+        *byte = gpgx->state[GPGX_STATE_Z80_RAM + address - MEGADRIVE_Z80_RAM];
+    else
+        return false;
+    return true;
+}
+
+static bool read_bytes(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error) {
+    address &= MEGADRIVE_ADDRESS_MASK;
+    if (count > MEGADRIVE_ADDRESS_MASK + 1 - address)
+        return gf_error(error, "%zu bytes at 0x%06X run past the end of memory", count, address);
+    for (size_t i = 0; i < count; i++)
+        if (!read_byte((Gpgx *)emulator, address + i, &bytes[i], error))
+            return false;
+    return true;
+}
+
+static bool write_bytes(GfEmulator *emulator, uint32_t address, const uint8_t *bytes, size_t count,
+                        GfError *error) {
+    address &= MEGADRIVE_ADDRESS_MASK;
+    for (size_t i = 0; i < count; i++)
+        if (address + i > MEGADRIVE_ADDRESS_MASK || !writable_byte((Gpgx *)emulator, address + i))
+            return gf_error(error,
+                            "cannot write to 0x%06zX: only work RAM, at 0xFF0000 to 0xFFFFFF, and battery "
+                            "RAM can be written",
+                            address + i);
+    for (size_t i = 0; i < count; i++)
+        *writable_byte((Gpgx *)emulator, address + i) = bytes[i];
+    return true;
+}
+
+/* The core gives battery RAM to any small cartridge, whose header may have forgotten it. It counts once used.
+ */
+static uint8_t *battery(GfEmulator *emulator, size_t *size) {
+    const GfRetro *retro = (GfRetro *)emulator;
+    const uint8_t *memory = retro->core.get_memory_data(RETRO_MEMORY_SAVE_RAM);
+    GfMemoryArea area = gf_md_battery_area(retro->run.rom->data, retro->run.rom->size);
+    *size = memory ? BATTERY_SIZE : 0;
+    while (*size > area.size && memory[*size - 1] == BLANK_BATTERY)
+        --*size;
+    return *size > 0 ? gf_memdup(memory, *size) : NULL;
+}
+
+static bool need_tap(const Gpgx *gpgx, GfError *error) {
+    if (!gpgx->has_tap)
+        *error = gpgx->why_no_tap;
+    return gpgx->has_tap;
+}
+
+static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *error) {
+    Gpgx *gpgx = (Gpgx *)emulator;
+    if (!need_tap(gpgx, error))
+        return false;
+    const char *speed = gf_options_get(&gpgx->retro.options, OVERCLOCK_OPTION);
+    if (request->wants && speed && strtol(speed, NULL, 10) != 100)
+        return gf_error(
+            error,
+            "cycles cannot be counted on an overclocked 68000; leave out the option " OVERCLOCK_OPTION);
+    if (request->wants && !video(emulator, error))
+        return false;
+    gf_gpgx_tap_trace(gpgx->wants = request->wants, &gpgx->video.video);
+    return true;
+}
+
+static bool watch(GfEmulator *emulator, const uint32_t *addresses, size_t count, GfError *error) {
+    if (!need_tap((Gpgx *)emulator, error))
+        return false;
+    gf_gpgx_tap_watch(addresses, count);
+    return true;
+}
+
+/* The CPU is somewhere else all at once. */
+static bool restart(Gpgx *gpgx, GfError *error) {
+    go_stale(gpgx);
+    if (gpgx->has_tap)
+        gf_gpgx_tap_restart();
+    return !gpgx->wants || trace(&gpgx->retro.emulator, &(GfTraceRequest){.wants = gpgx->wants}, error);
+}
+
+static bool reset(GfEmulator *emulator, GfError *error) {
+    return gf_retro_reset(emulator, error) && restart((Gpgx *)emulator, error);
+}
+
+static bool load_state(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error) {
+    return gf_retro_load_state(emulator, state, size, error) && restart((Gpgx *)emulator, error);
+}
+
+static void close_gpgx(GfEmulator *emulator) {
+    Gpgx *gpgx = (Gpgx *)emulator;
+    if (gpgx->has_tap)
+        gf_gpgx_tap_close();
+    free(gpgx->state);
+    gf_retro_close(emulator);
+}
+
+static void before_frame(GfRetro *retro, int left, bool draw) {
+    (void)left, (void)draw;
+    go_stale((Gpgx *)retro);
+    if (((Gpgx *)retro)->has_tap)
+        gf_gpgx_tap_before_frame();
+}
+
+static void after_frame(GfRetro *retro) {
+    if (((Gpgx *)retro)->has_tap)
+        gf_gpgx_tap_after_frame();
+}
+
+/* The core widens 4-bit levels by repeating their high bits. Only mode 4 has a level above the top. */
+static uint32_t colour(uint16_t rgb565) {
+    return gf_colour(GF_MIN(rgb565 >> 12, VDP_TOP_LEVEL), GF_MIN(rgb565 >> 7 & 15, VDP_TOP_LEVEL),
+                     GF_MIN(rgb565 >> 1 & 15, VDP_TOP_LEVEL), VDP_TOP_LEVEL);
+}
+
+static bool prepare(GfRetro *retro, GfError *error) {
+    (void)error;
+    const GfRom *rom = retro->run.rom;
+    const char *ntsc = gf_md_is_japanese(rom->data, rom->size) ? "ntsc-j" : "ntsc-u";
+    gf_options_set(&retro->options, REGION_OPTION, retro->run.region == GF_PAL ? "pal" : ntsc);
+    return true;
+}
+
+static const GfEmulatorOps ops = {.close = close_gpgx,
+                                  .run = gf_retro_run,
+                                  .reset = reset,
+                                  .screen = gf_retro_screen,
+                                  .video = video,
+                                  .read = read_bytes,
+                                  .write = write_bytes,
+                                  .battery = battery,
+                                  .save_state = gf_retro_save_state,
+                                  .load_state = load_state,
+                                  .trace = trace,
+                                  .watch = watch,
+                                  .hear = gf_retro_hear};
+
+/* In the order of the console's buttons. */
+static const uint8_t buttons[] = {
+    RETRO_DEVICE_ID_JOYPAD_UP,    RETRO_DEVICE_ID_JOYPAD_DOWN,  RETRO_DEVICE_ID_JOYPAD_LEFT,
+    RETRO_DEVICE_ID_JOYPAD_RIGHT, RETRO_DEVICE_ID_JOYPAD_Y,     RETRO_DEVICE_ID_JOYPAD_B,
+    RETRO_DEVICE_ID_JOYPAD_A,     RETRO_DEVICE_ID_JOYPAD_START, RETRO_DEVICE_ID_JOYPAD_L,
+    RETRO_DEVICE_ID_JOYPAD_X,     RETRO_DEVICE_ID_JOYPAD_R,     RETRO_DEVICE_ID_JOYPAD_SELECT};
+
+/* Takes our own option out of the user's, into `rest`, an stb_ds array. */
+static bool read_options(const GfEmulatorDesc *run, unsigned *device, const char ***rest, GfError *error) {
+    static const char *const pads[] = {"3", "6", NULL}; /* in the order of the core's devices */
+    const char *pad = "6";
+    for (const char *const *pair = run->options; *pair; pair += 2) {
+        if (strcmp(pair[0], REGION_OPTION) == 0 &&
+            strncmp(pair[1], run->region == GF_PAL ? "pal" : "ntsc", strlen("nts")) != 0)
+            return gf_error(error,
+                            "option %s can only choose between \"ntsc-u\" and \"ntsc-j\"; give the region as "
+                            "\"ntsc\" or \"pal\" instead",
+                            pair[0]);
+        if (strcmp(pair[0], PAD_OPTION) == 0) {
+            pad = pair[1];
+            continue;
+        }
+        arrput(*rest, pair[0]);
+        arrput(*rest, pair[1]);
+    }
+    arrput(*rest, NULL);
+    int index = gf_index_of(pads, pad);
+    if (index < 0)
+        return gf_error(error, "option " PAD_OPTION " is \"%s\"; a pad has 3 or 6", pad);
+    *device = RETRO_DEVICE_SUBCLASS(RETRO_DEVICE_JOYPAD, index);
+    return true;
+}
+
+static GfEmulator *open_gpgx(const GfEmulatorDesc *run, GfError *error) {
+    GfRetroDesc desc = {.adapter = &gf_adapter_gpgx,
+                        .ops = &ops,
+                        .extension = ".md",
+                        .buttons = buttons,
+                        .keeps_frame = true,
+                        .colour = colour,
+                        .prepare = prepare,
+                        .before_frame = before_frame,
+                        .after_frame = after_frame};
+    const char **options = NULL;
+    Gpgx *gpgx = NULL;
+    if (read_options(run, &desc.device, &options, error)) {
+        GfEmulatorDesc core_run = *run;
+        core_run.options = options;
+        gpgx = (Gpgx *)gf_retro_open(sizeof *gpgx, &desc, &core_run, error);
+    }
+    arrfree(options);
+    if (!gpgx)
+        return NULL;
+    gpgx->retro.run = *run;
+    gpgx->state_size = gpgx->retro.core.serialize_size();
+    gpgx->state = gf_alloc(gpgx->state_size + 1, 1);
+    gpgx->has_tap = take_state(gpgx, &gpgx->why_no_tap) &&
+                    gf_gpgx_tap_open(&gpgx->retro, gpgx->state, gpgx->state_size, &gpgx->why_no_tap);
+    return &gpgx->retro.emulator;
+}
+
+static char *find(void) {
+    return gf_core_find("genesis_plus_gx");
+}
+
+const GfAdapter gf_adapter_gpgx = {
+    .name = "gpgx",
+    .console = &gf_console_megadrive,
+    .library_name = "Genesis Plus GX",
+    .how_to_get =
+        "install libretro-genesisplusgx from Debian's non-free, or RetroArch's Genesis Plus GX core",
+    .find = find,
+    .open = open_gpgx};

@@ -1,0 +1,159 @@
+#include "cpu.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "console/megadrive/m68000.h"
+#include "console/megadrive/vdp.h"
+#include "state.h"
+
+/* The upper half of the pages, for DMA's sake even those of the hardware, all have work RAM as their base. */
+enum {
+    PAGES = 256,
+    RAM_PAGES = 32,
+    SMALLEST_HOST_PAGE = 4096,
+    PAGE_WORDS = sizeof(GpgxPage) / sizeof(void *)
+};
+/* The pages are followed by three words of idle detection, and the clock. Builds differ in what lies between
+   the clock, the registers and the rest. */
+enum { WORDS_BEFORE_CLOCK = 3, LONGEST_GAP = 32, SUPERVISOR = 4 };
+enum { LINE_A = 0xA000, LINE_F = 0xF000, LINE_LENGTH = 0x1000 };
+/* In a save state: after the registers come the status register and two stack pointers. */
+enum { STATE_GAP_BEFORE_CLOCK = 10 };
+
+/* The end of the run of pages that `word` is the base of, if it is a long one. */
+static GpgxPage *end_of_pages(uint8_t **word, const GfSegment *segment) {
+    GpgxPage *first = (GpgxPage *)word, *page = first;
+    const uint8_t *limit = segment->start + segment->size - SMALLEST_HOST_PAGE / 4;
+    while ((uint8_t *)page < limit && page->base == *word)
+        page++;
+    bool fits = (uint8_t *)(page - PAGES) >= segment->start;
+    return fits && page[-RAM_PAGES].base == *word && page[-PAGES / 2].base == *word ? page : NULL;
+}
+
+/* The run is longer than a page of the host, so a look at the start of each finds it. Most of the segment is
+   tens of megabytes that were never touched, which `resident` saves from being faulted in. */
+static GpgxPage *find_pages_in(const GfSegment *segment, const uint8_t *work_ram, bool only_resident) {
+    size_t host_page = (size_t)sysconf(_SC_PAGESIZE);
+    uint8_t *start = segment->start + -(uintptr_t)segment->start % host_page,
+            *end = segment->start + segment->size;
+    if (end <= start)
+        return NULL;
+    GF_AUTO unsigned char *resident = gf_alloc((end - start) / host_page + 1, 1);
+    only_resident = only_resident && mincore(start, end - start, resident) == 0;
+    for (uint8_t *at = start; at + sizeof(GpgxPage) <= end; at += SMALLEST_HOST_PAGE) {
+        if (only_resident && !(resident[(at - start) / host_page] & 1))
+            continue;
+        for (uint8_t **word = (uint8_t **)at; word < (uint8_t **)at + PAGE_WORDS; word++) {
+            GpgxPage *last = *word == work_ram ? end_of_pages(word, segment) : NULL;
+            if (last)
+                return last - PAGES;
+        }
+    }
+    return NULL;
+}
+
+static GpgxPage *find_pages(const GfCore *core, bool only_resident) {
+    const uint8_t *work_ram = core->get_memory_data(RETRO_MEMORY_SYSTEM_RAM);
+    GpgxPage *pages = NULL;
+    for (ptrdiff_t i = 0; work_ram && !pages && i < arrlen(core->segments); i++)
+        if (core->segments[i].writable)
+            pages = find_pages_in(&core->segments[i], work_ram, only_resident);
+    return pages;
+}
+
+/* Whether the save state holds these registers, and this clock after them. */
+static bool state_agrees(const GpgxCpu *cpu, const uint8_t *state, size_t size) {
+    size_t length = sizeof *cpu->registers, clock = length + STATE_GAP_BEFORE_CLOCK;
+    for (size_t at = GPGX_STATE_VIDEO_END; at + clock + sizeof *cpu->clock <= size; at++)
+        if (memcmp(state + at + clock, cpu->clock, sizeof *cpu->clock) == 0 &&
+            memcmp(state + at, cpu->registers, length) == 0)
+            return true;
+    return false;
+}
+
+/* At power-on the stack pointer and the program counter are the first two vectors, and interrupts are off. */
+static bool find_fields(GpgxCpu *cpu) {
+    cpu->clock = (int32_t *)(cpu->pages + PAGES) + WORDS_BEFORE_CLOCK;
+    for (int gap = 1; gap < LONGEST_GAP && !cpu->registers; gap++) {
+        GpgxRegisters *registers = (GpgxRegisters *)(cpu->clock + gap);
+        if (registers->sp == gpgx_long(cpu, 0) && registers->pc == gpgx_long(cpu, M68000_VECTOR_RESET))
+            cpu->registers = registers;
+    }
+    for (int gap = 0; gap < LONGEST_GAP && cpu->registers && !cpu->control; gap++) {
+        GpgxControl *control = (GpgxControl *)((uint32_t *)(cpu->registers + 1) + gap);
+        if (control->interrupt_mask == M68000_MASK_BITS && control->supervisor == SUPERVISOR)
+            cpu->control = control;
+    }
+    return cpu->control != NULL;
+}
+
+/* The Mega-CD's CPU has a table of the same shape. Ours is the one whose handlers change our registers, and
+   our clock: a short branch that is not taken gives 2 cycles back. Nothing is left changed. */
+static bool drives(const GpgxCpu *cpu, const GpgxHandler *handlers) {
+    enum { MOVEQ_TO_D3 = 0x7655, BEQ_SHORT = 0x6710 };
+    GpgxRegisters registers = *cpu->registers;
+    GpgxControl control = *cpu->control;
+    int32_t clock = *cpu->clock;
+    cpu->control->opcode = MOVEQ_TO_D3;
+    handlers[MOVEQ_TO_D3]();
+    bool is_ours = cpu->registers->data_and_address[3] == (MOVEQ_TO_D3 & 0xFF);
+    if (is_ours) {
+        cpu->control->opcode = BEQ_SHORT;
+        handlers[BEQ_SHORT]();
+        is_ours = *cpu->clock == clock - 2 * VDP_CLOCKS_PER_CYCLE;
+    }
+    *cpu->registers = registers;
+    *cpu->control = control;
+    *cpu->clock = clock;
+    return is_ours;
+}
+
+static bool is_table(const GfCore *core, const GpgxHandler *handlers) {
+    for (int opcode = 0; opcode < M68000_OPCODES; opcode += 0xFF)
+        if (!gf_core_holds_code(core, (const void *)handlers[opcode]))
+            return false;
+    return handlers[LINE_A + LINE_LENGTH - 1] == handlers[LINE_A] &&
+           handlers[LINE_F] == handlers[LINE_F + LINE_LENGTH - 1];
+}
+
+/* One handler serves all of line A, so a look at every 4,096th pointer lands on it. Tables come early. */
+static GpgxHandler *find_handlers_in(const GfCore *core, const GfSegment *segment, const GpgxCpu *cpu) {
+    GpgxHandler *all = (GpgxHandler *)(segment->start + -(uintptr_t)segment->start % sizeof *all);
+    size_t count = (segment->start + segment->size - (uint8_t *)all) / sizeof *all;
+    for (size_t i = LINE_A; i + M68000_OPCODES - LINE_A <= count; i += LINE_LENGTH) {
+        size_t first = i;
+        while (all[i] && first > LINE_A && all[first - 1] == all[i])
+            first--;
+        GpgxHandler *handlers = all + first - LINE_A;
+        if (all[i] && is_table(core, handlers) && drives(cpu, handlers))
+            return handlers;
+    }
+    return NULL;
+}
+
+static bool refuse(GfError *error, const char *reason) {
+    return gf_error(error,
+                    "this build of Genesis Plus GX has no working cycle tap: %s; use Debian's "
+                    "libretro-genesisplusgx, or the core that RetroArch downloads",
+                    reason);
+}
+
+bool gf_gpgx_find_cpu(const GfCore *core, const uint8_t *state, size_t size, GpgxCpu *cpu, GfError *error) {
+    *cpu = (GpgxCpu){.pages = find_pages(core, true)};
+    if (!cpu->pages)
+        cpu->pages = find_pages(core, false);
+    if (!cpu->pages || !find_fields(cpu))
+        return refuse(error, "its 68000 was not found");
+    if (!state_agrees(cpu, state, size))
+        return refuse(error, "the 68000 that was found is not the one in its save state");
+    for (ptrdiff_t i = 0; !cpu->handlers && i < arrlen(core->segments); i++)
+        if (core->segments[i].writable)
+            cpu->handlers = find_handlers_in(core, &core->segments[i], cpu);
+    if (!cpu->handlers)
+        return refuse(error, "no table of instructions drives its 68000 at the console's speed");
+    return gf_core_unprotect(cpu->handlers, M68000_OPCODES * sizeof *cpu->handlers) ||
+           refuse(error, "its table of instructions cannot be changed");
+}

@@ -1,0 +1,52 @@
+/* The core's private 68000, found in its memory with no symbol. Only this file and cpu.c know the layout. */
+#pragma once
+
+#include "emulator/libretro/core.h"
+
+/* 64 KiB of the address space. The core fetches instructions from `base`, and data too if it has no function.
+ */
+typedef struct {
+    uint8_t *base;
+    unsigned (*read8)(unsigned address);
+    unsigned (*read16)(unsigned address);
+    void (*write8)(unsigned address, unsigned data);
+    void (*write16)(unsigned address, unsigned data);
+} GpgxPage;
+
+typedef struct {
+    uint32_t data_and_address[15], sp;
+    uint32_t pc; /* in an instruction's handler, past the opcode */
+} GpgxRegisters;
+
+typedef struct {
+    uint32_t opcode;
+    uint32_t trace, supervisor, extend, negative, not_zero, overflow, carry;
+    uint32_t interrupt_mask; /* in its place in the status register */
+    uint32_t interrupt_level, stopped, prefetch_address, prefetch_data;
+    uint32_t instruction_mode; /* GPGX_IN_EXCEPTION from the start of an interrupt or a fault to any RTE */
+    uint32_t run_mode;         /* GPGX_AFTER_ADDRESS_ERROR from such an error to any RTE */
+} GpgxControl;
+
+enum { GPGX_STOPPED = 1, GPGX_HALTED = 2, GPGX_IN_EXCEPTION = 8, GPGX_AFTER_ADDRESS_ERROR = 1 };
+
+/* Runs one instruction. Afterwards the core adds the opcode's fixed cycles to the clock. */
+typedef void (*GpgxHandler)(void);
+
+typedef struct {
+    GpgxPage *pages;
+    int32_t *clock; /* master clocks since the frame began */
+    GpgxRegisters *registers;
+    GpgxControl *control;
+    GpgxHandler *handlers; /* for each opcode; writable */
+} GpgxCpu;
+
+/* For a core that has just been powered on, and its save state, against which the find is proved. */
+bool gf_gpgx_find_cpu(const GfCore *core, const uint8_t *state, size_t size, GpgxCpu *cpu, GfError *error);
+
+static inline uint16_t gpgx_word(const GpgxCpu *cpu, uint32_t address) {
+    return *(const uint16_t *)(cpu->pages[address >> 16 & 0xFF].base + (address & 0xFFFE));
+}
+
+static inline uint32_t gpgx_long(const GpgxCpu *cpu, uint32_t address) {
+    return (uint32_t)gpgx_word(cpu, address) << 16 | gpgx_word(cpu, address + 2);
+}

@@ -1,0 +1,20 @@
+/* Reads Genesis Plus GX's save states, the only way to its video memory. Upstream and the libretro fork agree
+   on everything that is read here. */
+#pragma once
+
+#include "console/megadrive/vdp.h"
+
+enum { GPGX_STATE_Z80_RAM = 0x10010, GPGX_STATE_VRAM = 0x12425 };
+enum { GPGX_STATE_VIDEO_END = 0x2254D };
+
+/* The core keeps 16-bit memories as words of the host, so on most hosts the two bytes of each are swapped. */
+enum { GPGX_BYTE_SWAP = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ };
+
+typedef struct {
+    GfVideo video; /* points into the rest */
+    uint16_t vram[VDP_VRAM_SIZE / 2], palette[VDP_COLOURS], scroll[VDP_SCROLL_WORDS];
+    uint8_t registers[VDP_FIELD + 1];
+} GpgxVideo;
+
+/* Fails on a state of a version whose layout is not known. */
+bool gf_gpgx_read_video(const uint8_t *state, size_t size, GfRegion region, GpgxVideo *out, GfError *error);
