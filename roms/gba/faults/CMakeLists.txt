@@ -1,0 +1,1 @@
+gba_rom(faults_gba SOURCES main.c)

@@ -1,0 +1,1 @@
+megadrive_rom(faults_md SOURCES main.c)

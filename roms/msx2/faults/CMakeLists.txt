@@ -1,0 +1,1 @@
+msx_rom(faults_msx SOURCES main.c)
