@@ -134,6 +134,6 @@ proc is_engine_busy {} {expr {![is_msx1] && ([debug read {VDP status regs} 2] & 
 
 # Even the debugger's reads take memory slots from a running command, and so would delay it.
 proc get_vram {} {
-    set script {debug read_block VRAM 0 [expr {min([debug size VRAM], 0x20000)}]}
+    set script {debug read_block VRAM 0 [expr {[debug size VRAM] < 0x20000 ? [debug size VRAM] : 0x20000}]}
     if {[is_engine_busy]} {look_ahead $script} else $script
 }
