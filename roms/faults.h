@@ -1,16 +1,17 @@
-/* The part that each console's faults ROM shares. It shows a still maze, and a test plants a fault in the picture
- * by writing to one of these. Include it in one file. */
+/* The part that each console's faults ROM shares. It shows a still maze, and a test plants a fault in the
+ * picture by writing to one of these. Include it in one file. */
 #include <stdint.h>
 
 volatile uint8_t shift;   /* moves the whole picture up, in pixels */
-volatile uint8_t speed;   /* is added to `shift` in each frame */
+volatile uint8_t drift;   /* is added to `shift` in each frame */
 volatile uint8_t tint;    /* turns the walls, palette entry WALL, from green to red */
 volatile uint8_t blemish; /* puts a solid block in one cell */
 volatile uint8_t costume; /* makes the sprite, where there is one, a solid block */
 volatile uint8_t maze;    /* draws another maze */
-volatile uint8_t ready;   /* is 1 whenever the maze is drawn */
+volatile uint16_t ready;  /* is READY once the maze is drawn; a BIOS may leave anything here before */
 
-enum { FLOOR = 1, WALL = 2, BLOCK = 3, FIGURE = 4 };                          /* palette entries */
+enum { READY = 12345 };
+enum { FLOOR = 1, WALL = 2, BLOCK = 3, FIGURE = 4 };                             /* palette entries */
 enum { ACROSS_TILE = 1, DOWN_TILE = 2, BLOCK_TILE = 3, FIGURE_TILE = 4, TILES }; /* tile 0 is clear */
 enum { BLEMISH_COLUMN = 5, BLEMISH_ROW = 7, SPRITE_X = 100, SPRITE_Y = 90 };
 

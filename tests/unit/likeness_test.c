@@ -29,7 +29,8 @@ static GfImage *flat_with_block(GfRect block) {
     return image;
 }
 
-static bool is_shifted(const GfImage *expected, const GfImage *actual, const GfTolerance *tolerance, GfShift *shift) {
+static bool is_shifted(const GfImage *expected, const GfImage *actual, const GfTolerance *tolerance,
+                       GfShift *shift) {
     GfDifference difference = gf_difference(expected, actual, tolerance);
     GF_AUTO GfImage *marked = difference.marked;
     assert_non_null(marked);
@@ -51,10 +52,13 @@ static void finds_any_shift_of_a_window_on_a_world(void **state) {
     uint64_t seed = 1;
     for (int round = 0; round < ROUNDS; round++) {
         GF_AUTO GfImage *world = random_art(&seed, WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN);
-        int x = gf_random_below(&seed, 2 * MARGIN + 1) - MARGIN, y = gf_random_below(&seed, 2 * MARGIN + 1) - MARGIN;
+        int x = gf_random_below(&seed, 2 * MARGIN + 1) - MARGIN,
+            y = gf_random_below(&seed, 2 * MARGIN + 1) - MARGIN;
         x += x == 0 && y == 0;
-        GF_AUTO GfImage *expected = gf_image_crop(world, (GfRect){MARGIN, MARGIN, WIDTH, HEIGHT}, &last_error);
-        GF_AUTO GfImage *actual = gf_image_crop(world, (GfRect){MARGIN - x, MARGIN - y, WIDTH, HEIGHT}, &last_error);
+        GF_AUTO GfImage *expected =
+            gf_image_crop(world, (GfRect){MARGIN, MARGIN, WIDTH, HEIGHT}, &last_error);
+        GF_AUTO GfImage *actual =
+            gf_image_crop(world, (GfRect){MARGIN - x, MARGIN - y, WIDTH, HEIGHT}, &last_error);
         GfShift shift;
         assert_true(is_shifted(expected, actual, &exact, &shift));
         assert_int_equal(shift.x, x);
@@ -147,9 +151,12 @@ static void a_tolerance_allows_exactly_what_it_says(void **state) {
 static void a_tolerance_that_checks_nothing_is_refused(void **state) {
     (void)state;
     GF_AUTO GfImage *image = gf_image_new(WIDTH, HEIGHT);
-    assert_refused(gf_tolerance_check(&(GfTolerance){.max_pixels = WIDTH * HEIGHT}, image, &last_error), "any picture");
-    assert_refused(gf_tolerance_check(&(GfTolerance){&(GfRect){0, 0, 999, 999}, 1, 0}, image, &last_error), "any picture");
-    assert_refused(gf_tolerance_check(&(GfTolerance){&(GfRect){WIDTH, 0, 8, 8}, 1, 0}, image, &last_error), "covers nothing");
+    assert_refused(gf_tolerance_check(&(GfTolerance){.max_pixels = WIDTH * HEIGHT}, image, &last_error),
+                   "any picture");
+    assert_refused(gf_tolerance_check(&(GfTolerance){&(GfRect){0, 0, 999, 999}, 1, 0}, image, &last_error),
+                   "any picture");
+    assert_refused(gf_tolerance_check(&(GfTolerance){&(GfRect){WIDTH, 0, 8, 8}, 1, 0}, image, &last_error),
+                   "covers nothing");
 }
 
 int main(void) {

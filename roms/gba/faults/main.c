@@ -2,7 +2,13 @@
 #include "hardware.h"
 
 enum { COLUMNS = 32, ROWS = 32, MAP_BLOCK = 8, MAP_BLOCK_WORDS = 0x400, BGCNT_MAP_SHIFT = 8 };
-enum { SPRITE_TILE_WORDS = 0x8000, SPRITE_PALETTE = 256, SPRITES = 128, SPRITE_WORDS = 4, SPRITE_HIDDEN = 1 << 9 };
+enum {
+    SPRITE_TILE_WORDS = 0x8000,
+    SPRITE_PALETTE = 256,
+    SPRITES = 128,
+    SPRITE_WORDS = 4,
+    SPRITE_HIDDEN = 1 << 9
+};
 
 #define MAP (VRAM + MAP_BLOCK * MAP_BLOCK_WORDS)
 #define BLEMISH_CELL MAP[BLEMISH_ROW * COLUMNS + BLEMISH_COLUMN]
@@ -49,10 +55,10 @@ int main(void) {
         for (int cell = 0; cell < COLUMNS * ROWS; cell++)
             MAP[cell] = next_tile();
         uint16_t covered_tile = BLEMISH_CELL;
-        for (uint8_t drawn = maze; drawn == maze; shift += speed) {
+        for (uint8_t drawn = maze; drawn == maze; shift += drift) {
             wait_for_vblank();
             show_faults(covered_tile);
-            ready = 1;
+            ready = READY;
         }
     }
 }

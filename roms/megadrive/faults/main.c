@@ -30,7 +30,8 @@ static void draw_maze(void) {
 
 static void show_faults(void) {
     uint16_t palette[] = {0, NAVY, tint ? RED : GREEN, WHITE, YELLOW};
-    uint16_t sprite[] = {SPRITE_ORIGIN + SPRITE_Y - shift, 0, costume ? BLOCK_TILE : FIGURE_TILE, SPRITE_ORIGIN + SPRITE_X};
+    uint16_t sprite[] = {SPRITE_ORIGIN + SPRITE_Y - shift, 0, costume ? BLOCK_TILE : FIGURE_TILE,
+                         SPRITE_ORIGIN + SPRITE_X};
     uint16_t scroll = shift, cell = blemish ? BLOCK_TILE : covered_tile;
     video_write(MD_WRITE_CRAM(0), palette, sizeof palette / sizeof *palette);
     video_write(MD_WRITE_VRAM(VRAM_SPRITES), sprite, sizeof sprite / sizeof *sprite);
@@ -44,10 +45,10 @@ int main(void) {
     video_show();
     for (;;) {
         draw_maze();
-        for (uint8_t drawn = maze; drawn == maze; shift += speed) {
+        for (uint8_t drawn = maze; drawn == maze; shift += drift) {
             wait_for_vblank();
             show_faults();
-            ready = 1;
+            ready = READY;
         }
     }
 }

@@ -50,10 +50,10 @@ void main(void) {
     vdp_enable_display();
     for (;;) {
         draw_maze();
-        for (uint8_t drawn = maze; drawn == maze; shift += speed) {
+        for (uint8_t drawn = maze; drawn == maze; shift += drift) {
             vdp_wait_blank();
             show_faults();
-            ready = 1;
+            ready = READY;
         }
     }
 }
