@@ -8,46 +8,52 @@ enum { HEADER_SYSTEM = 0x100, HEADER_BATTERY = 0x1B0, HEADER_COUNTRIES = 0x1F0 }
 enum { JAPAN = 1, JAPAN_PAL = 2, AMERICA = 4, EUROPE = 8 };
 enum { SMD_HEADER = 512, SMD_BLOCK = 0x4000, BATTERY_LIMIT = 0x10000 };
 
+typedef enum { UNKNOWN, PLAIN, SWAPPED, SMD } Format;
+
 /* The console's own check, which also takes the word after a space. */
 static bool says_sega(const uint8_t *system) {
     return memcmp(system, "SEGA", 4) == 0 || memcmp(system, " SEGA", 5) == 0;
 }
 
-bool gf_md_recognise(const uint8_t *data, size_t size) {
-    return size >= MEGADRIVE_HEADER_END && says_sega(data + HEADER_SYSTEM);
-}
-
 /* A block holds its odd bytes, and then its even ones. */
-static void unshuffle(const uint8_t *block, uint8_t *plain) {
-    for (int i = 0; i < SMD_BLOCK; i++)
+static void unshuffle(const uint8_t *block, uint8_t *plain, int count) {
+    for (int i = 0; i < count; i++)
         plain[i] = block[i / 2 + (i % 2 ? 0 : SMD_BLOCK / 2)];
 }
 
-static size_t undo_smd(uint8_t *data, size_t size) {
-    uint8_t plain[SMD_BLOCK];
-    unshuffle(data + SMD_HEADER, plain);
-    if (!says_sega(plain + HEADER_SYSTEM))
-        return size;
-    size -= SMD_HEADER;
-    for (size_t at = 0; at < size; at += SMD_BLOCK) {
-        unshuffle(data + SMD_HEADER + at, plain);
-        memcpy(data + at, plain, SMD_BLOCK);
-    }
-    return size;
+static Format format_of(const uint8_t *data, size_t size) {
+    if (size < MEGADRIVE_HEADER_END)
+        return UNKNOWN;
+    if (says_sega(data + HEADER_SYSTEM))
+        return PLAIN;
+    if (memcmp(data + HEADER_SYSTEM, "ESAG", 4) == 0)
+        return SWAPPED;
+    if (size < SMD_BLOCK || size % SMD_BLOCK != SMD_HEADER)
+        return UNKNOWN;
+    uint8_t header[MEGADRIVE_HEADER_END];
+    unshuffle(data + SMD_HEADER, header, sizeof header);
+    return says_sega(header + HEADER_SYSTEM) ? SMD : UNKNOWN;
+}
+
+bool gf_md_recognise(const uint8_t *data, size_t size) {
+    return format_of(data, size) != UNKNOWN;
 }
 
 size_t gf_md_normalise(uint8_t *data, size_t size) {
-    if (size < MEGADRIVE_HEADER_END || gf_md_recognise(data, size))
-        return size;
-    if (memcmp(data + HEADER_SYSTEM, "ESAG", 4) == 0) {
-        for (size_t at = 0; at + 1 < size; at += 2) {
-            uint8_t first = data[at];
-            data[at] = data[at + 1];
-            data[at + 1] = first;
-        }
-        return size;
+    Format format = format_of(data, size);
+    for (size_t at = 0; format == SWAPPED && at + 1 < size; at += 2) {
+        uint8_t first = data[at];
+        data[at] = data[at + 1];
+        data[at + 1] = first;
     }
-    return size > SMD_BLOCK && size % SMD_BLOCK == SMD_HEADER ? undo_smd(data, size) : size;
+    if (format != SMD)
+        return size;
+    for (size_t at = 0; at < size - SMD_HEADER; at += SMD_BLOCK) {
+        uint8_t plain[SMD_BLOCK];
+        unshuffle(data + SMD_HEADER + at, plain, SMD_BLOCK);
+        memcpy(data + at, plain, SMD_BLOCK);
+    }
+    return size - SMD_HEADER;
 }
 
 /* Early headers list letters, some spell a name out, and late ones have one hexadecimal digit of bits. */

@@ -1,2 +1,4 @@
 # ROMs for the harness's own tests.
 megadrive_rom(crash_md SOURCES crash.c)
+megadrive_rom(puppet_md SOURCES puppet.c)
+megadrive_rom(timing_md SOURCES timing.c planted.S)

@@ -1,0 +1,171 @@
+/* Cartridges as people keep them, pads, memory and battery saves. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "console/megadrive/cartridge.h"
+#include "emulator/gpgx/state.h"
+#include "megadrive_rig.h"
+
+enum { ROM_SIZE = 0x8000, SMD_HEADER = 512, SMD_BLOCK = 0x4000, COUNTRIES = 0x1F0, BATTERY_FIELD = 0x1B0 };
+
+static uint8_t rom[ROM_SIZE];
+
+static void read_puppet(void) {
+    size_t size;
+    GF_AUTO uint8_t *data = gf_read_file(GF_ROM_DIR "/puppet_md.bin", ROM_SIZE, &size, &last_error);
+    assert_ok(data);
+    memset(rom, 0, sizeof rom);
+    memcpy(rom, data, size);
+}
+
+static void assert_loads_as_plain(const char *name, const uint8_t *bytes, size_t size) {
+    GfRom *loaded = gf_rom_load(scratch_file(name, bytes, size), NULL, &last_error);
+    assert_ok(loaded);
+    assert_ptr_equal(loaded->console, &gf_console_megadrive);
+    assert_int_equal(loaded->size, sizeof rom);
+    assert_memory_equal(loaded->data, rom, sizeof rom);
+    gf_rom_free(loaded);
+}
+
+static void copier_formats_load_as_the_plain_rom(void **state) {
+    (void)state;
+    static uint8_t smd[SMD_HEADER + ROM_SIZE], swapped[ROM_SIZE];
+    read_puppet();
+    for (int i = 0; i < ROM_SIZE; i++) {
+        smd[SMD_HEADER + i / SMD_BLOCK * SMD_BLOCK + i % SMD_BLOCK / 2 + (i % 2 ? 0 : SMD_BLOCK / 2)] =
+            rom[i];
+        swapped[i ^ 1] = rom[i];
+    }
+    assert_loads_as_plain("game.SMD", smd, sizeof smd);
+    assert_loads_as_plain("game.bin", smd, sizeof smd);
+    assert_loads_as_plain("swapped.bin", swapped, sizeof swapped);
+}
+
+static void only_a_rom_for_europe_alone_is_pal(void **state) {
+    (void)state;
+    static const struct {
+        char field[4];
+        GfRegion region;
+        bool is_japanese;
+    } cases[] = {{"JUE", GF_NTSC, false}, {"E  ", GF_PAL, false},  {"EUR", GF_PAL, false},
+                 {"8  ", GF_PAL, false},  {"UE ", GF_NTSC, false}, {"F  ", GF_NTSC, false},
+                 {"J  ", GF_NTSC, true},  {"JE ", GF_NTSC, true},  {"A  ", GF_PAL, false},
+                 {"   ", GF_NTSC, false}, {"USA", GF_NTSC, false}};
+    for (size_t i = 0; i < GF_COUNT(cases); i++) {
+        memcpy(rom + COUNTRIES, cases[i].field, 3);
+        assert_int_equal(gf_md_region(rom, sizeof rom), cases[i].region);
+        assert_int_equal(gf_md_is_japanese(rom, sizeof rom), cases[i].is_japanese);
+    }
+}
+
+static void every_button_of_both_pads_reaches_the_game(void **state) {
+    (void)state;
+    static const char *const by_bit[] = {"up", "down",  "left", "right", "b", "c",
+                                         "a",  "start", "z",    "y",     "x", "mode"};
+    md_open((GfMachineDesc){.rom = "puppet_md.bin"});
+    for (int bit = 0; bit < 12; bit++) {
+        char buttons[32];
+        snprintf(buttons, sizeof buttons, "%s+p2:%s", by_bit[bit], by_bit[11 - bit]);
+        assert_ok(gf_release(md, NULL, &last_error) && gf_hold(md, buttons, &last_error));
+        md_run(2);
+        assert_int_equal(md_read("pads", 2), 1 << bit);
+        assert_int_equal(md_read("pads+2", 2), 1 << (11 - bit));
+    }
+}
+
+static void an_option_plugs_in_three_button_pads(void **state) {
+    (void)state;
+    md_open((GfMachineDesc){.rom = "puppet_md.bin", .options = (const char *[]){"pad_buttons", "3", NULL}});
+    assert_ok(gf_hold(md, "x+a", &last_error));
+    md_run(2);
+    assert_int_equal(md_read("pads", 2), 0x40);
+    md_close(NULL);
+    GfMachineDesc desc = {.rom = GF_ROM_DIR "/puppet_md.bin",
+                          .options = (const char *[]){"pad_buttons", "4", NULL}};
+    assert_refused(gf_open(&desc, &last_error), "3 or 6");
+}
+
+static void options_that_would_falsify_cycles_are_refused(void **state) {
+    (void)state;
+    md_close(NULL);
+    GfMachineDesc desc = {.rom = GF_ROM_DIR "/puppet_md.bin",
+                          .options = (const char *[]){"genesis_plus_gx_region_detect", "pal", NULL}};
+    assert_refused(gf_open(&desc, &last_error), "give the region");
+    desc.options = (const char *[]){"genesis_plus_gx_overclock", getenv("GPGX_CORE") ? "200" : "200%", NULL};
+    md_open(desc);
+    GfEmulator *emulator = gf_machine_emulator(md);
+    assert_refused(emulator->ops->trace(emulator, &(GfTraceRequest){.wants = GF_TRACE_FLOW}, &last_error),
+                   "overclock");
+}
+
+static void memory_reads_as_the_68000_sees_it(void **state) {
+    (void)state;
+    md_open((GfMachineDesc){.rom = "puppet_md.bin"});
+    assert_int_equal(md_read("0x100", 4), 0x53454741);
+    md_write("0xFFC000", 4, 0x11223344);
+    assert_int_equal(md_read("0xFFC001", 2), 0x2233);
+    assert_int_equal(md_read("0xE0C003", 1), 0x44);
+    assert_int_equal(md_read("0xA01FFF", 1), 0);
+    uint32_t value;
+    assert_refused(gf_read(md, 0xC00004, 2, &value, &last_error), "no memory at 0xC00004");
+    assert_refused(gf_read(md, 0xFFFFFE, 4, &value, &last_error), "past the end");
+    assert_refused(gf_write(md, 0x200, 2, 0, &last_error), "cannot write");
+}
+
+static void count_in_battery(void) {
+    md_write("counts_in_battery", 2, 1);
+    md_run(2);
+}
+
+static void a_battery_save_starts_blank_and_outlasts_the_power(void **state) {
+    (void)state;
+    static const uint8_t field[] = {'R', 'A', 0xF8, 0x20, 0, 0x20, 0, 0x01, 0, 0x20, 0x3F, 0xFF};
+    read_puppet();
+    memcpy(rom + BATTERY_FIELD, field, sizeof field);
+    GfMachineDesc desc = {.rom = scratch_file("saves.md", rom, sizeof rom),
+                          .symbols = GF_ROM_DIR "/puppet_md.elf"};
+    md_open(desc);
+    assert_int_equal(md_read("0x200001", 1), 0xFF);
+    md_write("0x200001", 1, 6);
+    count_in_battery();
+    assert_ok(gf_power_cycle(md, &last_error));
+    md_run(15);
+    count_in_battery();
+
+    size_t size;
+    GF_AUTO uint8_t *save = gf_battery(md, &size, &last_error);
+    assert_int_equal(size, 0x4000);
+    assert_int_equal(save[1], 8);
+    desc.battery = scratch_file("saves.srm", save, size);
+    md_open(desc);
+    assert_int_equal(md_read("0x200001", 1), 8);
+
+    md_open((GfMachineDesc){.rom = "puppet_md.bin"});
+    assert_null(gf_battery(md, &size, &last_error));
+}
+
+static void a_state_of_another_layout_is_refused(void **state) {
+    (void)state;
+    static uint8_t saved[GPGX_STATE_VIDEO_END] = "GENPLUS-GX 1.7.6";
+    static GpgxVideo video;
+    assert_ok(gf_gpgx_read_video(saved, sizeof saved, GF_NTSC, &video, &last_error));
+    assert_refused(gf_gpgx_read_video(saved, sizeof saved - 1, GF_NTSC, &video, &last_error), "not known");
+    saved[strlen("GENPLUS-GX ")] = '2';
+    assert_refused(gf_gpgx_read_video(saved, sizeof saved, GF_NTSC, &video, &last_error), "not known");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(copier_formats_load_as_the_plain_rom),
+        cmocka_unit_test(only_a_rom_for_europe_alone_is_pal),
+        cmocka_unit_test(every_button_of_both_pads_reaches_the_game),
+        cmocka_unit_test(an_option_plugs_in_three_button_pads),
+        cmocka_unit_test(options_that_would_falsify_cycles_are_refused),
+        cmocka_unit_test(memory_reads_as_the_68000_sees_it),
+        cmocka_unit_test(a_battery_save_starts_blank_and_outlasts_the_power),
+        cmocka_unit_test(a_state_of_another_layout_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, md_close);
+}
