@@ -55,7 +55,10 @@ char *gf_trim(char *text) {
 }
 
 char *gf_next_line(char **rest) {
-    char *line = strsep(rest, "\n");
+    char *end = *rest ? strpbrk(*rest, "\r\n") : NULL;
+    if (end && end[0] == '\r' && end[1] == '\n')
+        *end = ' ';
+    char *line = strsep(rest, "\r\n");
     return line ? gf_trim(line) : NULL;
 }
 

@@ -10,6 +10,8 @@
 
 #include <goldframe/error.h>
 
+#define UNIT(name) static void name(void **state __attribute__((unused)))
+
 /* The error that the two macros below look at: pass `&last_error` to the call. */
 extern GfError last_error;
 

@@ -1,0 +1,9 @@
+/* libgoldframe: tests and profiles of console ROMs, from C. docs/c.md has an example. */
+#pragma once
+
+#include "checks.h"
+#include "error.h"
+#include "golden.h"
+#include "image.h"
+#include "machine.h"
+#include "scroll.h"
