@@ -1,0 +1,104 @@
+/* The Game Boy Advance's memory map, clocks and registers, under GBATEK's names.
+   In its GfVideo, `vram` is all 96 KiB, `registers` the I/O area, `palette` 512 colours and `extra` the OAM.
+ */
+#pragma once
+
+#include "base/bytes.h"
+#include "console/console.h"
+
+extern const GfConsole gf_console_gba;
+
+enum {
+    GBA_BIOS = 0x00000000,
+    GBA_EWRAM = 0x02000000,
+    GBA_IWRAM = 0x03000000,
+    GBA_IO = 0x04000000,
+    GBA_PALETTE = 0x05000000,
+    GBA_VRAM = 0x06000000,
+    GBA_OAM = 0x07000000,
+    GBA_ROM = 0x08000000,
+    GBA_SRAM = 0x0E000000,
+    GBA_AREA_SIZE = 0x01000000, /* each chip repeats through its area */
+
+    GBA_BIOS_SIZE = 0x4000,
+    GBA_EWRAM_SIZE = 0x40000,
+    GBA_IWRAM_SIZE = 0x8000,
+    GBA_VRAM_SIZE = 0x18000,
+    GBA_ROM_SIZE = 0x02000000,
+};
+
+enum {
+    GBA_WIDTH = 240,
+    GBA_HEIGHT = 160,
+    GBA_LINES = 228,
+    GBA_LINE_CYCLES = 1232,
+    GBA_DRAW_CYCLES = 1008, /* from a line's start to its horizontal blank */
+    GBA_FRAME_CYCLES = GBA_LINES * GBA_LINE_CYCLES,
+    GBA_CLOCK = 1 << 24,
+};
+
+/* Offsets into the I/O area. */
+enum {
+    GBA_DISPCNT = 0x000,
+    GBA_DISPSTAT = 0x004,
+    GBA_VCOUNT = 0x006,
+    GBA_BG0CNT = 0x008,
+    GBA_BG0HOFS = 0x010,
+    GBA_BG0VOFS = 0x012,
+    GBA_BG2PA = 0x020,
+    GBA_BG2X = 0x028,
+    GBA_BG2Y = 0x02C,
+    GBA_WIN0H = 0x040,
+    GBA_WIN0V = 0x044,
+    GBA_WININ = 0x048,
+    GBA_WINOUT = 0x04A,
+    GBA_MOSAIC = 0x04C,
+    GBA_BLDCNT = 0x050,
+    GBA_BLDALPHA = 0x052,
+    GBA_BLDY = 0x054,
+    GBA_DMA0CNT_H = 0x0BA,
+    GBA_IE = 0x200,
+    GBA_IF = 0x202,
+    GBA_HALTCNT = 0x301,
+};
+
+enum {
+    GBA_DISPCNT_MODE = 7,
+    GBA_DISPCNT_PAGE1 = 1 << 4,
+    GBA_DISPCNT_HBLANK_FREE = 1 << 5,
+    GBA_DISPCNT_OBJ_1D = 1 << 6,
+    GBA_DISPCNT_BLANK = 1 << 7,
+    GBA_DISPCNT_BG0 = 1 << 8,
+    GBA_DISPCNT_OBJ = 1 << 12,
+    GBA_DISPCNT_WIN0 = 1 << 13,
+    GBA_DISPCNT_OBJ_WINDOW = 1 << 15,
+    GBA_DISPSTAT_IN_HBLANK = 1 << 1,
+};
+
+enum {
+    GBA_DMA_CHANNELS = 4,
+    GBA_DMA_STRIDE = 12, /* from one channel's registers to the next's */
+    GBA_DMA_TIMING = 3 << 12,
+    GBA_DMA_AT_HBLANK = 2 << 12,
+    GBA_DMA_ENABLE = 1 << 15,
+};
+
+enum { GBA_VECTOR_RESET = 0x00, GBA_VECTOR_UNDEFINED = 0x04, GBA_VECTOR_SWI = 0x08, GBA_VECTOR_IRQ = 0x18 };
+
+enum {
+    GBA_SWI_SOFT_RESET = 0x00,
+    GBA_SWI_HALT = 0x02,
+    GBA_SWI_INTR_WAIT = 0x04,
+    GBA_SWI_VBLANK_INTR_WAIT = 0x05,
+    GBA_SWI_HARD_RESET = 0x26,
+};
+
+/* A BIOS call has no address that holds for every BIOS, so traces give it one in the gap above the BIOS. */
+static inline uint32_t gf_gba_bios_call(int number) {
+    return GBA_BIOS_SIZE + 4 * (uint32_t)number;
+}
+
+/* The bitmap page that DISPCNT shows, or -1 in a tile mode. */
+int gf_gba_shown_page(unsigned dispcnt);
+/* The bitmap page that holds this byte of VRAM, or -1. */
+int gf_gba_page_at(unsigned dispcnt, uint32_t offset);

@@ -1,0 +1,152 @@
+/* mGBA's libretro core. Pictures and memory come through libretro alone; crashes and cycles need its layout.
+ */
+#include <string.h>
+
+#include "base/image.h"
+#include "base/memory.h"
+#include "emulator/mgba/layout.h"
+
+extern const GfAdapter gf_adapter_mgba;
+
+/* The renderer carries a little state from frame to frame, so the one before a wanted picture is drawn too.
+ */
+enum { FRAMES_DRAWN_BEFORE_LAST = 1 };
+
+typedef struct {
+    GfRetro retro;
+    MgbaLayout layout; /* zero if this build's is unknown */
+    GfError why_no_layout;
+    GfVideo video;
+    bool undrawn;
+    GfImage *composed;
+} Mgba;
+
+static const char *const options[] = {
+    "mgba_idle_optimization",
+    "Don't Remove", /* removal changes what timers read */
+    "mgba_skip_bios",
+    "ON",
+    "mgba_allow_opposing_directions",
+    "yes", /* a test holds exactly what it says */
+    NULL,
+};
+
+static uint32_t colour_of(uint16_t pixel) {
+    return gf_colour(pixel >> 11, pixel >> 6 & 31, pixel & 31, 31);
+}
+
+/* The core logs everything as "%s: %s\n", a category and a message. */
+static void take_log(GfRetro *retro, const char *format, va_list arguments) {
+    if (strcmp(format, "%s: %s\n") != 0 || strcmp(va_arg(arguments, const char *), "GBA Debug") != 0)
+        return;
+    gf_events_text(&retro->events, GF_EVENT_LOG, 0, va_arg(arguments, const char *));
+}
+
+static void before_frame(GfRetro *retro, int left, bool draw) {
+    Mgba *mgba = (Mgba *)retro;
+    if (!mgba->layout.cpu)
+        return;
+    mgba->undrawn = left >= FRAMES_DRAWN_BEFORE_LAST + draw;
+    mgba->layout.video->frames_to_skip = mgba->undrawn;
+}
+
+static bool has_layout(const Mgba *mgba, GfError *error) {
+    if (!mgba->layout.cpu)
+        *error = mgba->why_no_layout;
+    return mgba->layout.cpu != NULL;
+}
+
+static void close_mgba(GfEmulator *emulator) {
+    Mgba *mgba = (Mgba *)emulator;
+    gf_image_free(mgba->composed);
+    gf_retro_close(emulator);
+}
+
+static const GfVideo *video(GfEmulator *emulator, GfError *error) {
+    Mgba *mgba = (Mgba *)emulator;
+    const GfRetro *retro = &mgba->retro;
+    mgba->video = (GfVideo){.vram = gf_retro_mapped(retro, GBA_VRAM, NULL),
+                            .vram_size = GBA_VRAM_SIZE,
+                            .registers = gf_retro_mapped(retro, GBA_IO, NULL),
+                            .palette = gf_retro_mapped(retro, GBA_PALETTE, NULL),
+                            .extra = gf_retro_mapped(retro, GBA_OAM, NULL)};
+    if (mgba->video.vram && mgba->video.registers && mgba->video.palette && mgba->video.extra)
+        return &mgba->video;
+    gf_error(error, "mGBA %s does not show its video memory; use a build of 0.10 or later",
+             emulator->version);
+    return NULL;
+}
+
+/* Only a crash ends a run on a frame that was not drawn. Video memory then gives its picture. */
+static const GfImage *screen(GfEmulator *emulator, GfError *error) {
+    Mgba *mgba = (Mgba *)emulator;
+    if (!mgba->undrawn)
+        return gf_retro_screen(emulator, error);
+    if (!mgba->composed)
+        mgba->composed = gf_image_new(GBA_WIDTH, GBA_HEIGHT);
+    GfImage *image = gf_console_gba.compose(video(emulator, error), NULL);
+    memcpy(mgba->composed->pixels, image->pixels, gf_image_area(image) * sizeof *image->pixels);
+    gf_image_free(image);
+    return mgba->composed;
+}
+
+/* The renderer keeps its own copies of registers, colours and sprites, so these go over the bus. */
+static bool write_memory(GfEmulator *emulator, uint32_t address, const uint8_t *bytes, size_t count,
+                         GfError *error) {
+    Mgba *mgba = (Mgba *)emulator;
+    if (address < GBA_IO || address >= GBA_ROM)
+        return gf_retro_write(emulator, address, bytes, count, error);
+    /* The video chip takes only whole halfwords. */
+    uint32_t first = address & ~1U, size = (address + count + 1 - first) & ~1U;
+    GF_AUTO uint8_t *merged = gf_alloc(size + 1, 1);
+    if (!has_layout(mgba, error) || !gf_retro_read(emulator, first, merged, size, error))
+        return false;
+    memcpy(merged + (address - first), bytes, count);
+    for (uint32_t offset = 0; offset < size; offset += 2)
+        mgba->layout.cpu->bus.store16(mgba->layout.cpu, first + offset, (int16_t)gf_le16(merged + offset),
+                                      NULL);
+    return true;
+}
+
+static const GfEmulatorOps ops = {
+    .close = close_mgba,
+    .run = gf_retro_run,
+    .reset = gf_retro_reset,
+    .screen = screen,
+    .video = video,
+    .read = gf_retro_read,
+    .write = write_memory,
+    .battery = gf_retro_battery,
+    .save_state = gf_retro_save_state,
+    .load_state = gf_retro_load_state,
+    .hear = gf_retro_hear,
+};
+
+static char *find(void) {
+    return gf_core_find("mgba");
+}
+
+static GfEmulator *open_mgba(const GfEmulatorDesc *desc, GfError *error) {
+    static const GfRetroDesc core = {.adapter = &gf_adapter_mgba,
+                                     .ops = &ops,
+                                     .options = options,
+                                     .extension = ".gba",
+                                     .keeps_frame = true,
+                                     .colour = colour_of,
+                                     .log = take_log,
+                                     .before_frame = before_frame};
+    Mgba *mgba = (Mgba *)gf_retro_open(sizeof *mgba, &core, desc, error);
+    if (!mgba)
+        return NULL;
+    gf_mgba_find_layout(&mgba->retro, &mgba->layout, &mgba->why_no_layout);
+    return &mgba->retro.emulator;
+}
+
+const GfAdapter gf_adapter_mgba = {
+    .name = "mgba",
+    .console = &gf_console_gba,
+    .library_name = "mGBA",
+    .how_to_get = "install Debian's libretro-mgba, or download the mGBA core in RetroArch",
+    .find = find,
+    .open = open_mgba,
+};

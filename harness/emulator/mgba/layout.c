@@ -1,0 +1,84 @@
+#include "emulator/mgba/layout.h"
+
+#include <string.h>
+
+/* How far past the video's state the clock is looked for. The sound's and the serial port's lie between. */
+enum { TIMING_SEARCH_BYTES = 16384 };
+
+/* What the core keeps just before its I/O registers. */
+typedef struct {
+    MgbaCpu *cpu;
+    const uint8_t *bios, *ewram, *iwram, *rom;
+} MgbaBoard;
+
+static bool all_are_code(const GfRetro *retro, const void *table, size_t size) {
+    for (size_t offset = 0; offset < size; offset += sizeof(void *)) {
+        const void *function;
+        memcpy(&function, (const uint8_t *)table + offset, sizeof function);
+        if (!gf_core_holds_code(&retro->core, function))
+            return false;
+    }
+    return true;
+}
+
+static const MgbaTiming *find_timing(const MgbaLayout *layout) {
+    const uint8_t *start = (const uint8_t *)(layout->video + 1);
+    for (size_t offset = 0; offset < TIMING_SEARCH_BYTES; offset += sizeof(void *)) {
+        const MgbaTiming *timing = (const MgbaTiming *)(start + offset);
+        if (timing->cycles == &layout->cpu->cycles && timing->next_event == &layout->cpu->next_event)
+            return timing;
+    }
+    return NULL;
+}
+
+/* Names the first part that is not where it should be. A pointer is followed only once its neighbours fit. */
+static const char *find_parts(const GfRetro *retro, MgbaLayout *layout) {
+    uint8_t *io = gf_retro_mapped(retro, GBA_IO, NULL), *palette = gf_retro_mapped(retro, GBA_PALETTE, NULL);
+    if (!io || !palette)
+        return "memory map";
+    const MgbaBoard *board = (const MgbaBoard *)io - 1;
+    if (board->ewram != gf_retro_mapped(retro, GBA_EWRAM, NULL) ||
+        board->iwram != gf_retro_mapped(retro, GBA_IWRAM, NULL) ||
+        board->bios != gf_retro_mapped(retro, GBA_BIOS, NULL))
+        return "memory";
+    *layout = (MgbaLayout){.cpu = board->cpu,
+                           .video = (MgbaVideo *)(palette - offsetof(MgbaVideo, palette)),
+                           .io = io,
+                           .bios = board->bios};
+
+    const MgbaVideo *video = layout->video;
+    if (video->vram != gf_retro_mapped(retro, GBA_VRAM, NULL) ||
+        video->oam != gf_retro_mapped(retro, GBA_OAM, NULL) || video->line != gf_le16(io + GBA_VCOUNT) ||
+        !gf_core_holds_code(&retro->core, video->callback))
+        return "video";
+    layout->timing = find_timing(layout);
+    if (!layout->timing || video->when - gf_mgba_clock(layout) > GBA_LINE_CYCLES)
+        return "clock";
+
+    MgbaCpu *cpu = layout->cpu;
+    if (!all_are_code(retro, &cpu->bus, sizeof cpu->bus) ||
+        !all_are_code(retro, &cpu->branch, sizeof cpu->branch) || !cpu->code ||
+        cpu->mode != (cpu->cpsr & 31) ||
+        cpu->prefetch[0] != gf_le32(cpu->code + (gf_mgba_next_instruction(cpu) & cpu->code_mask)))
+        return "CPU";
+    /* Newer builds have one small field in between. */
+    void **after = (void **)(cpu + 1);
+    layout->handlers = (MgbaHandlers *)(gf_core_holds_code(&retro->core, *after) ? after : after + 1);
+    return all_are_code(retro, layout->handlers, sizeof *layout->handlers) ? NULL : "exception handlers";
+}
+
+bool gf_mgba_find_layout(const GfRetro *retro, MgbaLayout *layout, GfError *error) {
+    const char *misfit = find_parts(retro, layout);
+    if (!misfit)
+        return true;
+    *layout = (MgbaLayout){0};
+    return gf_error(error, "goldframe cannot find the %s inside mGBA %s (%s); use a build of 0.10 or later",
+                    misfit, retro->emulator.version, retro->core.path);
+}
+
+uint32_t gf_mgba_next_blank(const MgbaLayout *layout) {
+    const MgbaVideo *video = layout->video;
+    bool in_hblank = gf_le16(layout->io + GBA_DISPSTAT) & GBA_DISPSTAT_IN_HBLANK;
+    uint32_t next_line = video->when + (in_hblank ? 0 : GBA_LINE_CYCLES - GBA_DRAW_CYCLES);
+    return next_line + (uint32_t)((GBA_HEIGHT - 1 - video->line + GBA_LINES) % GBA_LINES) * GBA_LINE_CYCLES;
+}

@@ -1,0 +1,104 @@
+/* The parts of mGBA's private state that the adapter reaches into, and how they are found. They are the same
+   from 0.10 to the current source, and need no symbol of the core. */
+#pragma once
+
+#include "console/gba/gba.h"
+#include "emulator/libretro/host.h"
+
+typedef struct MgbaCpu MgbaCpu;
+
+/* `cycles` is NULL when no instruction makes the access, as in DMA. */
+typedef uint32_t (*MgbaLoad)(MgbaCpu *cpu, uint32_t address, int *cycles);
+typedef uint32_t (*MgbaBlock)(MgbaCpu *cpu, uint32_t base, int registers, int direction, int *cycles);
+
+typedef struct {
+    MgbaLoad load32, load16, load8;
+    void (*store32)(MgbaCpu *cpu, uint32_t address, int32_t value, int *cycles);
+    void (*store16)(MgbaCpu *cpu, uint32_t address, int16_t value, int *cycles);
+    void (*store8)(MgbaCpu *cpu, uint32_t address, int8_t value, int *cycles);
+    MgbaBlock load_multiple, store_multiple;
+} MgbaBus;
+
+enum { MGBA_BLOCK_BEFORE = 1, MGBA_BLOCK_DOWN = 2 }; /* a direction's bits */
+enum { ARM_SP = 13, ARM_LR = 14, ARM_PC = 15 };
+
+typedef void (*MgbaBranch)(MgbaCpu *cpu, uint32_t to);
+
+struct MgbaCpu {
+    uint32_t registers[16]; /* between instructions, the PC is one instruction past the next to run */
+    uint32_t cpsr, spsr;
+    int32_t cycles;     /* since the master clock last moved */
+    int32_t next_event; /* instructions run until `cycles` gets here */
+    int32_t halted;
+    int32_t banks_and_shifter[50];
+    uint32_t prefetch[2]; /* during an instruction, the opcodes of the two after it */
+    uint32_t thumb, mode;
+    MgbaBus bus;
+    const uint8_t *code; /* the memory that instructions come from */
+    uint32_t code_mask;
+    uint32_t sequential_waits[2], nonsequential_waits[2]; /* of a fetch; ARM, then Thumb */
+    void *stall;
+    MgbaBranch branch; /* called for each taken branch, once the registers have changed */
+};
+
+/* What the CPU asks of the rest of the console. */
+typedef struct {
+    void (*reset)(MgbaCpu *cpu);
+    void (*process_events)(MgbaCpu *cpu); /* halts and DMA pass within it, and interrupts begin */
+    void (*swi_thumb)(MgbaCpu *cpu, int number);
+    void (*swi_arm)(MgbaCpu *cpu, int comment);
+    void (*illegal)(MgbaCpu *cpu, uint32_t opcode);
+    void *breakpoints_and_status[3];
+    void (*unsupported)(MgbaCpu *cpu, uint32_t opcode); /* a coprocessor's instruction */
+} MgbaHandlers;
+
+typedef struct {
+    void *event_lists[2];
+    uint64_t debugger_cycles;
+    uint32_t master_cycles;
+    const int32_t *cycles, *next_event;
+    void *debugger;
+    uint32_t last_bus_value;
+    uint32_t performing_dma; /* 1 | channel << 1, or 0 */
+} MgbaTiming;
+
+typedef struct {
+    void *context, *callback;
+    const char *name;
+    uint32_t when; /* of the next horizontal blank or line, on the master clock */
+    uint32_t priority;
+    void *next;
+    int32_t line, stalls;
+    uint8_t palette[1024];
+    const uint8_t *vram;
+    uint8_t oam[1024];
+    uint32_t frames;
+    int32_t frameskip, frames_to_skip;
+} MgbaVideo;
+
+typedef struct {
+    MgbaCpu *cpu;
+    MgbaHandlers *handlers;
+    const MgbaTiming *timing;
+    MgbaVideo *video;
+    const uint8_t *io, *bios;
+} MgbaLayout;
+
+/* Fails, saying what did not match, unless each part agrees with what the core itself has told the host. */
+bool gf_mgba_find_layout(const GfRetro *retro, MgbaLayout *layout, GfError *error);
+
+static inline uint32_t gf_mgba_clock(const MgbaLayout *layout) {
+    return layout->timing->master_cycles + (uint32_t)layout->cpu->cycles;
+}
+
+static inline uint32_t gf_mgba_instruction_size(const MgbaCpu *cpu) {
+    return cpu->thumb ? 2 : 4;
+}
+
+/* Between instructions, the address of the next. */
+static inline uint32_t gf_mgba_next_instruction(const MgbaCpu *cpu) {
+    return cpu->registers[ARM_PC] - gf_mgba_instruction_size(cpu);
+}
+
+/* When the next vertical blank will start, on the master clock. */
+uint32_t gf_mgba_next_blank(const MgbaLayout *layout);
