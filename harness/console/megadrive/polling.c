@@ -1,318 +1,102 @@
-/* Whether a loop only polls. One turn is read through, following where each bit of each value came from. A
-   loop that writes no memory and carries no register from one turn to the next can be ended only from
-   outside, and the bits that its branches test say by what. */
+/* Whether a loop only polls. One that writes no memory but its own stack, and carries no register from one
+   turn to the next, can be ended only from outside, and the bits that its branches test say by what. */
 #include "cartridge.h"
-#include "m68000.h"
-#include "vdp.h"
+#include "turn.h"
 
-enum { LONGEST_LOOP = 64, MOST_STEPS = 40, NOP = 0x4E71, A0 = 8, SP = 15, REGISTERS = 16 };
-enum { MODE_DATA, MODE_ADDRESS, MODE_INDIRECT, MODE_DISPLACED = 5, MODE_INDEXED, MODE_OTHER };
-enum { OTHER_SHORT, OTHER_LONG, OTHER_RELATIVE, OTHER_IMMEDIATE = 4 };
-enum { IF_ALWAYS = 0, IF_CARRY_CLEAR = 4, IF_CARRY_SET, IF_PLUS = 10, IF_MINUS };
-
-typedef struct {
-    uint32_t bits;   /* the value, with 1 for each bit that may vary */
-    uint32_t blank;  /* the bits that tell the place of the beam down the screen */
-    uint32_t device; /* those that tell of other hardware */
-} Value;
-
-typedef struct {
-    const M68000 *cpu;
-    uint32_t pc;
-    Value registers[REGISTERS];
-    uint16_t written, inherited; /* a bit for each register; the second were read before any write */
-    Value zero, negative, carry; /* what each flag depends on */
-    bool works, reads_memory, reads_device, tests_anything, tests_blank, tests_device;
-} Turn;
-
-static uint32_t size_mask(int size) {
-    return UINT32_MAX >> (32 - size * 8);
-}
-
-static Value masked(Value value, uint32_t mask) {
-    return (Value){value.bits & mask, value.blank & mask, value.device & mask};
-}
-
-/* The result of arithmetic, in which any bit may depend on any other. */
-static Value mixed(Value a, Value b) {
-    return (Value){UINT32_MAX, a.blank | b.blank ? UINT32_MAX : 0, a.device | b.device ? UINT32_MAX : 0};
-}
-
-static Value both(Value a, Value b) {
-    return masked((Value){UINT32_MAX, a.blank | b.blank, a.device | b.device}, a.bits & b.bits);
-}
-
-static uint16_t fetch(Turn *turn) {
-    turn->pc += 2;
-    return turn->cpu->word(turn->pc - 2);
-}
-
-static uint32_t fetch_long(Turn *turn) {
-    uint32_t high = fetch(turn);
-    return high << 16 | fetch(turn);
-}
-
-static Value get(Turn *turn, int number) {
-    turn->inherited |= 1 << number & ~turn->written;
-    return turn->registers[number];
-}
-
-static void put(Turn *turn, int number, Value value) {
-    turn->written |= 1 << number;
-    turn->registers[number] = value;
-}
-
-static Value set_flags(Turn *turn, Value value, int size) {
-    turn->zero = turn->carry = masked(value, size_mask(size));
-    turn->negative = masked(value, 1U << (size * 8 - 1));
-    return turn->zero;
-}
-
-static Value load_byte(Turn *turn, uint32_t address) {
-    address &= MEGADRIVE_ADDRESS_MASK;
-    if (address < MEGADRIVE_ROM_END || address >= MEGADRIVE_RAM_MIRRORS) {
-        turn->reads_memory = true;
-        return (Value){.bits = turn->cpu->word(address) >> (address % 2 ? 0 : 8) & 0xFF};
-    }
-    turn->reads_device = true;
-    uint32_t port = address >= VDP_PORTS ? address & VDP_PORT_MASK : VDP_DATA_PORT, blank = 0;
-    if (port == VDP_CONTROL_PORT && address % 2)
-        blank = VDP_STATUS_VBLANK | VDP_STATUS_VBLANK_PENDING | VDP_STATUS_ODD_FIELD;
-    else if (port == VDP_COUNTER_PORT && address % 2 == 0)
-        blank = 0xFF;
-    return (Value){0xFF, blank, 0xFF & ~blank};
-}
-
-/* The modes that step an address register make a loop work, and so do any that are left out here. */
-static uint32_t address_of(Turn *turn, uint16_t opcode) {
-    int mode = opcode >> 3 & 7, number = opcode & 7;
-    uint32_t here = turn->pc;
-    if (mode == MODE_INDIRECT)
-        return get(turn, A0 + number).bits;
-    if (mode == MODE_DISPLACED)
-        return get(turn, A0 + number).bits + (int16_t)fetch(turn);
-    if (mode == MODE_INDEXED) {
-        uint16_t extension = fetch(turn);
-        uint32_t index = get(turn, extension >> 12).bits;
-        return get(turn, A0 + number).bits + (int8_t)extension +
-               (extension & 0x800 ? (int32_t)index : (int16_t)index);
-    }
-    if (mode == MODE_OTHER && number == OTHER_SHORT)
-        return (int16_t)fetch(turn);
-    if (mode == MODE_OTHER && number == OTHER_LONG)
-        return fetch_long(turn);
-    if (mode == MODE_OTHER && number == OTHER_RELATIVE)
-        return here + (int16_t)fetch(turn);
-    turn->works = true;
-    return 0;
-}
-
-static Value immediate(Turn *turn, int size) {
-    return (Value){.bits = size == 4 ? fetch_long(turn) : fetch(turn) & size_mask(size)};
-}
-
-static Value operand(Turn *turn, uint16_t opcode, int size) {
-    int mode = opcode >> 3 & 7;
-    if (mode <= MODE_ADDRESS)
-        return masked(get(turn, opcode & 15), size_mask(size));
-    if (mode == MODE_OTHER && (opcode & 7) == OTHER_IMMEDIATE)
-        return immediate(turn, size);
-    uint32_t address = address_of(turn, opcode);
-    Value value = {0};
-    for (int i = 0; i < size; i++) {
-        Value byte = load_byte(turn, address + i);
-        value = (Value){value.bits << 8 | byte.bits, value.blank << 8 | byte.blank,
-                        value.device << 8 | byte.device};
-    }
-    return value;
-}
-
-/* Writes to the instruction's operand, which must be a data register. */
-static void store(Turn *turn, uint16_t opcode, Value value) {
-    turn->works |= (opcode >> 3 & 7) != MODE_DATA;
-    put(turn, opcode & 7, value);
-}
-
-static Value condition(const Turn *turn, uint16_t opcode) {
-    int code = opcode >> 8 & 15;
-    if (code == IF_CARRY_CLEAR || code == IF_CARRY_SET)
-        return turn->carry;
-    return code == IF_PLUS || code == IF_MINUS ? turn->negative : turn->zero;
-}
-
-static void move(Turn *turn, uint16_t opcode) {
-    static const int sizes[] = {0, 1, 4, 2};
-    int size = sizes[opcode >> 12], mode = opcode >> 6 & 7, number = opcode >> 9 & 7;
-    Value value = operand(turn, opcode, size);
-    if (mode == MODE_ADDRESS) {
-        value.bits = size == 2 ? (uint32_t)(int16_t)value.bits : value.bits;
-        put(turn, A0 + number, value);
-    } else {
-        store(turn, mode << 3 | number, set_flags(turn, value, size));
-    }
-}
-
-static void test_bit(Turn *turn, uint16_t opcode, uint32_t bit) {
-    int size = (opcode >> 3 & 7) == MODE_DATA ? 4 : 1;
-    turn->zero = masked(operand(turn, opcode, size), 1U << bit % (size * 8));
-}
-
-static uint32_t shifted(uint32_t bits, bool left, int count) {
-    return left ? bits << count : bits >> count;
-}
-
-/* Rotations pass for shifts: no poll needs the bits that come round. */
-static void shift(Turn *turn, uint16_t opcode, int size) {
-    bool left = opcode & 0x100;
-    int count = opcode >> 9 & 7;
-    if (opcode & 0x20)
-        count = (int)(get(turn, count).bits % 32);
-    else if (count == 0)
-        count = 8;
-    Value old = masked(get(turn, opcode & 7), size_mask(size));
-    Value value = {shifted(old.bits, left, count), shifted(old.blank, left, count),
-                   shifted(old.device, left, count)};
-    put(turn, opcode & 7, set_flags(turn, value, size));
-    turn->carry = masked(old, 1U << ((left ? size * 8 - count : count - 1) & 31));
-}
-
-/* The line of instructions with an immediate source, and BTST. */
-static void with_immediate(Turn *turn, uint16_t opcode, int size) {
-    enum { ANDI = 0x02, BTST = 0x08, CMPI = 0x0C, BTST_BY_REGISTER = 0x0100 };
-    if ((opcode & 0xF1C0) == BTST_BY_REGISTER) {
-        test_bit(turn, opcode, get(turn, opcode >> 9 & 7).bits);
-    } else if ((opcode & 0xFFC0) == BTST << 8) {
-        test_bit(turn, opcode, fetch(turn));
-    } else if (opcode & BTST_BY_REGISTER || opcode >> 8 == BTST || size > 4) {
-        turn->works = true;
-    } else {
-        Value data = immediate(turn, size), old = operand(turn, opcode, size);
-        Value result = set_flags(turn, opcode >> 8 == ANDI ? both(old, data) : mixed(old, data), size);
-        if (opcode >> 8 != CMPI)
-            store(turn, opcode, result);
-    }
-}
-
-static void with_one_operand(Turn *turn, uint16_t opcode, int size) {
-    enum { LEA = 0x41C0, EXT = 0x4880, CLR = 0x42, NEG = 0x44, NOT = 0x46, TST = 0x4A };
-    int group = size <= 4 ? opcode >> 8 : 0;
-    if ((opcode & 0xF1C0) == LEA)
-        put(turn, A0 + (opcode >> 9 & 7), (Value){.bits = address_of(turn, opcode)});
-    else if ((opcode & 0xFFB8) == EXT)
-        store(turn, opcode, set_flags(turn, operand(turn, opcode, 4), size / 2));
-    else if (group == TST)
-        set_flags(turn, operand(turn, opcode, size), size);
-    else if (group == CLR)
-        store(turn, opcode, set_flags(turn, (Value){0}, size));
-    else if (group == NEG || group == NOT) {
-        Value value = operand(turn, opcode, size);
-        value.bits = UINT32_MAX;
-        store(turn, opcode, set_flags(turn, value, size));
-    } else if (opcode != NOP)
-        turn->works = true;
-}
-
-/* OR, SUB, CMP, EOR, AND and ADD. */
-static void with_register(Turn *turn, uint16_t opcode, int size) {
-    enum { COMPARE_OR_EOR = 0xB, AND = 0xC, INTO_OPERAND = 0x100 };
-    int line = opcode >> 12, number = opcode >> 9 & 7;
-    if (size > 4) {
-        turn->works |= line != COMPARE_OR_EOR;
-        set_flags(turn, mixed(operand(turn, opcode, opcode & INTO_OPERAND ? 4 : 2), get(turn, A0 + number)),
-                  4);
-        return;
-    }
-    Value source = operand(turn, opcode, size), old = get(turn, number);
-    Value result = set_flags(turn, line == AND ? both(source, old) : mixed(source, old), size);
-    if (opcode & INTO_OPERAND) {
-        turn->works |= line != COMPARE_OR_EOR;
-        store(turn, opcode, result);
-    } else if (line != COMPARE_OR_EOR) {
-        put(turn, number, result);
-    }
-}
-
-/* An instruction that leads on to the next. Most have their size in bits 6 and 7, where 3 means another. */
-static void compute(Turn *turn, uint16_t opcode) {
-    int line = opcode >> 12, size = 1 << (opcode >> 6 & 3);
-    if (line == 0x0)
-        with_immediate(turn, opcode, size);
-    else if (line <= 0x3)
-        move(turn, opcode);
-    else if (line == 0x4)
-        with_one_operand(turn, opcode, size);
-    else if (line == 0x5 && size > 4) /* Scc */
-        store(turn, opcode, mixed(condition(turn, opcode), (Value){0}));
-    else if (line == 0x5) /* ADDQ and SUBQ */
-        store(turn, opcode, set_flags(turn, mixed(operand(turn, opcode, size), (Value){0}), size));
-    else if (line == 0x7) /* MOVEQ */
-        put(turn, opcode >> 9 & 7, set_flags(turn, (Value){.bits = (int8_t)opcode}, 4));
-    else if (line == 0xE && size <= 4)
-        shift(turn, opcode, size);
-    else if (line != 0xA && line < 0xE)
-        with_register(turn, opcode, size);
-    else
-        turn->works = true;
-}
+enum { LONGEST_LOOP = 64, MOST_STEPS = 40, IF_ALWAYS = 0 };
 
 /* Of a Bcc or a BSR whose opcode has been fetched. */
 static uint32_t branch_target(Turn *turn, uint16_t opcode) {
     uint32_t base = turn->pc;
-    return (base + (m68000_branch_length(opcode) == 2 ? (int8_t)opcode : (int16_t)fetch(turn))) &
+    return (base + (m68000_branch_length(opcode) == 2 ? (int8_t)opcode : (int16_t)gf_turn_fetch(turn))) &
            MEGADRIVE_ADDRESS_MASK;
 }
 
-/* A conditional branch may be a way out, so the turn goes on past it. */
-static void branch(Turn *turn, uint16_t opcode, bool is_tail) {
-    uint32_t target = branch_target(turn, opcode);
-    turn->works |= !is_tail && target < turn->pc;
-    if ((opcode >> 8 & 15) == IF_ALWAYS) {
-        turn->pc = target;
-        return;
-    }
-    Value tested = condition(turn, opcode);
+static void note_test(Turn *turn, uint16_t opcode) {
+    Value tested = gf_turn_condition(turn, opcode);
     turn->tests_anything = true;
     turn->tests_blank |= tested.blank != 0;
     turn->tests_device |= tested.device && !tested.blank;
 }
 
-/* Reads a turn, and says whether it passes through `visit`. */
-static bool read_turn(Turn *turn, M68000Loop loop, uint32_t visit) {
-    bool visited = false;
-    uint32_t caller = 0;
-    turn->pc = loop.head;
-    for (int step = 0; step < MOST_STEPS && !turn->works && (caller || turn->pc <= loop.tail); step++) {
-        bool is_tail = turn->pc == loop.tail;
-        visited |= turn->pc == visit;
-        uint16_t opcode = fetch(turn);
-        M68000Kind kind = gf_m68000_kind(opcode);
-        if (kind == M68000_OTHER) {
-            compute(turn, opcode);
-        } else if (kind == M68000_BRANCH) {
-            branch(turn, opcode, is_tail);
-            if (is_tail)
-                return visited;
-        } else if (kind == M68000_CALL && !caller) {
-            uint32_t callee = opcode >> 12 == 0x6 ? branch_target(turn, opcode) : address_of(turn, opcode);
-            caller = turn->pc;
-            turn->pc = callee & MEGADRIVE_ADDRESS_MASK;
-        } else {
-            turn->works = opcode != M68000_RTS || !caller;
-            turn->pc = caller;
-            caller = 0;
-        }
+/* The straight way through a loop and its callee. It passes conditional branches, which either leave the loop
+   or skip ahead. No code that they skip to may go unread, because it might work. */
+typedef struct {
+    M68000Loop loop;
+    uint32_t caller;               /* the return address, while in a callee */
+    uint32_t skip, skip_in_callee; /* the furthest targets so far */
+} Path;
+
+static void follow_branch(Turn *turn, Path *path, uint16_t opcode, uint32_t target) {
+    uint32_t *skip = path->caller ? &path->skip_in_callee : &path->skip;
+    bool leaves = !path->caller && (target < path->loop.head || target > path->loop.tail);
+    turn->works |= !leaves && target < turn->pc;
+    if ((opcode >> 8 & 15) == IF_ALWAYS) {
+        turn->works |= leaves || *skip >= turn->pc;
+        turn->pc = target;
+    } else if (!leaves && target > *skip) {
+        *skip = target;
     }
-    turn->works = true;
+}
+
+static void follow_call(Turn *turn, Path *path, uint16_t opcode) {
+    uint32_t callee = opcode >> 12 == 0x6 ? branch_target(turn, opcode) : gf_turn_address(turn, opcode);
+    path->caller = turn->pc;
+    path->skip_in_callee = 0;
+    gf_turn_push(turn, (Value){.bits = turn->pc}, 4);
+    turn->pc = callee & MEGADRIVE_ADDRESS_MASK;
+}
+
+static void follow_return(Turn *turn, Path *path) {
+    turn->works |= path->skip_in_callee >= turn->pc || gf_turn_pop(turn).bits != path->caller;
+    turn->pc = path->caller;
+    path->caller = 0;
+}
+
+/* Reads a turn, and says whether it got to the end by way of `visit`. */
+static bool read_turn(Turn *turn, M68000Loop loop, uint32_t visit) {
+    Path path = {.loop = loop};
+    bool visited = false;
+    turn->pc = loop.head;
+    for (int step = 0; step < MOST_STEPS && !turn->works && (path.caller || turn->pc <= loop.tail); step++) {
+        bool is_tail = !path.caller && turn->pc == loop.tail;
+        visited |= turn->pc == visit;
+        uint16_t opcode = gf_turn_fetch(turn);
+        M68000Kind kind = gf_m68000_kind(opcode);
+        if (kind == M68000_BRANCH && (opcode >> 8 & 15) != IF_ALWAYS)
+            note_test(turn, opcode);
+        if (is_tail)
+            return visited;
+        if (kind == M68000_OTHER)
+            gf_turn_compute(turn, opcode);
+        else if (kind == M68000_BRANCH)
+            follow_branch(turn, &path, opcode, branch_target(turn, opcode));
+        else if (kind == M68000_CALL && !path.caller)
+            follow_call(turn, &path, opcode);
+        else if (opcode == M68000_RTS && path.caller)
+            follow_return(turn, &path);
+        else
+            return false;
+    }
     return false;
+}
+
+/* The stack and frame pointers move, and come back. */
+static bool carries_register(const Turn *turn) {
+    unsigned carried = turn->inherited & turn->written;
+    for (int i = SP - 1; i <= SP; i++)
+        if (turn->registers[i].bits == turn->cpu->registers[i])
+            carried &= ~(1U << i);
+    return carried != 0;
 }
 
 static M68000LoopKind judge(const M68000 *cpu, M68000Loop loop, uint32_t visit) {
     if (loop.tail - loop.head > LONGEST_LOOP)
         return M68000_LOOP_WORKS;
-    Turn turn = {.cpu = cpu};
+    Turn turn = {.cpu = cpu, .stack_top = cpu->registers[SP]};
     for (int i = 0; i < REGISTERS; i++)
         turn.registers[i].bits = cpu->registers[i];
-    if (!read_turn(&turn, loop, visit) || turn.works || turn.inherited & turn.written)
+    if (!read_turn(&turn, loop, visit) || carries_register(&turn))
         return M68000_LOOP_WORKS;
     /* A test of registers alone is code that a compiler has shared between paths, and it runs once. */
     if (turn.tests_anything && !turn.reads_memory && !turn.reads_device)
@@ -328,10 +112,10 @@ M68000LoopKind gf_m68000_judge_loop(const M68000 *cpu, M68000Loop loop) {
 /* Any word after `inside` may be the loop's last branch. Reading the turn shows whether it is. */
 static bool find_around(const M68000 *cpu, uint32_t inside, uint32_t pc, M68000Loop *loop) {
     for (uint32_t tail = inside; tail <= inside + LONGEST_LOOP; tail += 2) {
-        Turn reader = {.cpu = cpu, .pc = tail};
-        uint16_t opcode = fetch(&reader);
+        uint16_t opcode = cpu->word(tail);
         if (gf_m68000_kind(opcode) != M68000_BRANCH)
             continue;
+        Turn reader = {.cpu = cpu, .pc = tail + 2};
         *loop = (M68000Loop){branch_target(&reader, opcode), tail};
         if (loop->head <= inside && judge(cpu, *loop, pc) == M68000_LOOP_WAITS)
             return true;
@@ -340,7 +124,6 @@ static bool find_around(const M68000 *cpu, uint32_t inside, uint32_t pc, M68000L
 }
 
 bool gf_m68000_find_wait(const M68000 *cpu, uint32_t pc, M68000Loop *loop) {
-    Turn stack = {.cpu = cpu, .pc = cpu->registers[SP]};
-    return find_around(cpu, pc, pc, loop) ||
-           find_around(cpu, fetch_long(&stack) & MEGADRIVE_ADDRESS_MASK, pc, loop);
+    uint32_t sp = cpu->registers[SP], caller = (uint32_t)cpu->word(sp) << 16 | cpu->word(sp + 2);
+    return find_around(cpu, pc, pc, loop) || find_around(cpu, caller & MEGADRIVE_ADDRESS_MASK, pc, loop);
 }

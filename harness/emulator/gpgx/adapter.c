@@ -128,7 +128,8 @@ static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *
             "cycles cannot be counted on an overclocked 68000; leave out the option " OVERCLOCK_OPTION);
     if (request->wants && !video(emulator, error))
         return false;
-    gf_gpgx_tap_trace(gpgx->wants = request->wants, &gpgx->video.video);
+    gpgx->wants = request->wants | (request->wants && request->idle_count ? GF_TRACE_FLOW : 0);
+    gf_gpgx_tap_trace(gpgx->wants, &gpgx->video.video);
     return true;
 }
 
