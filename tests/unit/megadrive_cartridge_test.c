@@ -29,8 +29,7 @@ static void assert_loads_as_plain(const char *name, const uint8_t *bytes, size_t
     gf_rom_free(loaded);
 }
 
-static void copier_formats_load_as_the_plain_rom(void **state) {
-    (void)state;
+UNIT(copier_formats_load_as_the_plain_rom) {
     static uint8_t smd[SMD_HEADER + ROM_SIZE], swapped[ROM_SIZE];
     read_puppet();
     for (int i = 0; i < ROM_SIZE; i++) {
@@ -43,8 +42,7 @@ static void copier_formats_load_as_the_plain_rom(void **state) {
     assert_loads_as_plain("swapped.bin", swapped, sizeof swapped);
 }
 
-static void only_a_rom_for_europe_alone_is_pal(void **state) {
-    (void)state;
+UNIT(only_a_rom_for_europe_alone_is_pal) {
     static const struct {
         char field[4];
         GfRegion region;
@@ -60,8 +58,7 @@ static void only_a_rom_for_europe_alone_is_pal(void **state) {
     }
 }
 
-static void every_button_of_both_pads_reaches_the_game(void **state) {
-    (void)state;
+UNIT(every_button_of_both_pads_reaches_the_game) {
     static const char *const by_bit[] = {"up", "down",  "left", "right", "b", "c",
                                          "a",  "start", "z",    "y",     "x", "mode"};
     md_open((GfMachineDesc){.rom = "puppet_md.bin"});
@@ -75,8 +72,7 @@ static void every_button_of_both_pads_reaches_the_game(void **state) {
     }
 }
 
-static void an_option_plugs_in_three_button_pads(void **state) {
-    (void)state;
+UNIT(an_option_plugs_in_three_button_pads) {
     md_open((GfMachineDesc){.rom = "puppet_md.bin", .options = (const char *[]){"pad_buttons", "3", NULL}});
     assert_ok(gf_hold(md, "x+a", &last_error));
     md_run(2);
@@ -87,8 +83,7 @@ static void an_option_plugs_in_three_button_pads(void **state) {
     assert_refused(gf_open(&desc, &last_error), "3 or 6");
 }
 
-static void options_that_would_falsify_cycles_are_refused(void **state) {
-    (void)state;
+UNIT(options_that_would_falsify_cycles_are_refused) {
     md_close(NULL);
     GfMachineDesc desc = {.rom = GF_ROM_DIR "/puppet_md.bin",
                           .options = (const char *[]){"genesis_plus_gx_region_detect", "pal", NULL}};
@@ -100,8 +95,7 @@ static void options_that_would_falsify_cycles_are_refused(void **state) {
                    "overclock");
 }
 
-static void memory_reads_as_the_68000_sees_it(void **state) {
-    (void)state;
+UNIT(memory_reads_as_the_68000_sees_it) {
     md_open((GfMachineDesc){.rom = "puppet_md.bin"});
     assert_int_equal(md_read("0x100", 4), 0x53454741);
     md_write("0xFFC000", 4, 0x11223344);
@@ -119,8 +113,7 @@ static void count_in_battery(void) {
     md_run(2);
 }
 
-static void a_battery_save_starts_blank_and_outlasts_the_power(void **state) {
-    (void)state;
+UNIT(a_battery_save_starts_blank_and_outlasts_the_power) {
     static const uint8_t field[] = {'R', 'A', 0xF8, 0x20, 0, 0x20, 0, 0x01, 0, 0x20, 0x3F, 0xFF};
     read_puppet();
     memcpy(rom + BATTERY_FIELD, field, sizeof field);
@@ -146,8 +139,7 @@ static void a_battery_save_starts_blank_and_outlasts_the_power(void **state) {
     assert_null(gf_battery(md, &size, &last_error));
 }
 
-static void a_state_of_another_layout_is_refused(void **state) {
-    (void)state;
+UNIT(a_state_of_another_layout_is_refused) {
     static uint8_t saved[GPGX_STATE_VIDEO_END] = "GENPLUS-GX 1.7.6";
     static GpgxVideo video;
     assert_ok(gf_gpgx_read_video(saved, sizeof saved, GF_NTSC, &video, &last_error));

@@ -37,8 +37,7 @@ static M68000Loop assemble(const uint16_t *body, int length, uint16_t branch) {
     return (M68000Loop){CODE, CODE + length * 2};
 }
 
-static void loops_are_told_apart_by_what_they_test_and_change(void **state) {
-    (void)state;
+UNIT(loops_are_told_apart_by_what_they_test_and_change) {
     static const struct {
         const char *what;
         uint16_t body[WORDS - 1], length, branch;
@@ -66,6 +65,8 @@ static void loops_are_told_apart_by_what_they_test_and_change(void **state) {
          4,
          BRA,
          M68000_LOOP_WORKS},
+        {"move.w (a0),ccr, for the sign", {0x44D0}, 1, BPL, M68000_LOOP_WAITS},
+        {"move.w (a0),ccr, for zero", {0x44D0}, 1, BNE, M68000_LOOP_POLLS},
         {"btst #2,1(a0): the horizontal blank", {0x0828, 2, 1}, 3, BEQ, M68000_LOOP_POLLS},
         {"move.w (a0),d0; and.w d1,d0: DMA", {0x3010, 0xC041}, 2, BNE, M68000_LOOP_POLLS},
         {"btst #0,0xA11100: the Z80's bus", {0x0839, 0, 0x00A1, 0x1100}, 4, BNE, M68000_LOOP_POLLS},
@@ -83,8 +84,7 @@ static void loops_are_told_apart_by_what_they_test_and_change(void **state) {
     }
 }
 
-static void a_wait_is_found_from_each_of_its_instructions_and_no_other_place(void **state) {
-    (void)state;
+UNIT(a_wait_is_found_from_each_of_its_instructions_and_no_other_place) {
     M68000Loop loop = assemble((const uint16_t[]){0x3010, 0x0800, 3}, 3, BEQ), found;
     for (int at = -1; at < 6; at++) {
         bool is_instruction = at == 0 || at == 1 || at == 3;
@@ -94,8 +94,7 @@ static void a_wait_is_found_from_each_of_its_instructions_and_no_other_place(voi
     }
 }
 
-static void a_callee_that_may_go_on_to_work_is_no_poll(void **state) {
-    (void)state;
+UNIT(a_callee_that_may_go_on_to_work_is_no_poll) {
     enum { BSR_OVER_ONE = 0x6102, TST = 0x4A11, CLR = 0x4211, NOP = 0x4E71 };
     M68000Loop loop = assemble((const uint16_t[]){BSR_OVER_ONE}, 1, BRA);
     memcpy(code + 2, (const uint16_t[]){TST, BNE | 2, NOP, M68000_RTS}, 8);
@@ -104,8 +103,7 @@ static void a_callee_that_may_go_on_to_work_is_no_poll(void **state) {
     assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WORKS);
 }
 
-static void no_loop_that_stores_to_memory_waits_whatever_comes_first(void **state) {
-    (void)state;
+UNIT(no_loop_that_stores_to_memory_waits_whatever_comes_first) {
     enum { NOP = 0x4E71, STORE = 0x3280 /* move.w d0,(a1) */ };
     for (uint32_t opcode = 0; opcode < M68000_OPCODES; opcode++) {
         uint16_t body[] = {opcode, NOP, NOP, NOP, NOP, STORE};

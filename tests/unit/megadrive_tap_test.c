@@ -62,8 +62,7 @@ static void assert_cycles(int measured, int manual) {
         assert_int_equal(measured, manual);
 }
 
-static void each_routine_costs_what_the_manual_says(void **state) {
-    (void)state;
+UNIT(each_routine_costs_what_the_manual_says) {
     static const struct {
         const char *name;
         int cycles;
@@ -78,8 +77,7 @@ static void each_routine_costs_what_the_manual_says(void **state) {
     }
 }
 
-static void each_way_to_call_starts_its_callee_on_time(void **state) {
-    (void)state;
+UNIT(each_way_to_call_starts_its_callee_on_time) {
     open_timing();
     plant("every_call", "wait_by_flag");
     events = md_trace(GF_TRACE_FLOW, 1, &count);
@@ -96,8 +94,7 @@ static void each_way_to_call_starts_its_callee_on_time(void **state) {
     assert_in_range(cost_of("trap_handler"), 20, 24);
 }
 
-static void interrupts_take_nothing_from_the_code_that_they_break_into(void **state) {
-    (void)state;
+UNIT(interrupts_take_nothing_from_the_code_that_they_break_into) {
     open_timing();
     plant("lines_on", "wait_by_flag");
     plant("long_loop", "wait_by_flag");
@@ -134,8 +131,7 @@ static Load load_of(int frames) {
     return load;
 }
 
-static void every_kind_of_wait_is_found_with_no_set_up(void **state) {
-    (void)state;
+UNIT(every_kind_of_wait_is_found_with_no_set_up) {
     static const char *const waits[] = {"wait_by_halt", "wait_by_flag", "wait_by_register", "wait_by_line",
                                         "wait_by_calls"};
     enum { FRAMES = 30, WORK = 14028, OVERHEAD = 900 };
@@ -153,8 +149,7 @@ static void every_kind_of_wait_is_found_with_no_set_up(void **state) {
     }
 }
 
-static void a_poll_of_dma_and_a_hang_are_busy(void **state) {
-    (void)state;
+UNIT(a_poll_of_dma_and_a_hang_are_busy) {
     open_timing();
     plant("poll_dma", "wait_by_flag");
     Load load = load_of(1);
@@ -181,8 +176,7 @@ static double counter_cycles(const char *symbol) {
     return (line + from_start / 210.0) * VDP_CLOCKS_PER_LINE / VDP_CLOCKS_PER_CYCLE;
 }
 
-static void the_hv_counter_agrees_with_the_tap(void **state) {
-    (void)state;
+UNIT(the_hv_counter_agrees_with_the_tap) {
     enum { MOVE_AND_CALL = 28 + 18, COUNTER_ERROR = 12 };
     open_timing();
     plant("time_by_counter", "wait_by_flag");
@@ -192,16 +186,14 @@ static void the_hv_counter_agrees_with_the_tap(void **state) {
     assert_in_range(cost_of("counted_loop"), by_counter - COUNTER_ERROR, by_counter + COUNTER_ERROR);
 }
 
-static void frames_have_the_length_of_their_region(void **state) {
-    (void)state;
+UNIT(frames_have_the_length_of_their_region) {
     md_open((GfMachineDesc){.rom = "timing_md.bin", .region = "pal"});
     assert_int_equal(load_of(7).lag_frames, 0);
     assert_int_equal(events[count - 1].event.time - events[0].event.time, 313 * 3420);
     assert_int_equal(gf_info(md)->frame_cycles, 152922);
 }
 
-static void kdebug_gives_sections_and_log_lines(void **state) {
-    (void)state;
+UNIT(kdebug_gives_sections_and_log_lines) {
     open_timing();
     plant("timed_section", "wait_by_flag");
     events = md_trace(GF_TRACE_FLOW, 1, &count);
@@ -223,8 +215,7 @@ static int stalled(void) {
 }
 
 /* Sega gives about 204 bytes a line in the blank, and 18 outside it. */
-static void dma_stalls_the_cpu_for_as_long_as_it_runs(void **state) {
-    (void)state;
+UNIT(dma_stalls_the_cpu_for_as_long_as_it_runs) {
     static const uint8_t bytes[20000];
     md_open((GfMachineDesc){.rom = "puppet_md.bin"});
     md_dma(MD_TO_VRAM(0), bytes, 2040);
@@ -271,8 +262,7 @@ static void play(const char *rom, unsigned wants, Ending *ending) {
     memcpy(ending->cpu, saved + STATE_CPU, sizeof ending->cpu);
 }
 
-static void a_tapped_run_ends_as_an_untapped_one(void **state) {
-    (void)state;
+UNIT(a_tapped_run_ends_as_an_untapped_one) {
     static const char *const roms[] = {"scroll.bin", "timing_md.bin"};
     static Ending plain, tapped;
     for (size_t i = 0; i < GF_COUNT(roms); i++) {
@@ -292,8 +282,7 @@ static void assert_crashes(GfCrashKind kind, const char *place) {
         assert_int_equal(gf_machine_crash(md)->address, md_address(place));
 }
 
-static void each_kind_of_crash_is_caught_where_it_happens(void **state) {
-    (void)state;
+UNIT(each_kind_of_crash_is_caught_where_it_happens) {
     static const struct {
         const char *buttons, *work;
         GfCrashKind kind;
@@ -320,8 +309,7 @@ static void each_kind_of_crash_is_caught_where_it_happens(void **state) {
     }
 }
 
-static void the_reset_button_and_a_loaded_state_are_no_crash(void **state) {
-    (void)state;
+UNIT(the_reset_button_and_a_loaded_state_are_no_crash) {
     md_open((GfMachineDesc){.rom = "crash_md.bin"});
     assert_ok(gf_reset(md, &last_error));
     GfSnapshot *at_reset = gf_snapshot_take(md, &last_error);
@@ -335,8 +323,7 @@ static void the_reset_button_and_a_loaded_state_are_no_crash(void **state) {
     gf_snapshot_free(at_reset);
 }
 
-static void a_watch_sees_a_call_in_rom_or_ram(void **state) {
-    (void)state;
+UNIT(a_watch_sees_a_call_in_rom_or_ram) {
     static const char *const routines[] = {"counted_loop", "loop_in_ram"};
     open_timing();
     for (size_t i = 0; i < GF_COUNT(routines); i++) {

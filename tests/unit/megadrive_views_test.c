@@ -91,8 +91,7 @@ static void scatter_tables(void) {
     md_register(VDP_WINDOW_Y, pick(2) ? 0 : pick(2) << 7 | pick(32));
 }
 
-static void every_plane_size_and_scroll_mode_composes_to_the_screen(void **state) {
-    (void)state;
+UNIT(every_plane_size_and_scroll_mode_composes_to_the_screen) {
     open_noise(NULL);
     for (int size = 0; size < 16; size++)
         for (int scroll = 0; scroll < 8; scroll++) {
@@ -106,8 +105,7 @@ static void every_plane_size_and_scroll_mode_composes_to_the_screen(void **state
         }
 }
 
-static void the_rarer_modes_compose_to_the_screen(void **state) {
-    (void)state;
+UNIT(the_rarer_modes_compose_to_the_screen) {
     open_noise("pal");
     md_register(VDP_MODE_2, MD_MODE_2_RUNNING | VDP_MODE_2_240_LINES);
     load_sprites(280, 1);
@@ -133,8 +131,7 @@ static void the_rarer_modes_compose_to_the_screen(void **state) {
     }
 }
 
-static void each_pixel_is_found_in_the_view_that_its_origin_names(void **state) {
-    (void)state;
+UNIT(each_pixel_is_found_in_the_view_that_its_origin_names) {
     open_noise(NULL);
     md_register(VDP_WINDOW_Y, 4);
     load_sprites(260, 1);
@@ -156,8 +153,7 @@ static void each_pixel_is_found_in_the_view_that_its_origin_names(void **state) 
     gf_image_free(screen);
 }
 
-static void a_cell_and_the_scroll_read_as_the_game_wrote_them(void **state) {
-    (void)state;
+UNIT(a_cell_and_the_scroll_read_as_the_game_wrote_them) {
     enum { HSCROLL_TABLE = 0xFC00, TILE = 33, RED = 0x000E };
     md_open((GfMachineDesc){.rom = "puppet_md.bin"});
     memset(bytes, 0, 32);

@@ -5,7 +5,7 @@
 
 enum { MODE_DATA, MODE_ADDRESS, MODE_INDIRECT, MODE_PUSH = 4, MODE_DISPLACED, MODE_INDEXED, MODE_OTHER };
 enum { OTHER_SHORT, OTHER_LONG, OTHER_RELATIVE, OTHER_IMMEDIATE = 4 };
-enum { IF_CARRY_CLEAR = 4, IF_CARRY_SET, IF_PLUS = 10, IF_MINUS };
+enum { IF_CARRY_CLEAR = 4, IF_CARRY_SET, IF_OVERFLOW_CLEAR = 8, IF_OVERFLOW_SET, IF_PLUS, IF_MINUS };
 
 static uint32_t size_mask(int size) {
     return UINT32_MAX >> (32 - size * 8);
@@ -45,7 +45,7 @@ static void put(Turn *turn, int number, Value value) {
 }
 
 static Value set_flags(Turn *turn, Value value, int size) {
-    turn->zero = turn->carry = masked(value, size_mask(size));
+    turn->zero = turn->carry = turn->overflow = masked(value, size_mask(size));
     turn->negative = masked(value, 1U << (size * 8 - 1));
     return turn->zero;
 }
@@ -152,23 +152,32 @@ Value gf_turn_condition(const Turn *turn, uint16_t opcode) {
     int code = opcode >> 8 & 15;
     if (code == IF_CARRY_CLEAR || code == IF_CARRY_SET)
         return turn->carry;
+    if (code == IF_OVERFLOW_CLEAR || code == IF_OVERFLOW_SET)
+        return turn->overflow;
     return code == IF_PLUS || code == IF_MINUS ? turn->negative : turn->zero;
+}
+
+/* `place` has a mode and a register, as the low bits of an opcode do. */
+static void move_to(Turn *turn, uint16_t place, Value value, int size) {
+    int mode = place >> 3 & 7, number = place & 7;
+    if (mode == MODE_ADDRESS) {
+        value.bits = size == 2 ? (uint32_t)(int16_t)value.bits : value.bits;
+        put(turn, A0 + number, value);
+        return;
+    }
+    set_flags(turn, value, size);
+    if (mode == MODE_DATA)
+        put(turn, number, value);
+    else if (mode == MODE_PUSH && A0 + number == SP)
+        gf_turn_push(turn, value, size);
+    else
+        write_memory(turn, gf_turn_address(turn, place), value, size);
 }
 
 static void move(Turn *turn, uint16_t opcode) {
     static const int sizes[] = {0, 1, 4, 2};
-    int size = sizes[opcode >> 12], mode = opcode >> 6 & 7, number = opcode >> 9 & 7;
-    Value value = operand(turn, opcode, size);
-    if (mode == MODE_ADDRESS) {
-        value.bits = size == 2 ? (uint32_t)(int16_t)value.bits : value.bits;
-        put(turn, A0 + number, value);
-    } else if (mode == MODE_DATA) {
-        put(turn, number, set_flags(turn, value, size));
-    } else if (mode == MODE_PUSH && A0 + number == SP) {
-        gf_turn_push(turn, set_flags(turn, value, size), size);
-    } else {
-        write_memory(turn, gf_turn_address(turn, mode << 3 | number), set_flags(turn, value, size), size);
-    }
+    int size = sizes[opcode >> 12];
+    move_to(turn, (opcode >> 3 & 0x38) | (opcode >> 9 & 7), operand(turn, opcode, size), size);
 }
 
 static void test_bit(Turn *turn, uint16_t opcode, uint32_t bit) {
@@ -212,6 +221,14 @@ static void with_immediate(Turn *turn, uint16_t opcode, int size) {
     }
 }
 
+/* GCC tests the low bits of a word by moving it into the condition codes. */
+static void move_to_flags(Turn *turn, Value value) {
+    turn->carry = masked(value, 1 << 0);
+    turn->overflow = masked(value, 1 << 1);
+    turn->zero = masked(value, 1 << 2);
+    turn->negative = masked(value, 1 << 3);
+}
+
 static void link_frame(Turn *turn, int number) {
     gf_turn_push(turn, get(turn, number), 4);
     put(turn, number, get(turn, SP));
@@ -233,11 +250,21 @@ static void add_quick(Turn *turn, uint16_t opcode, int size) {
 }
 
 static void with_one_operand(Turn *turn, uint16_t opcode, int size) {
-    enum { LEA = 0x41C0, PEA = 0x4840, EXT = 0x4880, LINK = 0x4E50, UNLK = 0x4E58, NOP = 0x4E71 };
+    enum {
+        LEA = 0x41C0,
+        TO_FLAGS = 0x44C0,
+        PEA = 0x4840,
+        EXT = 0x4880,
+        LINK = 0x4E50,
+        UNLK = 0x4E58,
+        NOP = 0x4E71
+    };
     enum { CLR = 0x42, NEG = 0x44, NOT = 0x46, TST = 0x4A };
     int group = size <= 4 ? opcode >> 8 : 0;
     if ((opcode & 0xF1C0) == LEA)
         put(turn, A0 + (opcode >> 9 & 7), (Value){.bits = gf_turn_address(turn, opcode)});
+    else if ((opcode & 0xFFC0) == TO_FLAGS)
+        move_to_flags(turn, operand(turn, opcode, 2));
     else if ((opcode & 0xFFC0) == PEA)
         gf_turn_push(turn, (Value){.bits = gf_turn_address(turn, opcode)}, 4);
     else if ((opcode & 0xFFF8) == LINK)
@@ -249,7 +276,7 @@ static void with_one_operand(Turn *turn, uint16_t opcode, int size) {
     else if (group == TST)
         set_flags(turn, operand(turn, opcode, size), size);
     else if (group == CLR)
-        store(turn, opcode, set_flags(turn, (Value){0}, size));
+        move_to(turn, opcode, (Value){0}, size);
     else if (group == NEG || group == NOT) {
         Value value = operand(turn, opcode, size);
         value.bits = UINT32_MAX;

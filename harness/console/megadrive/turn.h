@@ -19,7 +19,7 @@ typedef struct {
     uint16_t written, inherited; /* a bit for each register; the second were read before any write */
     uint32_t stack_top;          /* the turn may use the STACK_BYTES below, which nothing else keeps */
     Value stack[STACK_BYTES];
-    Value zero, negative, carry; /* what each flag depends on */
+    Value zero, negative, carry, overflow; /* what each flag depends on */
     bool works, reads_memory, reads_device, tests_anything, tests_blank, tests_device;
 } Turn;
 
