@@ -1,14 +1,13 @@
-#include "placement.h"
-
-#include <string.h>
+#include "slots.h"
 
 uint8_t layers_hidden_page;
+const LayerBox *layers_windows;
 const uint8_t *layers_clearance;
 uint8_t layers_margin;
-PageContents layers_pages[2];
 
 static void unpack(uint8_t page, const uint8_t *packed) {
-    vdp_seek(page, 0, 0, VDP_WRITE);
+    VdpAddress start = {2 * page, 0, VDP_WRITE};
+    vdp_seek(&start);
     for (uint8_t count = *packed++; count; count = *packed++) {
         if (count & LAYERS_RUN) {
             uint8_t byte = *packed++;
@@ -25,8 +24,9 @@ static void unpack(uint8_t page, const uint8_t *packed) {
 }
 
 void layers_init(const LayerArt *art) {
-    static const Box screen = {0, LAST_Y, 0, LAST_X};
+    static const LayerBox screen = {0, LAST_Y, 0, LAST_X};
 
+    layers_windows = art->windows;
     layers_clearance = art->clearance;
     layers_margin = art->margin;
     vdp_wait_engine();
@@ -35,10 +35,10 @@ void layers_init(const LayerArt *art) {
     unpack(LAYERS_SHEET_PAGE, art->sheet);
     unpack(LAYERS_FOREGROUND_PAGE, art->foreground);
 
-    layers_area = screen;
+    slots_clear();
+    layers_box = screen;
+    layers_aim_at_box();
     for (uint8_t page = 0; page < 2; page++) {
-        memset(layers_pages[page].objects, NOWHERE, sizeof layers_pages[page].objects);
-        layers_pages[page].count = 0;
         layers_command.page = page;
         layers_copy_foreground(VDP_HMMM);
     }

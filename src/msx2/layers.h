@@ -9,8 +9,20 @@
 
 enum { LAYERS_MAX_OBJECTS = 64, LAYERS_SHEET_PAGE = 2, LAYERS_FOREGROUND_PAGE = 3 };
 
-/* The foreground is mapped in square cells of this many pixels. */
-enum { LAYERS_CELL = 8, LAYERS_COLUMNS = 32 };
+/* Pixels of the screen, both ends included. */
+typedef struct {
+    uint8_t top, bottom, left, right;
+} LayerBox;
+
+/* As `top`, this makes a box that is empty and overlaps nothing. */
+enum { LAYERS_NOWHERE = 0xFF };
+
+/* A window starts at every cell of the screen, and has a few boxes that cover the foreground in it. Windows
+ * overlap, so that one is enough for a small object. */
+enum { LAYERS_CELL = 16, LAYERS_WINDOW = 40, LAYERS_WINDOW_BOXES = 4 };
+
+/* The map of what is clear has cells of this many pixels. */
+enum { LAYERS_FINE_CELL = 4 };
 
 /* Page 2 holds each image twice, because the quick commands cannot shift by half a byte. */
 typedef struct {
@@ -28,9 +40,9 @@ enum { LAYERS_RUN = 0x80 };
 typedef struct {
     uint16_t palette[16];
     const uint8_t *sheet, *foreground; /* packed */
-    /* Per cell: the side, in pixels, of the largest square free of foreground that has its top left corner.
-     */
-    const uint8_t *clearance;
+    const LayerBox *windows;           /* row by row; a window's empty boxes come last */
+    const uint8_t
+        *clearance; /* per fine cell: the largest square that can start at any even x in it and be clear */
     uint8_t margin; /* pixels of colour 0 around each image in page 2 */
 } LayerArt;
 

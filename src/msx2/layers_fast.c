@@ -3,200 +3,182 @@
  * Z80 finds what else lay in the rectangle. Only those parts are then mended with the slow LMMM.
  *
  * After each object, every rectangle written so far holds the right picture of the objects so far. So nothing
- * has to be planned ahead, and the engine starts at once. */
-#include "touch.h"
+ * has to be planned ahead, and the engine starts at once.
+ *
+ * This file has the common case, tuned: an object that is wholly on screen, keeps its size, and has moved no
+ * more than the margin. It must draw what repaint_any() would. */
+#include "repaint.h"
 
-#include <string.h>
+enum { NO_COMMAND_YET = 0 };
 
-static PageContents *page;
+/* The object in hand and its old place, less the high bytes. */
+static const LayerImage *image;
+static uint8_t x, y, old_x, old_y;
 
-/* The object in hand. Slots before it hold this picture, and slots after it the page's last one. */
-static Placement *slot;
-static Placement old;
+/* Not 0 if the image is another one than the page shows. */
+static uint8_t other_image;
 
-/* What this picture has written. An object that stood still is drawn again only where it meets these. The
- * list has two rectangles an object at most, and one more to end a search. */
-static Placement damage[2 * LAYERS_MAX_OBJECTS + 1];
-static Placement *damage_end;
-
-static Box painted, mended;
-
-static void extend_mended(void) {
-    if (layers_area.top < mended.top) {
-        mended.top = layers_area.top;
-    }
-    if (layers_area.bottom > mended.bottom) {
-        mended.bottom = layers_area.bottom;
-    }
-    if (layers_area.left < mended.left) {
-        mended.left = layers_area.left;
-    }
-    if (layers_area.right > mended.right) {
-        mended.right = layers_area.right;
-    }
+/* Each of these two returns 0 unless the place has a high byte. */
+static uint8_t read_object(const uint8_t *field) {
+    LOW(image) = *field++;
+    HIGH(image) = *field++;
+    x = *field++;
+    uint8_t high = *field++;
+    y = *field++;
+    return high | *field;
 }
 
-/* Leaves in layers_area the bounds of what the placements from `first` up to `end` share with it, and with
- * `draw` draws those parts. `end` must overlap layers_area. Returns false, and changes nothing, if no other
- * does. */
-static bool gather(const Placement *first, const Placement *end, bool draw) {
-    static const Box nothing = {NOWHERE, 0, LAST_X, 0};
-    static const Placement *found;
-
-    found = layers_find_overlap(first);
-    if (found == end) {
-        return false;
-    }
-    painted = layers_area;
-    mended = nothing;
-    do {
-        layers_intersect(&found->box);
-        if (draw) {
-            layers_placed = *found;
-            layers_copy_image(VDP_LMMM | VDP_TIMP);
-        }
-        extend_mended();
-        layers_area = painted;
-        found = layers_find_overlap(found + 1);
-    } while (found != end);
-    layers_area = mended;
-    return true;
+static uint8_t read_slot(const uint8_t *byte) {
+    old_x = *byte++;
+    old_y = *byte;
+    byte += SLOT_IMAGE - 1;
+    uint8_t other = *byte++;
+    other ^= LOW(image);
+    other_image = (*byte ^ HIGH(image)) | other;
+    byte -= SLOT_HIGH;
+    uint8_t high = *byte--;
+    return high | *byte;
 }
 
-/* Widens layers_area to the whole bytes that HMMM writes, and notes it. */
-static void claim_area(void) {
-    layers_area.left &= (uint8_t)~1;
-    layers_area.right |= 1;
-    memcpy(damage_end, &layers_area, sizeof(Box));
-    damage_end++;
+static bool same_size(void) {
+    const LayerImage *old = *(const LayerImage **)(slot + SLOT_IMAGE);
+    return image && old && old->width == image->width && old->height == image->height;
+}
+
+static void read_image(const uint8_t *field) {
+    uint8_t size = *field++;
+    LOW(layers_command.width) = size;
+    if (slots_reach_x < size) {
+        slots_reach_x = size;
+    }
+    size = *field++;
+    LOW(layers_command.height) = size;
+    if (slots_reach_y < size) {
+        slots_reach_y = size;
+    }
+    if (x & 1) {
+        field += 2;
+    }
+    LOW(layers_command.source_x) = *field++;
+    layers_command.source_y = *field;
+}
+
+static void write_corner(uint8_t *byte) {
+    *byte++ = x;
+    *byte = y;
 }
 
 static void mend_foreground(void) {
-    if (touch_foreground()) {
-        layers_copy_foreground(VDP_LMMM | VDP_TIMP);
+    uint16_t row = (uint8_t)(layers_command.y & (uint8_t)-LAYERS_FINE_CELL);
+    uint8_t column = LOW(layers_command.x) >> 2;
+    uint8_t clear = *(const uint8_t *)((row << 4) + column + (uint16_t)layers_clearance);
+    if (clear < LOW(layers_command.width) || clear < LOW(layers_command.height)) {
+        layers_area_from_command();
+        layers_mend_foreground();
     }
 }
 
-static void erase_old(void) {
-    layers_area = old.box;
-    claim_area();
-    layers_copy_foreground(VDP_HMMM);
-    if (touch_objects()) {
-        static Placement own;
-        own = layers_placed;
-        gather(page->objects, slot, true);
-        layers_placed = own;
-        mend_foreground();
+/* Widens the command from the image to the old place and the new together, and runs it. */
+static void move(void) {
+    uint8_t edge = old_y;
+    uint8_t moved = y - edge;
+    if (y < edge) {
+        moved = -moved;
+        edge = y;
+    } else {
+        layers_command.source_y -= moved;
     }
-}
-
-/* Puts the lower objects back, and this one over them again. */
-static void mend_objects(void) {
-    gather(page->objects, slot, true);
-    layers_placed = *slot;
-    if (OVERLAPS_AREA(layers_placed.box)) {
-        layers_intersect(&layers_placed.box);
-        layers_copy_image(VDP_LMMM | VDP_TIMP);
+    layers_command.y = edge;
+    uint8_t size = LOW(layers_command.height) + moved;
+    LOW(layers_command.height) = size;
+    if (layers_margin < moved || (uint8_t)(SCREEN_HEIGHT - size) < edge) {
+        repaint_any();
+        return;
     }
-    layers_area = painted;
-}
 
-static void paint_area(void) {
-    claim_area();
-    layers_copy_image(VDP_HMMM);
-    if (touch_objects()) {
-        mend_objects();
+    edge = old_x;
+    moved = x - edge;
+    if (x < edge) {
+        moved = -moved;
+        edge = x;
+    } else {
+        /* HMMM drops the low bit. */
+        LOW(layers_command.source_x) -= moved;
+    }
+    size = ((edge & 1) + moved + LOW(layers_command.width) + 1) & (uint8_t)~1;
+    LOW(layers_command.width) = size;
+    edge &= (uint8_t)~1;
+    LOW(layers_command.x) = edge;
+    if (layers_margin < moved || (uint8_t)-size < edge) {
+        repaint_any();
+        return;
+    }
+
+    layers_command.source_page = LAYERS_SHEET_PAGE;
+    layers_command.operation = VDP_HMMM;
+    vdp_run(&layers_command);
+    write_corner(slot);
+    if (repaint_lists_damage) {
+        repaint_note_damage();
+    }
+    if (slots_near()) {
+        repaint_overlaps();
     }
     mend_foreground();
 }
 
-/* Sets layers_area to the object's new place and its old one together, unless the margin is too narrow. */
-static bool span_old_and_new(void) {
-    layers_area = layers_placed.box;
-    if (old.box.top < layers_area.top) {
-        if (layers_margin < (uint8_t)(layers_area.top - old.box.top)) {
-            return false;
-        }
-        layers_area.top = old.box.top;
-    }
-    if (layers_area.bottom < old.box.bottom) {
-        if (layers_margin < (uint8_t)(old.box.bottom - layers_area.bottom)) {
-            return false;
-        }
-        layers_area.bottom = old.box.bottom;
-    }
-    if (old.box.left < layers_area.left) {
-        if (layers_margin < (uint8_t)(layers_area.left - old.box.left)) {
-            return false;
-        }
-        layers_area.left = old.box.left;
-    }
-    if (layers_area.right < old.box.right) {
-        if (layers_margin < (uint8_t)(old.box.right - layers_area.right)) {
-            return false;
-        }
-        layers_area.right = old.box.right;
-    }
-    return true;
-}
-
-static bool stood_still(void) {
-    return old.to_sheet_x == layers_placed.to_sheet_x && old.to_sheet_y == layers_placed.to_sheet_y &&
-           old.box.left == layers_placed.box.left && old.box.top == layers_placed.box.top &&
-           old.box.right == layers_placed.box.right && old.box.bottom == layers_placed.box.bottom;
-}
-
-/* Brings `slot` up to layers_placed. */
-static void update_slot(void) {
-    memcpy(&old, slot, sizeof old);
-    if (layers_placed.box.top == NOWHERE) {
-        if (old.box.top != NOWHERE) {
-            erase_old();
-            slot->box.top = NOWHERE;
-        }
+static void change_image(void) {
+    if (!same_size()) {
+        repaint_any();
         return;
     }
-    if (stood_still()) {
-        layers_area = old.box;
-        memcpy(damage_end, &old.box, sizeof(Box));
-        if (gather(damage, damage_end, false)) {
-            paint_area();
+    read_image(&image->width);
+    move();
+    *(const LayerImage **)(slot + SLOT_IMAGE) = image;
+}
+
+static void update_object(void) {
+    if (read_object((const uint8_t *)repaint_object) || read_slot(slot)) {
+        repaint_any();
+    } else if (other_image) {
+        change_image();
+    } else if (HIGH(image)) {
+        read_image(&image->width);
+        if (x != old_x || y != old_y) {
+            move();
+        } else if (layers_command.operation != NO_COMMAND_YET) {
+            repaint_any();
         }
-    } else {
-        if (old.box.top == NOWHERE) {
-            layers_area = layers_placed.box;
-        } else if (!span_old_and_new()) {
-            erase_old();
-            layers_area = layers_placed.box;
-        }
-        memcpy(slot, &layers_placed, sizeof layers_placed);
-        paint_area();
     }
-    touch_add();
+}
+
+static void update_objects(uint8_t count) {
+    do {
+        update_object();
+        /* As an integer, SDCC adds in a register pair. */
+        repaint_object = (const LayerObject *)((uint16_t)repaint_object + sizeof(LayerObject));
+        slot += SLOT_SIZE;
+    } while (--count);
 }
 
 void layers_draw(const LayerObject *objects, uint8_t count) {
-    static const LayerObject *object;
-    static uint8_t left;
-
-    page = &layers_pages[layers_hidden_page];
-    slot = page->objects;
-    damage_end = damage;
-    touch_begin();
-
     if (count > LAYERS_MAX_OBJECTS) {
         count = LAYERS_MAX_OBJECTS;
     }
-    object = objects;
-    for (left = count; left; left--) {
-        layers_place(object++);
-        update_slot();
-        slot++;
+    uint8_t old_count = slots_begin(objects, count);
+    repaint_begin(count);
+    repaint_object = objects;
+    layers_command.operation = NO_COMMAND_YET;
+
+    if (count) {
+        update_objects(count);
     }
-    for (; page->count > count; page->count--) {
-        layers_placed.box.top = NOWHERE;
-        update_slot();
-        slot++;
+    for (; old_count > count; old_count--, slot += SLOT_SIZE) {
+        repaint_erase();
+        slot_empty();
     }
-    page->count = count;
+    /* In a pile, overlaps grow with the square of the objects. Drawing them all again does not. */
+    if (!repaint_overlaps_left) {
+        repaint_all(objects, count);
+    }
 }

@@ -1,34 +1,37 @@
 /* The two plain methods: erase every object, then draw every object, a pixel at a time. */
-#include "placement.h"
+#include "slots.h"
 
-#include <stdbool.h>
-
-static void erase_all(PageContents *page) {
-    Placement *slot = page->objects;
-    for (uint8_t left = page->count; left; left--, slot++) {
-        if (slot->box.top != NOWHERE) {
-            layers_area = slot->box;
-            layers_copy_foreground(VDP_LMMM | VDP_IMP);
-            slot->box.top = NOWHERE;
-        }
+static bool covers_another(const LayerObject *object) {
+    slots_reach(object->image);
+    if (!slots_near()) {
+        return false;
     }
+    layers_area_from_command();
+    bool covers = slots_next_overlap();
+    layers_place(object);
+    layers_aim_at_box();
+    return covers;
 }
 
 static void redraw(const LayerObject *objects, uint8_t count, bool may_or) {
-    PageContents *page = &layers_pages[layers_hidden_page];
-    erase_all(page);
-    page->count = count < LAYERS_MAX_OBJECTS ? count : LAYERS_MAX_OBJECTS;
-
-    Placement *slot = page->objects;
-    for (uint8_t left = page->count; left; left--, slot++) {
-        layers_place(objects++);
-        if (layers_placed.box.top == NOWHERE) {
+    if (count > LAYERS_MAX_OBJECTS) {
+        count = LAYERS_MAX_OBJECTS;
+    }
+    for (uint8_t left = slots_begin(objects, count); left; left--, slot += SLOT_SIZE) {
+        if (layers_place(slot_read())) {
+            layers_aim_at_box();
+            layers_copy_foreground(VDP_LMMM | VDP_IMP);
+        }
+        slot_empty();
+    }
+    for (slots_rewind(); count; count--, objects++, slot += SLOT_SIZE) {
+        slot_write(objects);
+        if (!layers_place(objects)) {
             continue;
         }
-        *slot = layers_placed;
-        layers_area = layers_placed.box;
+        layers_aim_at_box();
         /* The palette makes OR right over the foreground, but over another object it would mix colours. */
-        if (may_or && layers_find_overlap(page->objects) == slot) {
+        if (may_or && !covers_another(objects)) {
             layers_copy_image(VDP_LMMM | VDP_OR);
         } else {
             layers_copy_image(VDP_LMMM | VDP_TIMP);

@@ -1,103 +1,133 @@
 #include "placement.h"
 
-Placement layers_placed;
-Box layers_area;
 VdpCommand layers_command;
+LayerBox layers_box, layers_area;
+uint8_t layers_to_sheet_x, layers_to_sheet_y;
 
-static LayerObject object;
-static uint8_t width, height;
+static LayerObject unclipped;
 
 /* The rare case, kept apart because it takes 16-bit arithmetic. */
-static void clip(void) {
-    if (object.x >= SCREEN_WIDTH || object.y >= SCREEN_HEIGHT || object.x <= -width || object.y <= -height) {
-        layers_placed.box.top = NOWHERE;
-        return;
+static bool clip(void) {
+    int16_t right = unclipped.x + (unclipped.image->width - 1);
+    if (unclipped.x >= SCREEN_WIDTH || right < 0) {
+        return false;
     }
-    if (object.x < 0) {
-        layers_placed.box.left = 0;
+    if (unclipped.x < 0) {
+        layers_box.left = 0;
     }
-    if (object.y < 0) {
-        layers_placed.box.top = 0;
+    if (right > LAST_X) {
+        layers_box.right = LAST_X;
     }
-    if (object.x + width > SCREEN_WIDTH) {
-        layers_placed.box.right = LAST_X;
+    int16_t bottom = unclipped.y + (unclipped.image->height - 1);
+    if (unclipped.y >= SCREEN_HEIGHT || bottom < 0) {
+        return false;
     }
-    if (object.y + height > SCREEN_HEIGHT) {
-        layers_placed.box.bottom = LAST_Y;
+    if (unclipped.y < 0) {
+        layers_box.top = 0;
     }
+    if (bottom > LAST_Y) {
+        layers_box.bottom = LAST_Y;
+    }
+    return true;
 }
 
-void layers_place(const LayerObject *source) {
-    object = *source;
-    const uint8_t *field = (const uint8_t *)object.image;
-    if (!field) {
-        layers_placed.box.top = NOWHERE;
-        return;
-    }
-    /* Walking the image's bytes in order keeps the pointer in one register pair. */
-    width = *field++;
-    height = *field++;
-    if ((uint8_t)object.x & 1) {
+static void read_image(const uint8_t *field) {
+    uint8_t x = LOW(unclipped.x), y = LOW(unclipped.y);
+    layers_box.left = x;
+    layers_box.top = y;
+    layers_box.right = *field++ + x - 1;
+    layers_box.bottom = *field++ + y - 1;
+    if (x & 1) {
         field += 2;
     }
-    layers_placed.to_sheet_x = *field++ - (uint8_t)object.x;
-    layers_placed.to_sheet_y = *field - (uint8_t)object.y;
-    layers_placed.box.left = (uint8_t)object.x;
-    layers_placed.box.right = (uint8_t)object.x + width - 1;
-    layers_placed.box.top = (uint8_t)object.y;
-    layers_placed.box.bottom = (uint8_t)object.y + height - 1;
-
-    if ((uint8_t)(object.x >> 8) || (uint8_t)(object.y >> 8) ||
-        layers_placed.box.right < layers_placed.box.left ||
-        layers_placed.box.bottom < layers_placed.box.top || layers_placed.box.bottom >= SCREEN_HEIGHT) {
-        clip();
-    }
+    layers_to_sheet_x = *field++ - x;
+    layers_to_sheet_y = *field - y;
 }
 
-const Placement *layers_find_overlap(const Placement *from) {
-    for (;; from++) {
-        if (OVERLAPS_AREA(from->box)) {
-            return from;
-        }
+bool layers_place(const LayerObject *object) {
+    unclipped = *object;
+    if (!unclipped.image) {
+        return false;
     }
+    read_image(&unclipped.image->width);
+    if (HIGH(unclipped.x) || HIGH(unclipped.y) || layers_box.right < layers_box.left ||
+        layers_box.bottom < layers_box.top || layers_box.bottom >= SCREEN_HEIGHT) {
+        return clip();
+    }
+    return true;
 }
 
-void layers_intersect(const Box *box) {
-    static Box other;
-    other = *box;
-    if (layers_area.top < other.top) {
-        layers_area.top = other.top;
-    }
-    if (other.bottom < layers_area.bottom) {
-        layers_area.bottom = other.bottom;
-    }
-    if (layers_area.left < other.left) {
-        layers_area.left = other.left;
-    }
-    if (other.right < layers_area.right) {
-        layers_area.right = other.right;
-    }
+void layers_area_from_command(void) {
+    uint8_t edge = LOW(layers_command.x);
+    layers_area.left = edge;
+    layers_area.right = edge + LOW(layers_command.width) - 1;
+    edge = layers_command.y;
+    layers_area.top = edge;
+    layers_area.bottom = edge + LOW(layers_command.height) - 1;
 }
 
-static void copy(uint8_t operation) {
-    layers_command.operation = operation;
-    layers_command.x = layers_area.left;
-    layers_command.y = layers_area.top;
-    layers_command.width = (uint8_t)(layers_area.right - layers_area.left) + 1;
-    layers_command.height = (uint8_t)(layers_area.bottom - layers_area.top + 1);
-    vdp_run(&layers_command);
+/* The command's high bytes stay 0. A width of 256 so becomes 0, which the engine takes as the whole line. */
+void layers_aim_at_box(void) {
+    LOW(layers_command.x) = layers_box.left;
+    LOW(layers_command.width) = layers_box.right - layers_box.left + 1;
+    layers_command.y = layers_box.top;
+    LOW(layers_command.height) = layers_box.bottom - layers_box.top + 1;
+}
+
+static void aim_at_overlap(const uint8_t *edge) {
+    uint8_t value = *edge++;
+    if (value < layers_area.top) {
+        value = layers_area.top;
+    }
+    layers_command.y = value;
+    value = *edge++;
+    if (layers_area.bottom < value) {
+        value = layers_area.bottom;
+    }
+    LOW(layers_command.height) = value - layers_command.y + 1;
+
+    value = *edge++;
+    if (value < layers_area.left) {
+        value = layers_area.left;
+    }
+    LOW(layers_command.x) = value;
+    value = *edge;
+    if (layers_area.right < value) {
+        value = layers_area.right;
+    }
+    LOW(layers_command.width) = value - LOW(layers_command.x) + 1;
+}
+
+bool layers_aim_at_overlap(const LayerBox *box) {
+    const uint8_t *edge = &box->top;
+    uint8_t value = *edge++;
+    if (layers_area.bottom < value) {
+        return false;
+    }
+    value = *edge++;
+    if (value < layers_area.top) {
+        return false;
+    }
+    value = *edge++;
+    if (layers_area.right < value || *edge < layers_area.left) {
+        return false;
+    }
+    aim_at_overlap(edge - 3);
+    return true;
 }
 
 void layers_copy_image(uint8_t operation) {
-    layers_command.source_x = (uint8_t)(layers_area.left + layers_placed.to_sheet_x);
-    layers_command.source_y = layers_area.top + layers_placed.to_sheet_y;
+    layers_command.operation = operation;
+    LOW(layers_command.source_x) = LOW(layers_command.x) + layers_to_sheet_x;
+    layers_command.source_y = layers_command.y + layers_to_sheet_y;
     layers_command.source_page = LAYERS_SHEET_PAGE;
-    copy(operation);
+    vdp_run(&layers_command);
 }
 
 void layers_copy_foreground(uint8_t operation) {
-    layers_command.source_x = layers_area.left;
-    layers_command.source_y = layers_area.top;
+    layers_command.operation = operation;
+    LOW(layers_command.source_x) = LOW(layers_command.x);
+    layers_command.source_y = layers_command.y;
     layers_command.source_page = LAYERS_FOREGROUND_PAGE;
-    copy(operation);
+    vdp_run(&layers_command);
 }

@@ -1,57 +1,49 @@
-/* What the compositors share: where each object lies on each page, and copies of rectangles. Private to the
- * library. Arguments and results are globals, which SDCC reaches in half the time of a struct's fields. */
+/* What the compositors share: where objects lie, and copies of rectangles. Private to the library.
+ *
+ * Arguments and results are globals, which SDCC reaches in half the time of a pointer's fields. Where there
+ * must be a pointer it walks through its struct a byte at a time, and so stays in one register pair. */
 #ifndef PLACEMENT_H
 #define PLACEMENT_H
 
 #include "layers.h"
 #include "vdp.h"
 
-/* Pixels of the screen, both ends included. */
-typedef struct {
-    uint8_t top, bottom, left, right;
-} Box;
+#include <stdbool.h>
 
 enum { LAST_X = SCREEN_WIDTH - 1, LAST_Y = SCREEN_HEIGHT - 1 };
 
-/* As `top`, this makes a box that is empty and overlaps nothing. */
-enum { NOWHERE = 0xFF };
+#define LOW(word) (((uint8_t *)&(word))[0])
+#define HIGH(word) (((uint8_t *)&(word))[1])
 
-/* The part of an object that is on screen. Equal placements draw equal pixels. */
-typedef struct {
-    Box box;
-    uint8_t to_sheet_x, to_sheet_y; /* added, modulo 256, to a point of the screen; x is even */
-} Placement;
-
-typedef struct {
-    Placement objects[LAYERS_MAX_OBJECTS];
-    uint8_t count; /* those after it are NOWHERE */
-} PageContents;
-
+extern const LayerBox *layers_windows;
 extern const uint8_t *layers_clearance;
 extern uint8_t layers_margin;
-extern PageContents layers_pages[2];
 
-extern Placement layers_placed;
-extern Box layers_area;
+/* The next command, which keeps its rectangle after it has run. */
 extern VdpCommand layers_command;
 
-/* Whether a Box overlaps layers_area. */
-#define OVERLAPS_AREA(box)                                                 \
-    ((box).top <= layers_area.bottom && (box).bottom >= layers_area.top && \
-     (box).left <= layers_area.right && (box).right >= layers_area.left)
+/* The part of an object that is on screen, and what leads from there to its image, modulo 256. */
+extern LayerBox layers_box;
+extern uint8_t layers_to_sheet_x, layers_to_sheet_y;
 
-/* Clips an object to the screen, into layers_placed. */
-void layers_place(const LayerObject *source);
+/* Sets those three. Returns false if none of the object shows. */
+bool layers_place(const LayerObject *object);
 
-/* The first placement, `from` or after it, that overlaps layers_area. There must be one. */
-const Placement *layers_find_overlap(const Placement *from);
+/* The rectangle that is being mended. */
+extern LayerBox layers_area;
+void layers_area_from_command(void);
 
-/* Shrinks layers_area to what it shares with a box that overlaps it. */
-void layers_intersect(const Box *box);
+/* Makes layers_box the command's rectangle. */
+void layers_aim_at_box(void);
 
-/* Copy to the rectangle layers_area of the hidden page: from the image of layers_placed, or the foreground.
- */
+/* Makes it what a box shares with layers_area. Returns false if that is nothing. */
+bool layers_aim_at_overlap(const LayerBox *box);
+
+/* Run the command, to copy from the image that was last placed, or from the foreground. */
 void layers_copy_image(uint8_t operation);
 void layers_copy_foreground(uint8_t operation);
+
+/* Draws the foreground over layers_area, passing over most of what is clear in it. Changes layers_area. */
+void layers_mend_foreground(void);
 
 #endif

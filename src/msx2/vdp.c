@@ -47,11 +47,11 @@ void vdp_set_palette(const uint16_t *colors) {
     }
 }
 
-void vdp_seek(uint8_t page, uint8_t x, uint8_t y, uint8_t access) {
-    /* A line is 128 bytes, and a bank 16 KB. */
+void vdp_seek(const VdpAddress *address) {
+    const uint8_t *byte = &address->bank;
     __asm__("di");
-    WRITE_CONTROL((uint8_t)(page << 1) | y >> 7, VDP_R_VRAM_BANK | WRITE_REGISTER);
-    WRITE_CONTROL((uint8_t)(y << 7) | x >> 1, (y >> 1 & 0x3F) | access);
+    WRITE_CONTROL(*byte++, VDP_R_VRAM_BANK | WRITE_REGISTER);
+    WRITE_CONTROL(*byte++, *byte);
     __asm__("ei");
 }
 
@@ -60,32 +60,36 @@ void vdp_wait_engine(void) {
     }
 }
 
-/* In assembly because C cannot say `outi`, which halves the cost of a command. HL holds the argument. */
+/* In assembly because C cannot say `outi`, which halves the cost of a command. HL holds the argument.
+ * The engine idles from the end of its last command to the last `outi`, so all else is done before or after.
+ */
 void vdp_run(const VdpCommand *command) __naked {
     (void)command;
-    __asm__("    ld   c, #0x9B\n"
-            "1$: ld   a, #2\n"
+    __asm__("1$: ld   a, #32\n"
             "    di\n"
             "    out  (0x99), a\n"
-            "    ld   a, #0x80 + 15\n" /* status register 2 */
+            "    ld   a, #0x80 + 17\n" /* port 0x9B writes register 32 and up */
             "    out  (0x99), a\n"
-            "    in   a, (0x99)\n"
+            "    ld   a, #2\n"
+            "    out  (0x99), a\n"
+            "    ld   a, #0x80 + 15\n" /* port 0x99 reads status register 2 */
+            "    out  (0x99), a\n"
+            "    ld   bc, #24 * 256 + 0x9B\n" /* 24 polls, about 4 lines, and then let interrupts in */
+            "2$: in   a, (0x99)\n"
             "    rra\n" /* the busy bit to carry */
-            "    ld   a, #0\n"
+            "    jr   nc, 3$\n"
+            "    djnz 2$\n"
+            "    call 4$\n"
+            "    jr   1$\n"
+            "3$:\n"
+            "    .rept 15\n"
+            "    outi\n"
+            "    .endm\n"
+            "4$: xor  a\n"
             "    out  (0x99), a\n"
             "    ld   a, #0x80 + 15\n"
             "    ei\n" /* takes effect after the next instruction */
             "    out  (0x99), a\n"
-            "    jr   c, 1$\n"
-            "    ld   a, #32\n"
-            "    di\n"
-            "    out  (0x99), a\n"
-            "    ld   a, #0x80 + 17\n" /* port 0x9B writes register 32 and up */
-            "    ei\n"
-            "    out  (0x99), a\n"
-            "    .rept 15\n"
-            "    outi\n"
-            "    .endm\n"
             "    ret\n");
 }
 

@@ -72,9 +72,15 @@ void vdp_show_page(uint8_t page);
 /* 16 colours, each 0x0GRB with 3 bits to a channel. */
 void vdp_set_palette(const uint16_t *colors);
 
-/* Points vdp_data_port at the byte that holds a pixel of screen 5, to VDP_READ or VDP_WRITE from there on. */
-enum { VDP_READ = 0x00, VDP_WRITE = 0x40 };
-void vdp_seek(uint8_t page, uint8_t x, uint8_t y, uint8_t access);
+/* A place in video memory, as the ports take it. A bank is 16 KB, half a page of screen 5. */
+typedef struct {
+    uint8_t bank, low, high; /* `high` has VDP_WRITE added, unless the place is to be read */
+} VdpAddress;
+
+enum { VDP_WRITE = 0x40 };
+
+/* Points vdp_data_port there. */
+void vdp_seek(const VdpAddress *address);
 
 /* Waits for the engine to end its last command, starts this one, and returns while it runs. */
 void vdp_run(const VdpCommand *command);

@@ -3,6 +3,8 @@
 #ifndef ART_H
 #define ART_H
 
+#include "layers.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -49,6 +51,17 @@ void picture_load(Picture *picture, const char *path);
 static inline int image_pixel(const Image *image, int x, int y) {
     return image->picture->pixels[y * image->picture->width + image->frame * image->width + x];
 }
+
+static inline int smaller(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int larger(int a, int b) {
+    return a > b ? a : b;
+}
+
+/* Finds the boxes of the window whose top left corner is (x, y). */
+void cover_window(const Picture *foreground, int x, int y, LayerBox boxes[LAYERS_WINDOW_BOXES]);
 
 void assign_palette(Art *art);
 void lay_out_sheet(Art *art);

@@ -1,7 +1,5 @@
 #include "art.h"
 
-#include "layers.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
@@ -71,8 +69,19 @@ static void write_foreground(FILE *out, const Art *art) {
     write_packed(out, "foreground", page, SCREEN_HEIGHT);
 }
 
-static int smaller(int a, int b) {
-    return a < b ? a : b;
+static void write_windows(FILE *out, const Picture *foreground) {
+    fputs("static const LayerBox windows[] = {\n", out);
+    for (int y = 0; y < SCREEN_HEIGHT; y += LAYERS_CELL) {
+        for (int x = 0; x < PAGE_WIDTH; x += LAYERS_CELL) {
+            LayerBox boxes[LAYERS_WINDOW_BOXES];
+            cover_window(foreground, x, y, boxes);
+            for (const LayerBox *box = boxes; box < boxes + LAYERS_WINDOW_BOXES; box++) {
+                fprintf(out, "{%d,%d,%d,%d},", box->top, box->bottom, box->left, box->right);
+            }
+            fputc('\n', out);
+        }
+    }
+    fputs("};\n\n", out);
 }
 
 static void write_clearance(FILE *out, const Picture *foreground) {
@@ -86,9 +95,14 @@ static void write_clearance(FILE *out, const Picture *foreground) {
         }
     }
     fputs("static const uint8_t clearance[] = {\n", out);
-    for (int y = 0; y < SCREEN_HEIGHT; y += LAYERS_CELL) {
-        for (int x = 0; x < PAGE_WIDTH; x += LAYERS_CELL) {
-            fprintf(out, "%d,", side[y][x]);
+    for (int y = 0; y < SCREEN_HEIGHT; y += LAYERS_FINE_CELL) {
+        for (int x = 0; x < PAGE_WIDTH; x += LAYERS_FINE_CELL) {
+            /* Rectangles start at an even x. */
+            int least = UINT8_MAX;
+            for (int i = 0; i < LAYERS_FINE_CELL * LAYERS_FINE_CELL; i += 2) {
+                least = smaller(least, side[y + i / LAYERS_FINE_CELL][x + i % LAYERS_FINE_CELL]);
+            }
+            fprintf(out, "%d,", least);
         }
         fputc('\n', out);
     }
@@ -99,6 +113,7 @@ static void write_data(FILE *out, const Art *art) {
     fprintf(out, "#include \"%s.h\"\n\n", art->name);
     write_sheet(out, art);
     write_foreground(out, art);
+    write_windows(out, &art->foreground);
     write_clearance(out, &art->foreground);
 
     fprintf(out, "const LayerArt %s = {{", art->name);
@@ -106,7 +121,7 @@ static void write_data(FILE *out, const Art *art) {
         int color = art->palette.colors[i] == CLEAR ? 0 : art->palette.colors[i];
         fprintf(out, "0x%d%d%d,", color >> 3 & 7, color >> 6, color & 7);
     }
-    fprintf(out, "}, sheet, foreground, clearance, %d};\n\n", art->margin);
+    fprintf(out, "}, sheet, foreground, windows, clearance, %d};\n\n", art->margin);
 
     fprintf(out, "const LayerImage %s_images[] = {\n", art->name);
     for (const Image *image = art->images; image < art->images + art->image_count; image++) {

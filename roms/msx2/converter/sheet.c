@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+/* The library keeps a command's width in a byte. */
+enum { MAX_COMMAND_WIDTH = PAGE_WIDTH - 2 };
+
 static int taller_first(const void *a, const void *b) {
     const Image *first = *(Image *const *)a, *second = *(Image *const *)b;
     int difference = second->picture->height - first->picture->height;
@@ -14,10 +17,10 @@ static void place(Art *art, Image *image, int parity, int *skyline) {
     /* HMMM rounds out to whole bytes, which can take one pixel more at each side. */
     int side = art->margin + 1, height = image->picture->height;
     int best_x = 0, best_y = PAGE_HEIGHT;
-    for (int x = side + ((side ^ parity) & 1); x + image->width + side <= PAGE_WIDTH; x += 2) {
+    for (int x = side + ((side ^ parity) & 1); x + image->width + side <= MAX_COMMAND_WIDTH; x += 2) {
         int y = 0;
         for (int column = x - side; column < x + image->width + side; column++) {
-            y = skyline[column] > y ? skyline[column] : y;
+            y = larger(y, skyline[column]);
         }
         if (y + art->margin < best_y) {
             best_x = x;
@@ -25,7 +28,7 @@ static void place(Art *art, Image *image, int parity, int *skyline) {
         }
     }
     int end = best_y + height + art->margin;
-    if (end > PAGE_HEIGHT) {
+    if (end > PAGE_HEIGHT || height + art->margin > SCREEN_HEIGHT) {
         fail("%s: no room for this %dx%d image in page 2, which holds each image twice with a margin of %d; "
              "use "
              "fewer or smaller images, or a smaller --margin",
@@ -36,7 +39,7 @@ static void place(Art *art, Image *image, int parity, int *skyline) {
     for (int column = best_x; column < best_x + image->width; column++) {
         skyline[column] = best_y + height;
     }
-    art->sheet_height = end > art->sheet_height ? end : art->sheet_height;
+    art->sheet_height = larger(art->sheet_height, end);
 }
 
 void lay_out_sheet(Art *art) {

@@ -9,20 +9,19 @@ typedef enum { AWAY, FLYING, BURSTING } State;
 
 typedef struct {
     State state;
-    uint8_t timer; /* ticks until it comes, or until its blast ends */
     Kind kind;
+    uint8_t timer; /* ticks until it comes, or until its blast ends */
     uint8_t armor;
-    int16_t x, y;
+    uint8_t lane; /* the top of a saucer's wave */
 } Enemy;
 
-enum { SAUCER_SPEED = 16, WASP_SPEED = 22, WASP_CLIMB = 5, ROCK_SPEED = 9, ROCK_ARMOR = 3 };
-enum { WIDEST = 25, TALLEST = 22, WAVE_HEIGHT = 24, ENTRY_GAP = 45 };
+enum { ROCK_ARMOR = 3, WIDEST = 25, TALLEST = 22, WAVE_HEIGHT = 24, ENTRY_GAP = 45 };
 
 static Enemy enemies[ENEMY_COUNT];
 static uint16_t seed;
 
 /* The enemy in hand, and its object. */
-static Enemy enemy;
+static Enemy *enemy;
 static LayerObject object;
 
 static uint8_t random_byte(void) {
@@ -33,7 +32,7 @@ static uint8_t random_byte(void) {
 }
 
 void enemies_start(void) {
-    static const Kind kinds[ENEMY_COUNT] = {ROCK, SAUCER, WASP, SAUCER, WASP};
+    static const Kind kinds[ENEMY_COUNT] = {ROCK, SAUCER, WASP, SAUCER};
     seed = 1;
     for (uint8_t i = 0; i < ENEMY_COUNT; i++) {
         enemies[i].state = AWAY;
@@ -44,92 +43,100 @@ void enemies_start(void) {
 }
 
 static void enter(void) {
-    enemy.state = FLYING;
-    enemy.armor = enemy.kind == ROCK ? ROCK_ARMOR : 1;
-    enemy.x = SCREEN_WIDTH * FINE;
+    enemy->state = FLYING;
+    enemy->armor = enemy->kind == ROCK ? ROCK_ARMOR : 1;
     /* The lowest that it can get, with its wave, is just above the dashboard. */
-    enemy.y = (FIELD_BOTTOM - TALLEST - WAVE_HEIGHT - (random_byte() & 0x7F)) * FINE;
+    enemy->lane = FIELD_BOTTOM - TALLEST - WAVE_HEIGHT - (random_byte() & 0x7F);
+    object.x = SCREEN_WIDTH;
+    object.y = enemy->lane;
 }
 
 static void leave(void) {
-    enemy.state = AWAY;
-    enemy.timer = random_byte() & 0x3F;
+    enemy->state = AWAY;
+    enemy->timer = random_byte() & 0x3F;
     object.image = NULL;
 }
 
-static void fly(uint8_t ticks) {
+static void fly_saucer(void) {
     static const uint8_t wave[] = {0,  0,  1,  2,  4,  5,  7,  10, 12, 14, 17, 19, 20, 22, 23, 24,
                                    24, 24, 23, 22, 20, 19, 17, 14, 12, 10, 7,  5,  4,  2,  1,  0};
-    uint8_t frame = game_clock >> 3 & 1;
-    uint8_t swing = 0;
-    if (enemy.kind == SAUCER) {
-        enemy.x -= ticks * (uint8_t)SAUCER_SPEED;
-        swing = wave[(uint8_t)(enemy.x >> FINE_BITS) >> 1 & (sizeof wave - 1)];
-        object.image = &space_images[SPACE_SAUCER] + frame;
-    } else if (enemy.kind == WASP) {
-        int16_t climb = ticks * (uint8_t)WASP_CLIMB, wanted = objects[SHIP].y * FINE - enemy.y;
-        enemy.x -= ticks * (uint8_t)WASP_SPEED;
-        enemy.y += wanted > climb ? climb : wanted < -climb ? -climb : wanted;
-        object.image = &space_images[SPACE_WASP] + frame;
+    object.x -= ticks;
+    object.y = (uint8_t)(enemy->lane + wave[(uint8_t)object.x >> 2 & (sizeof wave - 1)]);
+    object.image = game_clock & 8 ? &space_images[SPACE_SAUCER + 1] : &space_images[SPACE_SAUCER];
+}
+
+static void fly_wasp(void) {
+    object.x -= (uint8_t)(ticks + half_ticks);
+    if ((uint8_t)object.y < (uint8_t)objects[SHIP].y) {
+        object.y += quarter_ticks;
+    } else if ((uint8_t)object.y > (uint8_t)objects[SHIP].y) {
+        object.y -= quarter_ticks;
+    }
+    object.image = game_clock & 8 ? &space_images[SPACE_WASP + 1] : &space_images[SPACE_WASP];
+}
+
+static void fly(Kind kind) {
+    if (kind == SAUCER) {
+        fly_saucer();
+    } else if (kind == WASP) {
+        fly_wasp();
     } else {
-        enemy.x -= ticks * (uint8_t)ROCK_SPEED;
+        object.x -= half_ticks;
         object.image = &space_images[SPACE_ROCK];
     }
-    object.x = enemy.x >> FINE_BITS;
-    object.y = (enemy.y >> FINE_BITS) + swing;
     if (object.x < -WIDEST) {
         leave();
     }
 }
 
-static void update(uint8_t ticks) {
-    if (enemy.state == FLYING) {
-        fly(ticks);
-        return;
-    }
-    enemy.timer = count_down(enemy.timer, ticks);
-    if (enemy.timer) {
-        object.image = enemy.state == BURSTING ? blast_image(enemy.timer) : NULL;
-    } else if (enemy.state == BURSTING) {
+static void wait(void) {
+    enemy->timer = count_down(enemy->timer);
+    if (enemy->timer) {
+        object.image = enemy->state == BURSTING ? blast_image(enemy->timer) : NULL;
+    } else if (enemy->state == BURSTING) {
         leave();
     } else {
         enter();
     }
 }
 
-void enemies_update(uint8_t ticks) {
+void enemies_update(void) {
     LayerObject *its_object = &objects[FIRST_ENEMY];
-    for (Enemy *next = enemies; next != enemies + ENEMY_COUNT; next++) {
-        enemy = *next;
+    for (enemy = enemies; enemy != enemies + ENEMY_COUNT; enemy++) {
         object = *its_object;
-        update(ticks);
-        *next = enemy;
+        if (enemy->state == FLYING) {
+            fly(enemy->kind);
+        } else {
+            wait();
+        }
         *its_object++ = object;
     }
 }
 
-static void wound(Enemy *struck) {
-    if (!--struck->armor) {
-        struck->state = BURSTING;
-        struck->timer = BLAST_TICKS;
+LayerBox blow;
+
+static bool strike(uint8_t index) {
+    enemy = &enemies[index];
+    object = objects[FIRST_ENEMY + index];
+    if (enemy->state != FLYING || !object.image || object.x > blow.right ||
+        object.x + object.image->width <= blow.left || object.y + object.image->height <= blow.top) {
+        return false;
+    }
+    if (!--enemy->armor) {
+        enemy->state = BURSTING;
+        enemy->timer = BLAST_TICKS;
         score_add_ten();
     }
+    return true;
 }
 
-bool enemies_strike(uint8_t left, uint8_t right, uint8_t y, uint8_t reach) {
-    static uint8_t i, lowest;
-    lowest = y + reach;
-    const LayerObject *next = &objects[FIRST_ENEMY];
-    for (i = 0; i < ENEMY_COUNT; i++, next++) {
+bool enemies_strike(void) {
+    static uint8_t reach;
+    reach = blow.bottom - blow.top + TALLEST;
+    const uint8_t *y = (const uint8_t *)&objects[FIRST_ENEMY].y;
+    for (uint8_t i = 0; i < ENEMY_COUNT; i++, y += sizeof(LayerObject)) {
         /* One comparison of bytes turns most enemies away. */
-        uint8_t depth = lowest - (uint8_t)next->y;
-        if (depth >= (uint8_t)(TALLEST + 2 * reach) || !next->image) {
-            continue;
-        }
-        object = *next;
-        if (enemies[i].state == FLYING && depth < object.image->height + 2 * reach && object.x <= right &&
-            object.x + object.image->width > left) {
-            wound(&enemies[i]);
+        if ((uint8_t)(blow.bottom - *y) < reach && strike(i)) {
             return true;
         }
     }

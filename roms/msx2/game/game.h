@@ -8,13 +8,10 @@
 
 #include <stdbool.h>
 
-enum { SCORE_DIGITS = 5, MAX_SPARES = 3, ENEMY_COUNT = 5, SHOT_COUNT = 3, STAR_COUNT = 14 };
+enum { SCORE_DIGITS = 4, MAX_SPARES = 3, ENEMY_COUNT = 4, SHOT_COUNT = 3, STAR_COUNT = 12 };
 
 /* The window through which the action shows ends here; the dashboard's displays are under it. */
 enum { FIELD_TOP = 4, FIELD_BOTTOM = 182 };
-
-/* Places and speeds are in sixteenths of a pixel. */
-enum { FINE_BITS = 4, FINE = 1 << FINE_BITS };
 
 /* The objects, lowest first. Those that stand still come before those that move, so nothing disturbs them. */
 enum {
@@ -31,6 +28,10 @@ enum {
 extern LayerObject objects[OBJECT_COUNT];
 extern Star stars[STAR_COUNT];
 
+/* The sixtieths of a second since the last picture, and the steps that a clock of half and of a quarter that
+ * speed has made in them. Every speed is a sum of these, in pixels. */
+extern uint8_t ticks, half_ticks, quarter_ticks;
+
 /* Ticks since the start, modulo 256, for animation. */
 extern uint8_t game_clock;
 
@@ -40,7 +41,7 @@ enum { UP = 0x01, DOWN = 0x02, LEFT = 0x04, RIGHT = 0x08, FIRE = 0x10 };
 uint8_t controls_read(void);
 
 void scenery_start(void);
-void scenery_update(uint8_t ticks);
+void scenery_update(void);
 void score_clear(void);
 void score_add_ten(void);
 void show_spares(uint8_t count);
@@ -50,16 +51,16 @@ enum { BLAST_TICKS = 23 };
 const LayerImage *blast_image(uint8_t ticks_left);
 
 void enemies_start(void);
-void enemies_update(uint8_t ticks);
+void enemies_update(void);
 
-/* Strikes the first enemy that meets the line from (left, y) to (right, y), or comes within `reach` above or
- * below it. Returns whether there was one. */
-bool enemies_strike(uint8_t left, uint8_t right, uint8_t y, uint8_t reach);
+/* Strikes the first enemy that meets the box `blow`. Returns whether there was one. */
+bool enemies_strike(void);
+extern LayerBox blow;
 
 void player_start(void);
-void player_update(uint8_t ticks, uint8_t controls);
+void player_update(uint8_t controls);
 
-/* What is left of a timer after some ticks. */
-uint8_t count_down(uint8_t timer, uint8_t ticks);
+/* What is left of a timer after these ticks. */
+uint8_t count_down(uint8_t timer);
 
 #endif

@@ -8,11 +8,18 @@
 #endif
 
 LayerObject objects[OBJECT_COUNT];
-uint8_t game_clock;
+uint8_t game_clock, ticks, half_ticks, quarter_ticks;
 uint16_t pictures_shown;
 
-uint8_t count_down(uint8_t timer, uint8_t ticks) {
+uint8_t count_down(uint8_t timer) {
     return timer > ticks ? timer - ticks : 0;
+}
+
+static void advance_clock(uint8_t passed) {
+    ticks = passed;
+    half_ticks = (uint8_t)(passed + (game_clock & 1)) >> 1;
+    quarter_ticks = (uint8_t)(passed + (game_clock & 3)) >> 2;
+    game_clock += passed;
 }
 
 void main(void) {
@@ -29,10 +36,9 @@ void main(void) {
         layers_flip();
         pictures_shown++;
 
-        uint8_t ticks = pace_ticks(&pace);
-        game_clock += ticks;
-        scenery_update(ticks);
-        enemies_update(ticks);
-        player_update(ticks, controls_read());
+        advance_clock(pace_ticks(&pace));
+        scenery_update();
+        enemies_update();
+        player_update(controls_read());
     }
 }

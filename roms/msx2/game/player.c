@@ -5,18 +5,15 @@
 
 #include <stddef.h>
 
-enum { SHIP_WIDTH = 30, SHIP_HEIGHT = 14, SHIP_SPEED = 20, SHIP_HULL = 4, START_X = 12, START_Y = 88 };
-enum { SHOT_WIDTH = 8, SHOT_SPEED = 5, GUN_Y = 6, RELOAD_TICKS = 14, SHIELD_TICKS = 120 };
+enum { SHIP_WIDTH = 30, SHIP_HEIGHT = 14, GRAZE = 4, START_X = 12, START_Y = 88 };
+enum { SHOT_WIDTH = 8, SHOT_HEIGHT = 3, SHOT_SPEED = 5, GUN_Y = 6, RELOAD_TICKS = 14, SHIELD_TICKS = 120 };
 
-int16_t ship_x, ship_y;
 uint8_t spare_ships;
 bool game_over;
 static uint8_t reload, shield, blast;
 static bool was_firing;
 
 static void launch(void) {
-    ship_x = START_X * FINE;
-    ship_y = START_Y * FINE;
     objects[SHIP].image = &space_images[SPACE_SHIP];
     objects[SHIP].x = START_X;
     objects[SHIP].y = START_Y;
@@ -36,58 +33,72 @@ static int16_t clamp(int16_t value, int16_t least, int16_t most) {
     return value < least ? least : value > most ? most : value;
 }
 
-static void steer(uint8_t ticks, uint8_t controls) {
-    int16_t step = ticks * (uint8_t)SHIP_SPEED;
+static void steer(uint8_t controls) {
+    int16_t step = (uint8_t)(ticks + quarter_ticks);
     if (controls & (LEFT | RIGHT)) {
-        ship_x = clamp(ship_x + (controls & LEFT ? -step : step), 0, (SCREEN_WIDTH - SHIP_WIDTH) * FINE);
+        objects[SHIP].x =
+            clamp(objects[SHIP].x + (controls & LEFT ? -step : step), 0, SCREEN_WIDTH - SHIP_WIDTH);
     }
     if (controls & (UP | DOWN)) {
-        ship_y = clamp(ship_y + (controls & UP ? -step : step), FIELD_TOP * FINE,
-                       (FIELD_BOTTOM - SHIP_HEIGHT) * FINE);
+        objects[SHIP].y =
+            clamp(objects[SHIP].y + (controls & UP ? -step : step), FIELD_TOP, FIELD_BOTTOM - SHIP_HEIGHT);
     }
-    objects[SHIP].x = ship_x >> FINE_BITS;
-    objects[SHIP].y = ship_y >> FINE_BITS;
-    objects[SHIP].image = &space_images[SPACE_SHIP] + (game_clock >> 2 & 1);
+    objects[SHIP].image = game_clock & 4 ? &space_images[SPACE_SHIP + 1] : &space_images[SPACE_SHIP];
 }
 
-static void update_shots(uint8_t ticks, bool firing) {
-    reload = count_down(reload, ticks);
-    for (LayerObject *shot = &objects[FIRST_SHOT]; shot != &objects[FIRST_SHOT + SHOT_COUNT]; shot++) {
-        if (shot->image) {
-            /* All the way that it came counts, or at a low picture rate it would pass through enemies. */
-            uint8_t from = (uint8_t)shot->x;
-            shot->x += ticks * (uint8_t)SHOT_SPEED;
-            uint8_t to = (uint8_t)clamp(shot->x + SHOT_WIDTH, 0, SCREEN_WIDTH - 1);
-            if (enemies_strike(from, to, (uint8_t)shot->y + 1, 1) || shot->x >= SCREEN_WIDTH) {
-                shot->image = NULL;
-            }
+static LayerObject shot;
+
+static void move_shot(void) {
+    /* All the way that it came counts, or at a low picture rate it would pass through enemies. */
+    blow.left = (uint8_t)shot.x;
+    shot.x += ticks * (uint8_t)SHOT_SPEED;
+    bool gone = shot.x > SCREEN_WIDTH - SHOT_WIDTH;
+    blow.right = gone ? UINT8_MAX : (uint8_t)shot.x + SHOT_WIDTH - 1;
+    blow.top = (uint8_t)shot.y;
+    blow.bottom = blow.top + SHOT_HEIGHT - 1;
+    if (enemies_strike() || gone) {
+        shot.image = NULL;
+    }
+}
+
+static void update_shots(bool firing) {
+    reload = count_down(reload);
+    for (LayerObject *next = &objects[FIRST_SHOT]; next != &objects[FIRST_SHOT + SHOT_COUNT]; next++) {
+        shot = *next;
+        if (shot.image) {
+            move_shot();
         } else if (firing && !reload) {
             reload = RELOAD_TICKS;
-            shot->image = &space_images[SPACE_SHOT];
-            shot->x = objects[SHIP].x + SHIP_WIDTH - SHOT_WIDTH;
-            shot->y = objects[SHIP].y + GUN_Y;
+            shot.image = &space_images[SPACE_SHOT];
+            shot.x = objects[SHIP].x + SHIP_WIDTH - SHOT_WIDTH;
+            shot.y = objects[SHIP].y + GUN_Y;
         }
+        *next = shot;
     }
 }
 
-static void fly(uint8_t ticks, uint8_t controls) {
-    steer(ticks, controls);
-    shield = count_down(shield, ticks);
-    uint8_t x = (uint8_t)objects[SHIP].x;
+static void fly(uint8_t controls) {
+    steer(controls);
+    shield = count_down(shield);
     if (shield) {
         if (shield & 8) {
             objects[SHIP].image = NULL;
         }
-    } else if (enemies_strike(x + SHIP_HULL, x + SHIP_WIDTH - SHIP_HULL, (uint8_t)objects[SHIP].y + GUN_Y,
-                              SHIP_HULL)) {
+        return;
+    }
+    blow.left = (uint8_t)objects[SHIP].x + GRAZE;
+    blow.right = (uint8_t)objects[SHIP].x + SHIP_WIDTH - GRAZE;
+    blow.top = (uint8_t)objects[SHIP].y + GRAZE;
+    blow.bottom = (uint8_t)objects[SHIP].y + SHIP_HEIGHT - GRAZE;
+    if (enemies_strike()) {
         blast = BLAST_TICKS;
-        objects[SHIP].x += SHIP_HULL;
+        objects[SHIP].x += GRAZE;
         objects[SHIP].image = blast_image(blast);
     }
 }
 
-static void burst(uint8_t ticks) {
-    blast = count_down(blast, ticks);
+static void burst(void) {
+    blast = count_down(blast);
     if (blast) {
         objects[SHIP].image = blast_image(blast);
     } else if (spare_ships) {
@@ -103,15 +114,15 @@ static void burst(uint8_t ticks) {
     }
 }
 
-void player_update(uint8_t ticks, uint8_t controls) {
+void player_update(uint8_t controls) {
     bool firing = controls & FIRE;
     if (blast) {
-        burst(ticks);
+        burst();
     } else if (!game_over) {
-        fly(ticks, controls);
+        fly(controls);
     } else if (firing && !was_firing) {
         player_start();
     }
     was_firing = firing;
-    update_shots(ticks, firing && !blast && !game_over);
+    update_shots(firing && !blast && !game_over);
 }

@@ -4,10 +4,10 @@
 
 #include <stddef.h>
 
-enum { SCORE_X = 37, SCORE_Y = 195, DIGIT_PITCH = 8, SPARES_X = 179, SPARES_Y = 196, SPARE_PITCH = 15 };
+enum { SCORE_X = 38, SCORE_Y = 195, DIGIT_PITCH = 10, SPARES_X = 179, SPARES_Y = 196, SPARE_PITCH = 15 };
 
-/* Stars lie at three depths, each twice as fast as the last. */
-enum { DEPTHS = 3, STAR_SPACING_X = 97, STAR_SPACING_Y = 12 };
+/* Stars lie at three depths, each half as fast as the last. */
+enum { DEPTHS = 3, STAR_SPACING_X = 97, STAR_SPACING_Y = 14 };
 
 Star stars[STAR_COUNT];
 
@@ -31,18 +31,11 @@ void scenery_start(void) {
     }
 }
 
-void scenery_update(uint8_t ticks) {
-    static uint8_t steps[DEPTHS];
-    uint8_t before = game_clock - ticks;
-    steps[0] = ticks;
-    steps[1] = (ticks + (before & 1)) >> 1;
-    steps[2] = (ticks + (before & 3)) >> 2;
-    uint8_t depth = 0;
-    for (Star *star = stars; star != stars + STAR_COUNT; star++) {
-        star->x -= steps[depth];
-        if (++depth == DEPTHS) {
-            depth = 0;
-        }
+void scenery_update(void) {
+    for (Star *star = stars; star != stars + STAR_COUNT;) {
+        star++->x -= ticks;
+        star++->x -= half_ticks;
+        star++->x -= quarter_ticks;
     }
 }
 
