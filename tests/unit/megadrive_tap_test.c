@@ -110,6 +110,15 @@ UNIT(interrupts_take_nothing_from_the_code_that_they_break_into) {
     assert_cycles(cost_of("masked_loop"), 60060);
 }
 
+UNIT(a_trace_that_starts_inside_an_interrupt_sees_it_end) {
+    open_timing();
+    md_write("vblank_work", 4, md_address("slow_frame"));
+    md_run(1);
+    events = md_trace(EVERYTHING, 1, &count);
+    assert_true(find(0, GF_EVENT_RESUME) < find(0, GF_EVENT_INTERRUPT));
+    assert_int_equal(count_of(GF_EVENT_RESUME), count_of(GF_EVENT_INTERRUPT) + 1);
+}
+
 typedef struct {
     int waiting, lag_frames;
 } Load;
@@ -340,6 +349,7 @@ int main(void) {
         cmocka_unit_test(each_routine_costs_what_the_manual_says),
         cmocka_unit_test(each_way_to_call_starts_its_callee_on_time),
         cmocka_unit_test(interrupts_take_nothing_from_the_code_that_they_break_into),
+        cmocka_unit_test(a_trace_that_starts_inside_an_interrupt_sees_it_end),
         cmocka_unit_test(every_kind_of_wait_is_found_with_no_set_up),
         cmocka_unit_test(a_poll_of_dma_and_a_hang_are_busy),
         cmocka_unit_test(the_hv_counter_agrees_with_the_tap),

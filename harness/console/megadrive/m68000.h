@@ -13,8 +13,8 @@ enum {
     M68000_VECTOR_LEVEL_7 = 0x7C
 };
 
-/* The interrupt mask in the status register, and the value from which it shuts out the vertical blank. */
-enum { M68000_MASK_BITS = 0x0700, M68000_MASK_VBLANK = 0x0600 };
+/* The interrupt mask in the status register, and the values from which it shuts out each blank. */
+enum { M68000_MASK_BITS = 0x0700, M68000_MASK_HBLANK = 0x0400, M68000_MASK_VBLANK = 0x0600 };
 
 /* An exception stacks the status register, and above it the address to resume at. */
 enum { M68000_EXCEPTION_FRAME = 6 };

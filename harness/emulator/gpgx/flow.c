@@ -27,6 +27,7 @@ static struct {
     Wait wait;
     Interrupt interrupts[DEEPEST_INTERRUPT];
     int depth;
+    bool may_be_in_unseen;               /* the trace started with a mask that an interrupt would have set */
     int cycles_owed;                     /* by the instruction inside which an interrupt may start */
     uint32_t working_loops[KNOWN_LOOPS]; /* their tails; forgotten each frame, because code in RAM changes */
     uint32_t busy_poll;                  /* the tail of the loop that is now polling for something else */
@@ -167,11 +168,21 @@ static void on_set_status(void) {
     flow.cycles_owed = 0;
 }
 
+/* Only the end of an interrupt lowers the mask, so that tells one which began before the trace. */
+static bool resume_unseen(uint64_t time, uint32_t to, uint32_t sp) {
+    uint32_t mask = gf_gpgx_tap_word(gf_gpgx.cpu.registers->sp) & M68000_MASK_BITS;
+    if (!flow.may_be_in_unseen || flow.depth > 0 || mask >= gf_gpgx.cpu.control->interrupt_mask)
+        return false;
+    flow.may_be_in_unseen = false;
+    gpgx_emit(GF_EVENT_RESUME, time, to, to, sp);
+    return true;
+}
+
 static void on_return_from_exception(void) {
     if (gf_gpgx.cpu.control->supervisor) {
         uint64_t time = gpgx_now() + flow.cycles[gf_gpgx.cpu.control->opcode];
         uint32_t to = stacked_address(2), sp = gpgx_sp(M68000_EXCEPTION_FRAME);
-        if (!resume(time, to, sp) && gf_gpgx.wants & GF_TRACE_FLOW)
+        if (!resume(time, to, sp) && !resume_unseen(time, to, sp) && gf_gpgx.wants & GF_TRACE_FLOW)
             gpgx_emit(GF_EVENT_RETURN, time, gpgx_pc() - 2, to, sp);
     }
     on_set_status();
@@ -243,6 +254,7 @@ void gf_gpgx_flow_start(void) {
         return;
     gf_gpgx.cpu.control->instruction_mode |= EXCEPTION_SEEN;
     flow.depth = 0;
+    flow.may_be_in_unseen = gf_gpgx.cpu.control->interrupt_mask >= M68000_MASK_HBLANK;
     uint32_t pc, sp;
     flow.wait = find_wait(&pc, &sp);
     gpgx_emit(GF_EVENT_START, gf_gpgx.last_time, pc, pc, sp);

@@ -1,4 +1,5 @@
-/* On each frame it calls `work` and then `wait`, which a test points at the routines of planted.S. */
+/* On each frame it calls `work` and then `wait`, which a test points at the routines of planted.S. The
+   vertical interrupt calls `vblank_work` once. */
 #include "kdebug.h"
 #include "megadrive.h"
 
@@ -10,7 +11,16 @@ void counted_loop(void);
 
 void (*volatile work)(void) = do_nothing;
 void (*volatile wait)(void) = wait_by_flag;
+void (*volatile vblank_work)(void);
 volatile uint16_t hblank_count;
+
+INTERRUPT void vblank_handler(void) {
+    vblank_count++;
+    void (*once)(void) = vblank_work;
+    vblank_work = NULL;
+    if (once)
+        once();
+}
 
 INTERRUPT void hblank_handler(void) {
     hblank_count++;
