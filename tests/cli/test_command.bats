@@ -154,7 +154,7 @@ LUA
     printf '\xEF\xBB\xBFrom "Jeu été.BIN"\r\n\r\ntest("é", function(m) m:run(60) local x = m:s32("camera_x")\r
       m:replay("walk.replay") m:run(2) assert_equal(m:s32("camera_x") - x, 10)\r
       assert_equal(m.frame, 60 + require("aids").steps) m:golden("s") end)\r\n' >Jeu_TEST.LUA
-    cd ..
+    cd "$BATS_TEST_TMPDIR"
     run -0 goldframe test --update
     [ -f "mes tests é;?/golden/Jeu/é/s.png" ]
 }
