@@ -1,0 +1,292 @@
+/* What each branch means for the stack of calls. A return is known by its address and its stack pointer, and
+   not by its instruction: programs return by jumps, and jump by returns. */
+#include "profile/tracker.h"
+
+enum {
+    /* How far arguments that a callee pops, or that a caller has yet to pop, can move the stack pointer. */
+    SP_SLACK = 32,
+    /* A return that moves it further than this has gone to another task's stack. */
+    LARGEST_STACK_FRAME = 1024,
+    /* Code without a symbol that jumps away within so many cycles was only a trampoline. */
+    TRAMPOLINE_CYCLES = 40,
+    MOST_CALLS = 65536,
+    MOST_TASKS = 32
+};
+
+static bool is_near(uint32_t a, uint32_t b) {
+    return (a > b ? a - b : b - a) <= SP_SLACK;
+}
+
+static bool runs_at(const GfCall *call, uint32_t address) {
+    return address - call->start < call->size;
+}
+
+static bool owns(const GfCall *call, const GfPlace *place) {
+    return runs_at(call, place->address) || (place->function != GF_NONE && place->function == call->function);
+}
+
+static void unwind(GfProfiler *profiler, size_t count, bool have_ended) {
+    while (arrlenu(profiler->calls) > count)
+        gf_tally_leave(profiler, have_ended);
+}
+
+/* The first of the calls that return together with the one at `index`. */
+static size_t head_of(const GfProfiler *profiler, size_t index) {
+    while (profiler->calls[index].entrance == GF_BY_TAIL)
+        index--;
+    return index;
+}
+
+static GfCall unknown_call(const GfPlace *place) {
+    return (GfCall){place->start, place->size, GF_NONE, GF_NONE, place->function, .entrance = GF_BY_UNKNOWN};
+}
+
+static void enter_unknown(GfProfiler *profiler, uint32_t address) {
+    GfCall call = unknown_call(gf_place(profiler, address));
+    gf_tally_enter(profiler, &call);
+    profiler->highest_sp = 0;
+    profiler->lowest_sp = GF_NONE;
+}
+
+static void end_interrupt(GfProfiler *profiler, bool has_ended) {
+    unwind(profiler, profiler->level.base, has_ended);
+    while (arrlen(profiler->sections) && arrlast(profiler->sections).level == profiler->interrupts)
+        (void)arrpop(profiler->sections);
+    profiler->level = profiler->outer_levels[--profiler->interrupts];
+}
+
+void gf_flow_start(GfProfiler *profiler, uint32_t address, uint64_t now) {
+    gf_tally_charge(profiler, now);
+    while (profiler->interrupts)
+        end_interrupt(profiler, false);
+    unwind(profiler, 0, false);
+    profiler->level.is_waiting = false;
+    enter_unknown(profiler, address);
+}
+
+static void enter(GfProfiler *profiler, GfPlace *place, GfEntrance entrance, uint32_t return_to,
+                  uint32_t sp) {
+    GfCall call = {place->start, place->size, return_to, sp, GF_NONE, .entrance = entrance};
+    if (place->is_stub && entrance == GF_BY_CALL) {
+        call.entrance = GF_BY_STUB;
+    } else if (!place->is_stub) {
+        /* A jump into the middle of a function shares its end, and is no call of it. */
+        bool is_shared = entrance == GF_BY_TAIL && place->function != GF_NONE && !place->is_entry;
+        call.function = is_shared ? place->function : gf_called_function(profiler, place);
+        call.is_counted = !is_shared;
+    }
+    if (place->address != place->start && call.function != place->function) {
+        /* A function that the symbols leave out lies behind one that they list, and may jump to it. */
+        call.start++;
+        call.size--;
+    }
+    gf_tally_enter(profiler, &call);
+}
+
+void gf_flow_call(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    gf_tally_charge(profiler, now);
+    if (arrlen(profiler->calls) >= MOST_CALLS) {
+        gf_flow_start(profiler, event->to, now);
+        return;
+    }
+    /* Calls whose stack frames are gone have ended, as has a Thumb "call" that was a far jump. */
+    const GfCall *top = &arrlast(profiler->calls);
+    for (; top->sp < event->sp || (top->sp == event->sp && top->entrance == GF_BY_STUB); top--)
+        gf_tally_leave(profiler, true);
+
+    GfPlace *place = gf_place(profiler, event->to);
+    bool is_inside = place->function == top->function && place->is_whole &&
+                     (!place->is_entry || (place->is_clone && !runs_at(top, event->to)));
+    if (is_inside) {
+        /* A part that the compiler split off, or the `bx` through which Thumb code makes a long call. */
+        GfCall call = {place->start + 1, place->size - 1, event->from,
+                       event->sp,        top->function,   .entrance = GF_BY_STUB};
+        gf_tally_enter(profiler, &call);
+        return;
+    }
+    /* A tap that keeps to listed functions reports a tail call as a call. */
+    bool is_tail = top->return_to == event->from && top->sp == event->sp;
+    enter(profiler, place, is_tail ? GF_BY_TAIL : GF_BY_CALL, event->from, event->sp);
+}
+
+static bool try_return(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    for (size_t i = arrlenu(profiler->calls) - 1; i > profiler->level.base; i--) {
+        const GfCall *call = &profiler->calls[i];
+        if (call->sp > event->sp && !is_near(call->sp, event->sp))
+            break;
+        /* A recursive function also branches to where it returns to, with its frame still on the stack. */
+        if (call->return_to == event->to && is_near(call->sp, event->sp) &&
+            (event->sp >= call->sp || !runs_at(&arrlast(profiler->calls), event->to))) {
+            gf_tally_charge(profiler, now);
+            unwind(profiler, head_of(profiler, i), true);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A longjmp, or a return to some way past its call, lands in a caller whose stack frame is still there. */
+static bool try_caller(GfProfiler *profiler, const GfPlace *place, uint32_t sp) {
+    for (size_t i = arrlenu(profiler->calls) - 1;; i--) {
+        GfCall *call = &profiler->calls[i];
+        bool is_alive = call->sp > sp;
+        if (is_alive && owns(call, place)) {
+            if (!runs_at(call, place->address)) {
+                call->start = place->start;
+                call->size = place->size;
+            }
+            unwind(profiler, i + 1, true);
+            return true;
+        }
+        if (i == profiler->level.base || (is_alive && call->entrance != GF_BY_TAIL))
+            return false;
+    }
+}
+
+static void park(GfProfiler *profiler, uint32_t sp) {
+    if (arrlen(profiler->parked) == MOST_TASKS) {
+        arrfree(profiler->parked[0].calls);
+        arrdel(profiler->parked, 0);
+    }
+    GfTask task = {NULL, profiler->level.work, sp, profiler->highest_sp, profiler->lowest_sp};
+    for (ptrdiff_t i = 0; i < arrlen(profiler->calls); i++)
+        arrput(task.calls, profiler->calls[i]);
+    arrput(profiler->parked, task);
+    unwind(profiler, 0, false);
+}
+
+/* How many of a task's calls go on if it resumes here; 0 if this is not where it stopped. */
+static size_t calls_resumed(const GfTask *task, const GfPlace *place, uint32_t sp) {
+    for (size_t count = arrlenu(task->calls); count > 0; count--) {
+        uint32_t own_sp = count == arrlenu(task->calls) ? task->sp : task->calls[count].sp;
+        if (is_near(own_sp, sp) && owns(&task->calls[count - 1], place))
+            return count;
+    }
+    return 0;
+}
+
+/* `old_sp` is that of the task which stops, or GF_NONE if it stops inside a call. */
+static bool try_parked_task(GfProfiler *profiler, const GfPlace *place, uint32_t sp, uint32_t old_sp) {
+    for (ptrdiff_t i = arrlen(profiler->parked) - 1; i >= 0; i--) {
+        GfTask task = profiler->parked[i];
+        size_t resumed = calls_resumed(&task, place, sp);
+        if (!resumed)
+            continue;
+        arrdel(profiler->parked, i);
+        park(profiler, old_sp);
+        for (ptrdiff_t k = 0; k < arrlen(task.calls); k++) {
+            gf_tally_enter(profiler, &task.calls[k]);
+            arrlast(profiler->calls).work_at_entry -= task.work - task.calls[k].work_at_entry;
+        }
+        unwind(profiler, resumed, true);
+        profiler->highest_sp = task.highest_sp;
+        profiler->lowest_sp = task.lowest_sp;
+        arrfree(task.calls);
+        return true;
+    }
+    return false;
+}
+
+void gf_flow_forget_tasks(GfProfiler *profiler) {
+    for (ptrdiff_t i = 0; i < arrlen(profiler->parked); i++)
+        arrfree(profiler->parked[i].calls);
+    arrfree(profiler->parked);
+}
+
+static void tail_call(GfProfiler *profiler, GfPlace *place) {
+    size_t top = arrlenu(profiler->calls) - 1;
+    uint32_t return_to = profiler->calls[top].return_to, sp = profiler->calls[top].sp;
+    /* States that jump to one another for ever must not pile up. */
+    for (size_t i = top; profiler->calls[i].entrance == GF_BY_TAIL; i--) {
+        if (owns(&profiler->calls[i], place)) {
+            unwind(profiler, i, true);
+            break;
+        }
+    }
+    enter(profiler, place, GF_BY_TAIL, return_to, sp);
+}
+
+static bool try_trampoline(GfProfiler *profiler, GfPlace *place, const GfEvent *event, uint64_t now) {
+    GfCall top = arrlast(profiler->calls);
+    bool is_trampoline = top.entrance == GF_BY_CALL && top.function != GF_NONE &&
+                         profiler->figures.functions[top.function].is_unnamed &&
+                         profiler->charged_until == top.entered && now - top.entered <= TRAMPOLINE_CYCLES &&
+                         !profiler->states[top.function].is_listed;
+    if ((top.entrance != GF_BY_STUB && !is_trampoline) || event->sp > top.sp ||
+        !(place->is_entry || (place->function == GF_NONE && !runs_at(&top, place->address))))
+        return false;
+    gf_tally_leave(profiler, false);
+    gf_tally_charge(profiler, now);
+    enter(profiler, place, GF_BY_CALL, top.return_to, top.sp);
+    return true;
+}
+
+/* Control has gone where no call in progress explains it. */
+static void find_feet(GfProfiler *profiler, GfPlace *place, const GfEvent *event) {
+    size_t top = arrlenu(profiler->calls) - 1, head = head_of(profiler, top);
+    uint32_t frame_sp = profiler->calls[top].sp;
+    bool is_jump = event->kind == GF_EVENT_JUMP;
+    bool stays_in_frame = head == 0 ? event->sp - profiler->lowest_sp <= LARGEST_STACK_FRAME
+                                    : event->sp < frame_sp && is_near(event->sp, frame_sp);
+    if (head == 0 && !profiler->interrupts && !place->is_entry && (stays_in_frame || is_jump)) {
+        GfCall caller = unknown_call(place);
+        gf_tally_reveal(profiler, &caller);
+    } else if (profiler->interrupts || (is_jump ? event->sp <= frame_sp : stays_in_frame)) {
+        tail_call(profiler, place);
+    } else if (profiler->shows_all) {
+        park(profiler, GF_NONE);
+        enter_unknown(profiler, event->to);
+    } else {
+        /* The tap may be leaving out the callers that would explain it. */
+        while (arrlast(profiler->calls).sp <= event->sp && arrlast(profiler->calls).sp != GF_NONE)
+            gf_tally_leave(profiler, true);
+    }
+}
+
+void gf_flow_leave(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    if (try_return(profiler, event, now))
+        return;
+    GfCall *top = &arrlast(profiler->calls);
+    bool is_jump = event->kind == GF_EVENT_JUMP;
+    if (is_jump && runs_at(top, event->to))
+        return;
+    GfPlace *place = gf_place(profiler, event->to);
+    if (try_trampoline(profiler, place, event, now))
+        return;
+    if (is_jump && owns(top, place)) {
+        top->start = place->start;
+        top->size = place->size;
+        return;
+    }
+    gf_tally_charge(profiler, now);
+    if (place->is_entry ||
+        !((!profiler->interrupts && try_parked_task(profiler, place, event->sp, GF_NONE)) ||
+          try_caller(profiler, place, event->sp)))
+        find_feet(profiler, place, event);
+}
+
+void gf_flow_interrupt(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    gf_tally_charge(profiler, now);
+    /* Handlers that never return, but start the main loop again, must not pile up. */
+    if (profiler->interrupts == GF_MOST_INTERRUPTS)
+        gf_flow_start(profiler, event->from, now);
+    profiler->outer_levels[profiler->interrupts++] = profiler->level;
+    profiler->level = (GfLevel){.base = arrlenu(profiler->calls), .since = now, .resume_sp = event->sp};
+    enter(profiler, gf_place(profiler, event->to), GF_BY_INTERRUPT, GF_NONE, GF_NONE);
+}
+
+void gf_flow_resume(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    if (!profiler->interrupts) {
+        /* The profile began inside this interrupt. */
+        gf_flow_start(profiler, event->to, now);
+        return;
+    }
+    gf_tally_charge(profiler, now);
+    uint32_t old_sp = profiler->level.resume_sp;
+    end_interrupt(profiler, true);
+    if (profiler->interrupts || is_near(old_sp, event->sp) ||
+        try_parked_task(profiler, gf_place(profiler, event->to), event->sp, old_sp))
+        return;
+    park(profiler, old_sp);
+    enter_unknown(profiler, event->to);
+}

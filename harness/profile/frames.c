@@ -1,0 +1,155 @@
+/* The end of a frame: its load, the records that it set, and what the video hardware did in it. */
+#include "profile/tracker.h"
+
+/* An interrupt that has run for less than this part of a frame has only broken into the wait. */
+enum { SHORT_INTERRUPT_DIVISOR = 10 };
+
+/* The frame that holds a time, or NULL if it is not kept. Video events come at most a few frames late. */
+static GfFrameLoad *frame_at(GfProfiler *profiler, uint64_t time) {
+    if (time >= profiler->frame.start)
+        return &profiler->frame;
+    for (ptrdiff_t i = arrlen(profiler->figures.frames) - 1; i >= 0; i--)
+        if (time >= profiler->figures.frames[i].start)
+            return &profiler->figures.frames[i];
+    return NULL;
+}
+
+void gf_frames_video(GfProfiler *profiler, const GfVideoEvent *video, uint64_t start) {
+    uint64_t end = video->end + profiler->shift;
+    bool began_before = (int64_t)start < 0;
+    if (video->kind == GF_VIDEO_TRANSFER && video->page < 0 && !began_before) {
+        GfFrameLoad *frame = frame_at(profiler, start);
+        if (frame)
+            frame->transfer_end = GF_MAX(frame->transfer_end, (uint32_t)(end - frame->start));
+    }
+    if (video->kind != GF_VIDEO_COMMAND || (int64_t)end < 0)
+        return;
+    arrput(profiler->engine_work, ((GfStretch){began_before ? 0 : start, end}));
+    GfRect area = video->area;
+    GfEngineCommand command = {start,          (uint32_t)(end - start),
+                               video->name,    video->operation,
+                               video->page,    area.x,
+                               area.y,         area.width,
+                               area.height,    video->source_x,
+                               video->source_y};
+    if (profiler->desc.keeps_history && !began_before)
+        arrput(profiler->figures.commands, command);
+}
+
+/* Gives each frame its part of the commands, and keeps the parts that lie in frames to come. */
+static void share_engine_work(GfProfiler *profiler) {
+    uint64_t now = profiler->charged_until;
+    size_t kept = 0;
+    for (ptrdiff_t i = 0; i < arrlen(profiler->engine_work); i++) {
+        GfStretch work = profiler->engine_work[i];
+        GfFrameLoad *frame;
+        for (uint64_t end = GF_MIN(work.end, now);
+             end > work.start && (frame = frame_at(profiler, end - 1));) {
+            uint64_t start = GF_MAX(work.start, frame->start);
+            frame->engine += (uint32_t)(end - start);
+            end = start;
+        }
+        if (work.end > now)
+            profiler->engine_work[kept++] = (GfStretch){GF_MAX(work.start, now), work.end};
+    }
+    arrsetlen(profiler->engine_work, kept);
+}
+
+static bool lags(const GfProfiler *profiler) {
+    uint64_t longest = (uint64_t)profiler->desc.frame_cycles / SHORT_INTERRUPT_DIVISOR;
+    const GfLevel *level = &profiler->level;
+    for (uint32_t i = profiler->interrupts; i > 0 && !gf_is_waiting(level); i--) {
+        if (profiler->charged_until - level->since > longest)
+            return true;
+        level = &profiler->outer_levels[i - 1];
+    }
+    return !gf_is_waiting(level);
+}
+
+void gf_peak_release(GfPeak *peak) {
+    if (peak->breakdown && --peak->breakdown->users == 0)
+        free(peak->breakdown);
+    peak->breakdown = NULL;
+}
+
+/* All of a frame's records share one breakdown, which the first of them makes. */
+static void set_peak(GfProfiler *profiler, GfPeak *peak, uint64_t cycles, GfBreakdown **shared) {
+    if (!*shared) {
+        size_t count = arrlenu(profiler->touched_nodes);
+        *shared = gf_alloc(1, sizeof(GfBreakdown) + count * sizeof(GfShare));
+        (*shared)->count = count;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t node = profiler->touched_nodes[i];
+            (*shared)->nodes[i] = (GfShare){node, profiler->node_cycles[node]};
+        }
+    }
+    (*shared)->users++;
+    gf_peak_release(peak);
+    *peak = (GfPeak){cycles, profiler->frame.frame, *shared};
+}
+
+static void rank(GfShare top[GF_TOP_FUNCTIONS], GfShare share) {
+    for (int i = 0; i < GF_TOP_FUNCTIONS; i++) {
+        if (share.cycles > top[i].cycles) {
+            GfShare lower = top[i];
+            top[i] = share;
+            share = lower;
+        }
+    }
+}
+
+static void close_function(GfProfiler *profiler, uint32_t row, GfBreakdown **breakdown) {
+    GfFunction *function = &profiler->figures.functions[row];
+    GfFunctionState *state = &profiler->states[row];
+    uint64_t total = row < GF_FIRST_FUNCTION ? state->frame_self : state->frame_total;
+    function->self += state->frame_self;
+    function->total += total;
+    if (state->has_new_peak)
+        set_peak(profiler, &function->slowest_call, function->slowest_call.cycles, breakdown);
+    if (total > function->busiest_frame.cycles)
+        set_peak(profiler, &function->busiest_frame, total, breakdown);
+    if (row != GF_ROW_WAITING)
+        rank(profiler->frame.top, (GfShare){row, state->frame_self});
+    state->frame_self = 0;
+    state->frame_total = 0;
+    state->is_touched = state->has_new_peak = false;
+}
+
+static void close_books(GfProfiler *profiler) {
+    GfFigures *figures = &profiler->figures;
+    GfFrameLoad *frame = &profiler->frame;
+    for (ptrdiff_t i = 0; i < arrlen(profiler->touched_nodes); i++) {
+        uint32_t node = profiler->touched_nodes[i], cycles = profiler->node_cycles[node];
+        figures->nodes[node].self += cycles;
+        gf_tally_touch(profiler, figures->nodes[node].function)->frame_self += cycles;
+    }
+    frame->cycles = (uint32_t)(profiler->charged_until - frame->start);
+    frame->busy = frame->cycles - profiler->states[GF_ROW_WAITING].frame_self;
+    frame->lag = lags(profiler);
+
+    GfBreakdown *breakdown = NULL;
+    if (!figures->slowest_frame.breakdown || frame->busy > figures->slowest_frame.cycles)
+        set_peak(profiler, &figures->slowest_frame, frame->busy, &breakdown);
+    if (frame->lag && figures->lag_frames++ == 0)
+        set_peak(profiler, &figures->first_lag, frame->busy, &breakdown);
+    while (arrlen(profiler->touched_functions))
+        close_function(profiler, arrpop(profiler->touched_functions), &breakdown);
+    while (arrlen(profiler->touched_nodes))
+        profiler->node_cycles[arrpop(profiler->touched_nodes)] = 0;
+}
+
+void gf_frames_end(GfProfiler *profiler) {
+    gf_tally_settle(profiler);
+    close_books(profiler);
+    share_engine_work(profiler);
+    GfFigures *figures = &profiler->figures;
+    if (!profiler->desc.keeps_history && arrlen(figures->frames))
+        (void)arrpop(figures->frames);
+    arrput(figures->frames, profiler->frame);
+    profiler->frame = (GfFrameLoad){.frame = profiler->frame.frame + 1, .start = profiler->charged_until};
+    if (profiler->desc.on_frame)
+        profiler->desc.on_frame(profiler->desc.user, &arrlast(figures->frames), &profiler->detail);
+    arrfree(profiler->detail.slices);
+    arrfree(profiler->detail.sections);
+    arrfree(profiler->detail.blocks);
+}

@@ -1,0 +1,57 @@
+/* From code addresses to the rows of a profile. */
+#include <string.h>
+
+#include "base/text.h"
+#include "profile/tracker.h"
+
+/* A crashed program can call every address, and a marker can have a new name each time. */
+enum { MOST_ROWS = 100000 };
+
+uint32_t gf_row_named(GfProfiler *profiler, const char *name, uint32_t address, bool is_section) {
+    ptrdiff_t known = is_section ? shgeti(profiler->sections_by_name, name) : shgeti(profiler->by_name, name);
+    if (known >= 0)
+        return (is_section ? profiler->sections_by_name : profiler->by_name)[known].value;
+    uint32_t row = (uint32_t)arrlen(profiler->states);
+    if (row == MOST_ROWS)
+        return GF_NONE;
+    GfFunction function = {.name = gf_strdup(name),
+                           .address = address,
+                           .is_section = is_section,
+                           .is_unnamed = !is_section && strncmp(name, "0x", 2) == 0};
+    arrput(profiler->figures.functions, function);
+    arrput(profiler->states, (GfFunctionState){0});
+    if (is_section)
+        shput(profiler->sections_by_name, function.name, row);
+    else
+        shput(profiler->by_name, function.name, row);
+    return row;
+}
+
+GfPlace *gf_place_look_up(GfProfiler *profiler, uint32_t address) {
+    const GfSymbols *symbols = profiler->desc.symbols;
+    const GfConsole *console = gf_symbols_rom(symbols)->console;
+    GfCodeRange range = gf_symbols_range_at(symbols, address);
+    GfPlace *place = &profiler->places[gf_slot(address, GF_PLACE_SLOTS)];
+    *place = (GfPlace){address, range.start, range.size, .function = GF_NONE, .called_function = GF_NONE};
+    if (range.symbol) {
+        place->function = gf_row_named(profiler, range.symbol->name, range.start, false);
+        place->is_entry = address == range.start && !range.symbol->is_cold;
+        place->is_whole = range.symbol->is_whole;
+        place->is_clone = range.symbol->is_clone;
+        place->is_stub = range.symbol->is_stub;
+        if (place->is_entry || place->is_whole)
+            place->called_function = place->function;
+    } else if (console->name_address && console->name_address(address)) {
+        place->function = gf_row_named(profiler, console->name_address(address), address, false);
+        place->called_function = place->function;
+    }
+    return place;
+}
+
+uint32_t gf_called_function(GfProfiler *profiler, GfPlace *place) {
+    if (place->called_function == GF_NONE) {
+        GF_AUTO char *name = gf_format("0x%04X", place->address);
+        place->called_function = gf_row_named(profiler, name, place->address, false);
+    }
+    return place->called_function;
+}

@@ -1,0 +1,135 @@
+/* Turns a tap's events into frame loads, a call tree and figures for each function. It runs no emulator:
+   give gf_profiler_feed to gf_machine_listen, with the profiler as its user.
+
+   All figures are main CPU cycles. A function's total, min and max include its callees and stalls, and leave
+   out interrupts and waiting. They are whole after each GF_EVENT_FRAME. */
+#pragma once
+
+#include "console/trace.h"
+#include "profile/symbols.h"
+
+enum { GF_TOP_FUNCTIONS = 3 };
+
+typedef struct {
+    uint32_t index, cycles;
+} GfShare;
+
+typedef struct {
+    int frame;
+    bool lag;
+    uint64_t start; /* from the profile's start */
+    uint32_t cycles, busy;
+    uint32_t engine;       /* while a command engine worked; it may still grow during the next frames */
+    uint32_t transfer_end; /* of the last video transfer that began in it, from `start`; 0 if none */
+    GfShare top[GF_TOP_FUNCTIONS]; /* the functions with the most busy cycles of their own */
+} GfFrameLoad;
+
+/* The cycles of each node of the call tree in one frame. Only frames that set a record keep one. */
+typedef struct {
+    int users;
+    size_t count;
+    GfShare nodes[];
+} GfBreakdown;
+
+typedef struct {
+    uint64_t cycles;
+    int frame;
+    GfBreakdown *breakdown; /* NULL while there is no record */
+} GfPeak;
+
+/* The first rows of every profile, which with the functions make `self` add up to every cycle. */
+enum { GF_ROW_OTHER, GF_ROW_INTERRUPTS, GF_ROW_WAITING, GF_ROW_STALLS, GF_FIRST_FUNCTION };
+
+typedef struct {
+    char *name;       /* "0x1A2C" where no symbol names it */
+    uint32_t address; /* of the first entry that was seen */
+    bool is_section;  /* between an SDK's markers; it has no `self` */
+    bool is_unnamed;
+    uint64_t self, total;
+    /* Of the calls that lie wholly inside the profile. */
+    uint64_t calls, calls_total, min;
+    GfPeak slowest_call;
+    GfPeak busiest_frame; /* its largest total in one frame */
+} GfFunction;
+
+/* Nodes 0 and 1 are the roots, for GF_ROW_OTHER and GF_ROW_INTERRUPTS. A recursion is one node. */
+typedef struct {
+    uint32_t function, parent;
+    uint64_t self, calls;
+} GfNode;
+
+enum { GF_ROOT_NODES = 2 };
+
+typedef struct {
+    uint64_t start; /* from the profile's start */
+    uint32_t cycles;
+    const char *name, *operation;
+    int16_t page, x, y, width, height, source_x, source_y;
+} GfEngineCommand;
+
+/* Lists are stb_ds arrays. */
+typedef struct {
+    GfFrameLoad *frames;
+    GfFunction *functions;
+    GfNode *nodes;
+    GfEngineCommand *commands; /* in the order of their starts */
+    GfPeak slowest_frame, first_lag;
+    int lag_frames;
+    /* Bytes from the highest stack pointer that any branch saw to the lowest, and where that was. */
+    uint32_t stack_bytes, stack_node;
+    int stack_frame;
+} GfFigures;
+
+/* One frame moment by moment. Times count from its start, and a call that crosses its ends is cut there. */
+typedef struct {
+    uint32_t function, depth, start, cycles;
+} GfSlice;
+
+typedef struct {
+    uint32_t first, last; /* addresses: a run of instructions with no taken branch */
+    uint32_t cycles;
+} GfBlock;
+
+typedef struct {
+    GfSlice *slices; /* of calls, waits and stalls, in no order */
+    GfSlice *sections;
+    GfBlock *blocks; /* one may be listed more than once */
+} GfFrameDetail;
+
+typedef struct GfProfiler GfProfiler;
+
+typedef struct {
+    GfSymbols *symbols; /* it must outlive the profiler */
+    int first_frame;
+    int frame_cycles;
+    /* As given to the tap. If any functions are listed, all others count as part of their callers. */
+    GfTraceRequest request;
+    bool keeps_history; /* else `frames` holds only the last frame, and `commands` nothing */
+    bool wants_detail;
+    /* NULL, or called as each frame ends, from inside the emulator's run. Its arguments last until the next
+       event; `detail` is empty unless it was wanted. */
+    void (*on_frame)(void *user, const GfFrameLoad *load, const GfFrameDetail *detail);
+    void *user;
+} GfProfilerDesc;
+
+GfProfiler *gf_profiler_new(const GfProfilerDesc *desc);
+void gf_profiler_free(GfProfiler *profiler);
+/* A GfEventSink. GF_TRACE_LOAD alone gives frame loads; GF_TRACE_FLOW adds the functions. */
+void gf_profiler_feed(void *user, const GfEvent *events, size_t count);
+/* The machine has gone to another moment, as when a state is loaded: forgets the calls in progress, and goes
+   on adding to the figures. */
+void gf_profiler_skip_to(GfProfiler *profiler, int next_frame);
+const GfFigures *gf_profiler_figures(const GfProfiler *profiler);
+/* The calls in progress, innermost first, as an stb_ds array for the caller to free. The names last as long
+   as the profiler. */
+const char **gf_profiler_stack(const GfProfiler *profiler);
+
+/* Whether any of the profile's cycles were spent in it. */
+static inline bool gf_function_ran(const GfFunction *function) {
+    return function->total || function->calls;
+}
+
+/* Of a call, rounded up. */
+static inline uint64_t gf_function_mean(const GfFunction *function) {
+    return function->calls ? (function->calls_total + function->calls - 1) / function->calls : 0;
+}
