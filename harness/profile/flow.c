@@ -196,6 +196,13 @@ void gf_flow_forget_tasks(GfProfiler *profiler) {
 static void tail_call(GfProfiler *profiler, GfPlace *place) {
     size_t top = arrlenu(profiler->calls) - 1;
     uint32_t return_to = profiler->calls[top].return_to, sp = profiler->calls[top].sp;
+    GfCall *caller = &profiler->calls[top];
+    /* Assembly code jumps to its own labels, and runs on past the next symbol. */
+    if (place->is_label || (!place->is_entry && place->start == caller->start + caller->size)) {
+        caller->start = place->start;
+        caller->size = place->size;
+        return;
+    }
     /* States that jump to one another for ever must not pile up. */
     for (size_t i = top; profiler->calls[i].entrance == GF_BY_TAIL; i--) {
         if (owns(&profiler->calls[i], place)) {
@@ -211,7 +218,7 @@ static bool try_trampoline(GfProfiler *profiler, GfPlace *place, const GfEvent *
     bool is_trampoline = top.entrance == GF_BY_CALL && top.function != GF_NONE &&
                          profiler->figures.functions[top.function].is_unnamed &&
                          profiler->charged_until == top.entered && now - top.entered <= TRAMPOLINE_CYCLES &&
-                         !profiler->states[top.function].is_listed;
+                         !profiler->figures.functions[top.function].is_listed;
     if ((top.entrance != GF_BY_STUB && !is_trampoline) || event->sp > top.sp ||
         !(place->is_entry || (place->function == GF_NONE && !runs_at(&top, place->address))))
         return false;

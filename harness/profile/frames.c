@@ -17,23 +17,30 @@ static GfFrameLoad *frame_at(GfProfiler *profiler, uint64_t time) {
 void gf_frames_video(GfProfiler *profiler, const GfVideoEvent *video, uint64_t start) {
     uint64_t end = video->end + profiler->shift;
     bool began_before = (int64_t)start < 0;
-    if (video->kind == GF_VIDEO_TRANSFER && video->page < 0 && !began_before) {
-        GfFrameLoad *frame = frame_at(profiler, start);
-        if (frame)
-            frame->transfer_end = GF_MAX(frame->transfer_end, (uint32_t)(end - frame->start));
-    }
+    GfFrameLoad *frame = began_before ? NULL : frame_at(profiler, start);
+    /* A bitmap page may be hidden, so a transfer into one need not wait for the blank. */
+    if (frame && video->kind == GF_VIDEO_TRANSFER && video->page < 0)
+        frame->transfer_end = GF_MAX(frame->transfer_end, (uint32_t)(end - frame->start));
     if (video->kind != GF_VIDEO_COMMAND || (int64_t)end < 0)
         return;
     arrput(profiler->engine_work, ((GfStretch){began_before ? 0 : start, end}));
-    GfRect area = video->area;
-    GfEngineCommand command = {start,          (uint32_t)(end - start),
-                               video->name,    video->operation,
-                               video->page,    area.x,
-                               area.y,         area.width,
-                               area.height,    video->source_x,
-                               video->source_y};
-    if (profiler->desc.keeps_history && !began_before)
-        arrput(profiler->figures.commands, command);
+    if (!frame || !profiler->desc.keeps_history)
+        return;
+    GfEngineCommand command = {
+        .frame = frame->frame,
+        .start = (uint32_t)(start - frame->start),
+        .cycles = (uint32_t)(end - start),
+        .page = video->page,
+        .x = video->area.x,
+        .y = video->area.y,
+        .width = video->area.width,
+        .height = video->area.height,
+        .source_x = video->source_x,
+        .source_y = video->source_y,
+        .name = video->name,
+        .operation = video->operation,
+    };
+    arrput(profiler->figures.commands, command);
 }
 
 /* Gives each frame its part of the commands, and keeps the parts that lie in frames to come. */
@@ -104,6 +111,7 @@ static void close_function(GfProfiler *profiler, uint32_t row, GfBreakdown **bre
     uint64_t total = row < GF_FIRST_FUNCTION ? state->frame_self : state->frame_total;
     function->self += state->frame_self;
     function->total += total;
+    function->frames += total > 0;
     if (state->has_new_peak)
         set_peak(profiler, &function->slowest_call, function->slowest_call.cycles, breakdown);
     if (total > function->busiest_frame.cycles)
@@ -152,4 +160,16 @@ void gf_frames_end(GfProfiler *profiler) {
     arrfree(profiler->detail.slices);
     arrfree(profiler->detail.sections);
     arrfree(profiler->detail.blocks);
+}
+
+size_t gf_first_command(const GfFigures *figures, int frame) {
+    size_t low = 0, high = arrlenu(figures->commands);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (figures->commands[middle].frame < frame)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }

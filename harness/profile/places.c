@@ -38,6 +38,7 @@ GfPlace *gf_place_look_up(GfProfiler *profiler, uint32_t address) {
         place->is_entry = address == range.start && !range.symbol->is_cold;
         place->is_whole = range.symbol->is_whole;
         place->is_clone = range.symbol->is_clone;
+        place->is_label = range.symbol->is_label;
         place->is_stub = range.symbol->is_stub;
         if (place->is_entry || place->is_whole)
             place->called_function = place->function;

@@ -13,7 +13,7 @@ static void list_functions(GfProfiler *profiler, const uint32_t *entries, size_t
     for (size_t i = 0; i < count; i++) {
         uint32_t row = gf_called_function(profiler, gf_place(profiler, entries[i]));
         if (row != GF_NONE) {
-            profiler->states[row].is_listed = true;
+            profiler->figures.functions[row].is_listed = true;
             profiler->states[row].is_idle |= are_idle;
         }
     }

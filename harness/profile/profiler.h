@@ -5,6 +5,8 @@
    out interrupts and waiting. They are whole after each GF_EVENT_FRAME. */
 #pragma once
 
+#include <goldframe/profile.h>
+
 #include "console/trace.h"
 #include "profile/symbols.h"
 
@@ -45,7 +47,9 @@ typedef struct {
     uint32_t address; /* of the first entry that was seen */
     bool is_section;  /* between an SDK's markers; it has no `self` */
     bool is_unnamed;
+    bool is_listed; /* in the request */
     uint64_t self, total;
+    int frames; /* in which it ran */
     /* Of the calls that lie wholly inside the profile. */
     uint64_t calls, calls_total, min;
     GfPeak slowest_call;
@@ -59,13 +63,6 @@ typedef struct {
 } GfNode;
 
 enum { GF_ROOT_NODES = 2 };
-
-typedef struct {
-    uint64_t start; /* from the profile's start */
-    uint32_t cycles;
-    const char *name, *operation;
-    int16_t page, x, y, width, height, source_x, source_y;
-} GfEngineCommand;
 
 /* Lists are stb_ds arrays. */
 typedef struct {
@@ -133,3 +130,6 @@ static inline bool gf_function_ran(const GfFunction *function) {
 static inline uint64_t gf_function_mean(const GfFunction *function) {
     return function->calls ? (function->calls_total + function->calls - 1) / function->calls : 0;
 }
+
+/* The position in `commands` of the first that began in this frame or later. */
+size_t gf_first_command(const GfFigures *figures, int frame);

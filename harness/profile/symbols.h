@@ -23,6 +23,7 @@ typedef struct {
     bool is_whole;    /* no function that the file leaves out can lie within `size` */
     bool is_clone;    /* a copy or part of a function, made by the compiler */
     bool is_cold;     /* the rarely run half of a function, which is jumped into and never called */
+    bool is_label;    /* local to an assembly file: a function only if something calls it */
     bool is_stub;     /* a veneer or trampoline: it only passes a call on */
 } GfSymbol;
 

@@ -104,7 +104,7 @@ void gf_tally_enter(GfProfiler *profiler, const GfCall *entry) {
 
     GfFunctionState *state =
         call->function == GF_NONE || call->entrance == GF_BY_STUB ? NULL : &profiler->states[call->function];
-    call->is_shown = state && (profiler->shows_all || state->is_listed);
+    call->is_shown = state && (profiler->shows_all || profiler->figures.functions[call->function].is_listed);
     call->is_idle = state && state->is_idle;
     profiler->level.idle_calls += call->is_idle;
     call->is_outermost = call->is_shown && state->open_level != profiler->interrupts + 1;

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t start, size;     /* of the code around it */
     uint32_t function;        /* that holds it, or GF_NONE */
     uint32_t called_function; /* that a call to it enters, or GF_NONE until one does */
-    bool is_entry, is_whole, is_clone, is_stub;
+    bool is_entry, is_whole, is_clone, is_label, is_stub;
 } GfPlace;
 
 typedef enum {
@@ -61,7 +61,7 @@ typedef struct {
 
 /* The working state of each of the figures' functions. */
 typedef struct {
-    bool is_listed, is_idle, is_touched, has_new_peak;
+    bool is_idle, is_touched, has_new_peak;
     uint32_t open_level, open_node; /* of its outermost call in progress; levels count from 1 */
     uint64_t frame_total;
     uint32_t frame_self;

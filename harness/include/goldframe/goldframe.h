@@ -6,4 +6,5 @@
 #include "golden.h"
 #include "image.h"
 #include "machine.h"
+#include "profile.h"
 #include "scroll.h"

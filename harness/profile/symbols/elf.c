@@ -118,6 +118,7 @@ static void read_table(GfSymbols *symbols, Elf_Data *table, size_t names) {
                            .kind = kind_of(symbols->elf, &entry),
                            .file = GELF_ST_BIND(entry.st_info) == STB_LOCAL ? file : NULL,
                            .is_whole = entry.st_size != 0};
+        symbol.is_label = type == STT_NOTYPE && GELF_ST_BIND(entry.st_info) == STB_LOCAL;
         if (type == STT_FUNC && symbols->rom->console->elf_machine == EM_ARM)
             symbol.address &= ~1U; /* the Thumb bit */
         gf_symbols_add(symbols, symbol);

@@ -1,0 +1,69 @@
+#include "base/memory.h"
+#include "base/text.h"
+#include "check/budget.h"
+#include "cli/command.h"
+#include "report/profile_report.h"
+
+static int frames, from = 1, top = 25;
+static const char *json_path, *budget_text;
+static const char **functions, **idle;
+
+static const GfOption options[] = {
+    {"frames", 0, "N", "the last frame to run", .number = &frames, .least = 1, .required = true},
+    {"from", 0, "FRAME", "the first frame to measure (default 1)", .number = &from, .least = 1},
+    {"json", 0, "FILE", "write every figure as JSON", .text = &json_path},
+    {"budget", 0, "LIMIT", "fail if a frame lags, or is busy for more cycles than this, or than \"90%\"",
+     .text = &budget_text},
+    {"function", 0, "NAME", "measure only this function; may be repeated", .list = &functions},
+    {"idle", 0, "NAME", "count all time in this function as waiting; may be repeated", .list = &idle},
+    {"top", 0, "N", "the number of functions to print (default 25)", .number = &top, .least = 1},
+    {0},
+};
+
+static bool read_budget(const GfMachine *machine, int64_t *limit, GfError *error) {
+    double percent = 100;
+    if (budget_text && !gf_parse_percent(budget_text, &percent))
+        return gf_parse_integer(budget_text, 0, INT32_MAX, limit) ||
+               gf_error(error, "--budget takes a number of cycles or a share such as 90%%, not \"%s\"",
+                        budget_text);
+    *limit = gf_percent_of_frame(machine, percent);
+    return true;
+}
+
+static bool measure(GfMachine *machine, GfError *error) {
+    int64_t limit;
+    if (!read_budget(machine, &limit, error) || !gf_run(machine, from - 1, error))
+        return false;
+    GfProfile *profile = gf_profile_begin(machine, &(GfProfileDesc){functions, idle, false}, error);
+    bool ok = profile && gf_run(machine, frames - from + 1, error) && gf_profile_end(profile, error);
+    if (ok)
+        gf_profile_print(stdout, profile, top);
+    fflush(stdout);
+    ok = ok && (!json_path || gf_profile_write_json(profile, json_path, error)) &&
+         (!budget_text || gf_budget(NULL, profile, "frame", GF_MAX_CYCLES, limit, error));
+    gf_profile_free(profile);
+    return ok;
+}
+
+static bool run(const GfInvocation *call, GfError *error) {
+    if (from > frames)
+        return gf_error(error, "--from %d is after --frames %d, which is the last frame to run", from,
+                        frames);
+    arrput(functions, NULL);
+    arrput(idle, NULL);
+    GfMachine *machine = gf_cli_open(call, call->arguments[0], error);
+    bool ok = machine && measure(machine, error);
+    gf_close(machine);
+    return ok;
+}
+
+const GfCommand gf_command_profile = {
+    .name = "profile",
+    .arguments = "ROM",
+    .summary = "show where each frame's cycles go",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .runs_rom = true,
+    .options = options,
+    .run = run,
+};

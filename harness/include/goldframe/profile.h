@@ -1,0 +1,96 @@
+/* Cycles of the main CPU, measured on an unmodified ROM, and budgets on them.
+
+   A frame is busy except while the game waits for the vertical blank, and lags if the game is not waiting
+   when it ends. A function's figures include its callees and the stalls that it caused, and leave out
+   interrupts and waiting. */
+#pragma once
+
+#include "checks.h"
+
+typedef struct GfProfile GfProfile;
+
+/* Lists of names end with NULL. Each member may be left zero. */
+typedef struct {
+    const char *const *functions; /* measure only these, which is much faster on openMSX */
+    const char *const *idle;      /* all time in these is waiting */
+    bool video; /* with `functions`: follow video transfers and the command engine all the same */
+} GfProfileDesc;
+
+/* Measures the frames that run from now on. `desc` may be NULL. The machine must outlive the profile's use.
+ */
+GF_API GfProfile *gf_profile_begin(GfMachine *machine, const GfProfileDesc *desc, GfError *error);
+/* Stops measuring, which the calls below need. Fails if no frame ran. */
+GF_API bool gf_profile_end(GfProfile *profile, GfError *error);
+/* Takes NULL too. A profile that has not ended must be freed before its machine is closed. */
+GF_API void gf_profile_free(GfProfile *profile);
+
+/* Runs until `ticks` frames have not lagged. `idle` is NULL, or as above. */
+GF_API bool gf_run_ticks(GfMachine *machine, int ticks, const char *const *idle, GfError *error);
+
+/* Figures. */
+
+typedef struct {
+    int first_frame, frames, lag_frames;
+    int late_transfers; /* frames in which a video transfer ended outside the vertical blank */
+    int stack;          /* bytes between the highest stack pointer seen and the lowest */
+} GfProfileSummary;
+
+typedef struct {
+    int frame, busy;
+    int engine; /* cycles during which a command engine worked */
+    bool lag;
+} GfFrameCycles;
+
+typedef struct {
+    int64_t self, total;
+    /* Of the calls that lie wholly inside the profile; all 0 if there is none. */
+    int64_t calls, min, mean, max;
+    int max_frame;     /* in which the slowest call ended */
+    int64_t per_frame; /* the largest total in one frame */
+} GfCycles;
+
+/* A job of the MSX2's command engine. Coordinates are pixels within the page. */
+typedef struct {
+    int frame;
+    uint32_t start; /* cycles into that frame */
+    uint32_t cycles;
+    int16_t page, x, y, width, height, source_x, source_y;
+    const char *name;      /* "HMMM" */
+    const char *operation; /* "TIMP", or NULL */
+} GfEngineCommand;
+
+GF_API GfProfileSummary gf_profile_summary(const GfProfile *profile);
+/* `index` is from 0 to the summary's `frames` - 1. */
+GF_API GfFrameCycles gf_profile_frame(const GfProfile *profile, int index);
+/* Of a function or a marked section. "frame" and "engine" count each frame's busy cycles as one call. A name
+   with "()" after it always means a function. */
+GF_API bool gf_profile_cycles(const GfProfile *profile, const char *name, GfCycles *cycles, GfError *error);
+/* In the order in which they began. They last as long as the profile. */
+GF_API bool gf_profile_commands(const GfProfile *profile, const GfEngineCommand **commands, size_t *count,
+                                GfError *error);
+
+/* Checks. One that does not hold gives GF_FAILED, and names the frame and what grew in it. */
+
+typedef enum {
+    GF_MAX_CYCLES,  /* the slowest call, or frame */
+    GF_MEAN_CYCLES, /* of a call, or frame */
+    GF_PER_FRAME    /* the total of all calls in one frame */
+} GfMeasure;
+
+/* Holds anything that gf_profile_cycles knows to at most `limit` cycles. With GF_MAX_CYCLES, "lag_frames",
+   "late_transfers" and "stack" hold the summary's figures. `checks`, which gets a record, may be NULL. */
+GF_API bool gf_budget(GfChecks *checks, const GfProfile *profile, const char *name, GfMeasure measure,
+                      int64_t limit, GfError *error);
+/* So many per cent of a frame, as cycles. */
+GF_API int64_t gf_percent_of_frame(const GfMachine *machine, double percent);
+
+/* A figure has grown, or shrunk, only if it has moved by more than both of these. */
+typedef struct {
+    double percent;
+    int cycles;
+} GfCycleTolerance;
+
+/* Compares the slowest frame, the lag frames and each function's slowest call with the stored figures. Growth
+   fails; a gain passes, and is offered as a new golden. A NULL tolerance is 2% and 16 cycles. */
+GF_API bool gf_cycle_golden(GfChecks *checks, const GfProfile *profile, const char *name,
+                            const GfCycleTolerance *tolerance, GfError *error);

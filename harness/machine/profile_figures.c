@@ -1,0 +1,160 @@
+/* Reading a profile that has ended. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "machine/profiling.h"
+
+bool gf_profile_is_ready(const GfProfile *profile, GfError *error) {
+    if (profile->is_measuring)
+        return gf_error(error, "the profile is still measuring; call gf_profile_end first");
+    return arrlen(profile->figures->frames) > 0 ||
+           gf_error(error, "the profile holds no frame; run some inside it");
+}
+
+bool gf_profile_has_video(const GfProfile *profile, GfError *error) {
+    return profile->follows_video ||
+           gf_error(error, "a profile that lists `functions` does not follow the video hardware; add "
+                           "`video = true` to its options");
+}
+
+GfProfileSummary gf_profile_summary(const GfProfile *profile) {
+    const GfFigures *figures = profile->figures;
+    GfProfileSummary summary = {.first_frame = arrlen(figures->frames) ? figures->frames[0].frame : 0,
+                                .frames = (int)arrlen(figures->frames),
+                                .lag_frames = figures->lag_frames,
+                                .stack = (int)figures->stack_bytes};
+    for (int i = 0; i < summary.frames; i++)
+        summary.late_transfers += figures->frames[i].transfer_end > (uint32_t)profile->blank_cycles;
+    return summary;
+}
+
+GfFrameCycles gf_profile_frame(const GfProfile *profile, int index) {
+    if (index < 0 || index >= arrlen(profile->figures->frames))
+        return (GfFrameCycles){0};
+    const GfFrameLoad *load = &profile->figures->frames[index];
+    return (GfFrameCycles){load->frame, (int)load->busy, (int)load->engine, load->lag};
+}
+
+bool gf_profile_commands(const GfProfile *profile, const GfEngineCommand **commands, size_t *count,
+                         GfError *error) {
+    *commands = profile->figures->commands;
+    *count = arrlenu(profile->figures->commands);
+    return gf_profile_is_ready(profile, error) && gf_profile_has_video(profile, error);
+}
+
+static const GfFunction *row_named(const GfProfile *profile, const char *name, bool is_section) {
+    const GfFunction *rows = profile->figures->functions;
+    for (ptrdiff_t i = 0; i < arrlen(rows); i++)
+        if (rows[i].is_section == is_section && strcmp(rows[i].name, name) == 0)
+            return &rows[i];
+    return NULL;
+}
+
+static const GfFunction *row_entered_at(const GfProfile *profile, uint32_t address) {
+    GF_AUTO char *name = gf_format("0x%04X", address);
+    const GfFunction *row = row_named(profile, name, false);
+    const GfSymbol *symbol = gf_symbols_function_at(gf_machine_symbols(profile->machine), address);
+    return row || !symbol ? row : row_named(profile, symbol->name, false);
+}
+
+static void list_sections(const GfProfile *profile, GfError *error) {
+    enum { MOST_LISTED = 8 };
+    const GfFunction **sections = gf_profile_rows(profile, true);
+    for (ptrdiff_t i = 0; i < GF_MIN(arrlen(sections), MOST_LISTED); i++)
+        gf_error_append(error, "%s\"%s\"",
+                        i ? ", " : "\n  the marked sections that ran: ", sections[i]->name);
+    arrfree(sections);
+}
+
+/* Through the symbols, which know other ways to write a name, and why one is missing. */
+static const GfFunction *find_by_symbol(const GfProfile *profile, const char *name, GfError *error) {
+    static const GfFunction never_ran;
+    uint32_t *entries = NULL;
+    const GfFunction *found = &never_ran;
+    if (!gf_symbols_entries(gf_machine_symbols(profile->machine), name, &entries, error)) {
+        list_sections(profile, error);
+        return NULL;
+    }
+    bool is_measured = !profile->lists_functions;
+    for (ptrdiff_t i = 0; found && i < arrlen(entries); i++) {
+        const GfFunction *row = row_entered_at(profile, entries[i]);
+        is_measured |= row && row->is_listed;
+        if (!row || row == found || !gf_function_ran(row))
+            continue;
+        if (found != &never_ran)
+            gf_error(error, "two functions called \"%s\" ran; write \"%s\" or \"%s\"", name, found->name,
+                     row->name);
+        found = found == &never_ran ? row : NULL;
+    }
+    arrfree(entries);
+    if (found && !is_measured)
+        gf_error(error, "%s was not measured; add it to the profile's `functions`", name);
+    return is_measured ? found : NULL;
+}
+
+const GfFunction *gf_profile_find(const GfProfile *profile, const char *name, GfError *error) {
+    if (!gf_profile_is_ready(profile, error))
+        return NULL;
+    const GfFunction *row = row_named(profile, name, false);
+    if (row && (gf_function_ran(row) || row - profile->figures->functions < GF_FIRST_FUNCTION))
+        return row;
+    row = row_named(profile, name, true);
+    return row ? row : find_by_symbol(profile, name, error);
+}
+
+static GfCycles cycles_of_frames(const GfFrameLoad *frames, bool of_engine) {
+    GfCycles cycles = {.calls = arrlen(frames), .min = INT64_MAX, .max = -1};
+    for (ptrdiff_t i = 0; i < arrlen(frames); i++) {
+        int64_t used = of_engine ? frames[i].engine : frames[i].busy;
+        cycles.total += used;
+        cycles.min = GF_MIN(cycles.min, used);
+        if (used > cycles.max) {
+            cycles.max = cycles.per_frame = used;
+            cycles.max_frame = frames[i].frame;
+        }
+    }
+    cycles.self = cycles.total;
+    cycles.mean = (cycles.total + cycles.calls - 1) / cycles.calls;
+    return cycles;
+}
+
+bool gf_profile_cycles(const GfProfile *profile, const char *name, GfCycles *cycles, GfError *error) {
+    bool of_engine = strcmp(name, "engine") == 0;
+    if (of_engine || strcmp(name, "frame") == 0) {
+        if (!gf_profile_is_ready(profile, error) || (of_engine && !gf_profile_has_video(profile, error)))
+            return false;
+        *cycles = cycles_of_frames(profile->figures->frames, of_engine);
+        return true;
+    }
+    const GfFunction *row = gf_profile_find(profile, name, error);
+    if (row)
+        *cycles = (GfCycles){.self = (int64_t)row->self,
+                             .total = (int64_t)row->total,
+                             .calls = (int64_t)row->calls,
+                             .min = (int64_t)row->min,
+                             .mean = (int64_t)gf_function_mean(row),
+                             .max = (int64_t)row->slowest_call.cycles,
+                             .max_frame = row->slowest_call.frame,
+                             .per_frame = (int64_t)row->busiest_frame.cycles};
+    return row;
+}
+
+static int by_cost(const void *first, const void *second) {
+    const GfFunction *a = *(const GfFunction *const *)first, *b = *(const GfFunction *const *)second;
+    if (a->self != b->self)
+        return a->self < b->self ? 1 : -1;
+    if (a->total != b->total)
+        return a->total < b->total ? 1 : -1;
+    return strcmp(a->name, b->name);
+}
+
+const GfFunction **gf_profile_rows(const GfProfile *profile, bool sections) {
+    const GfFunction *all = profile->figures->functions, **rows = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(all); i++)
+        if (all[i].is_section == sections && gf_function_ran(&all[i]))
+            arrput(rows, &all[i]);
+    if (rows)
+        qsort(rows, arrlenu(rows), sizeof *rows, by_cost);
+    return rows;
+}

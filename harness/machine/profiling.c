@@ -1,0 +1,131 @@
+/* Measuring a machine: a profiler listens to it while frames run. */
+#include "machine/profiling.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+/* Half a minute: longer than any loading screen. */
+enum { MOST_FRAMES_WITHOUT_TICK = 1800 };
+
+static bool find_entries(GfMachine *machine, const char *const *names, uint32_t **entries, GfError *error) {
+    for (; names && *names; names++)
+        if (!gf_symbols_entries(gf_machine_symbols(machine), *names, entries, error))
+            return false;
+    return true;
+}
+
+/* Fills in what the machine knows, and the request's lists. */
+static GfProfiler *listen_to(GfMachine *machine, GfProfilerDesc desc, const GfProfileDesc *names,
+                             GfError *error) {
+    uint32_t *functions = NULL, *idle = NULL;
+    GfProfiler *profiler = NULL;
+    if (find_entries(machine, names->functions, &functions, error) &&
+        find_entries(machine, names->idle, &idle, error)) {
+        desc.symbols = gf_machine_symbols(machine);
+        desc.first_frame = gf_frame(machine) + 1;
+        desc.frame_cycles = gf_info(machine)->frame_cycles;
+        desc.request =
+            (GfTraceRequest){desc.request.wants, functions, arrlenu(functions), idle, arrlenu(idle)};
+        profiler = gf_profiler_new(&desc);
+        if (!gf_machine_listen(machine, &desc.request, gf_profiler_feed, profiler, error)) {
+            gf_profiler_free(profiler);
+            profiler = NULL;
+        }
+    }
+    arrfree(functions);
+    arrfree(idle);
+    return profiler;
+}
+
+GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *desc,
+                                     void (*on_frame)(void *, const GfFrameLoad *, const GfFrameDetail *),
+                                     void *user, GfError *error) {
+    desc = desc ? desc : &(GfProfileDesc){0};
+    bool lists_functions = desc->functions && desc->functions[0];
+    GfProfile profile = {.machine = machine,
+                         .frame_cycles = gf_info(machine)->frame_cycles,
+                         .lists_functions = lists_functions,
+                         .follows_video = desc->video || !lists_functions,
+                         .is_measuring = true};
+    GfProfilerDesc wanted = {
+        .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | (profile.follows_video ? GF_TRACE_VIDEO : 0),
+        .keeps_history = true,
+        .wants_detail = on_frame != NULL,
+        .on_frame = on_frame,
+        .user = user,
+    };
+    profile.profiler = listen_to(machine, wanted, desc, error);
+    if (!profile.profiler)
+        return NULL;
+    profile.figures = gf_profiler_figures(profile.profiler);
+    return gf_memdup(&profile, sizeof profile);
+}
+
+GfProfile *gf_profile_begin(GfMachine *machine, const GfProfileDesc *desc, GfError *error) {
+    return gf_profile_begin_detailed(machine, desc, NULL, NULL, error);
+}
+
+int gf_blank_cycles(GfMachine *machine) {
+    const GfConsole *console = gf_machine_console(machine);
+    const GfVideo *video = console->active_lines ? gf_machine_video(machine, &(GfError){0}) : NULL;
+    GfTiming timing = console->timing[gf_machine_region(machine)];
+    return video ? timing.frame_cycles * (timing.lines - console->active_lines(video)) / timing.lines : 0;
+}
+
+static void stop(GfProfile *profile) {
+    if (profile->is_measuring)
+        gf_machine_unlisten(profile->machine, gf_profiler_feed, profile->profiler);
+    profile->is_measuring = false;
+}
+
+bool gf_profile_end(GfProfile *profile, GfError *error) {
+    stop(profile);
+    for (ptrdiff_t i = 0; i < arrlen(profile->figures->frames); i++) {
+        if (profile->figures->frames[i].transfer_end) {
+            profile->blank_cycles = gf_blank_cycles(profile->machine);
+            break;
+        }
+    }
+    return gf_profile_is_ready(profile, error);
+}
+
+void gf_profile_free(GfProfile *profile) {
+    if (!profile)
+        return;
+    stop(profile);
+    gf_profiler_free(profile->profiler);
+    free(profile);
+}
+
+typedef struct {
+    int ticks, lag_since_tick;
+} TickCount;
+
+static void count_tick(void *user, const GfFrameLoad *load, const GfFrameDetail *detail) {
+    (void)detail;
+    TickCount *count = user;
+    count->ticks += !load->lag;
+    count->lag_since_tick = load->lag ? count->lag_since_tick + 1 : 0;
+}
+
+bool gf_run_ticks(GfMachine *machine, int ticks, const char *const *idle, GfError *error) {
+    if (ticks < 0)
+        return gf_error(error, "cannot run %s ticks", GF_GROUPED(ticks));
+    TickCount count = {0};
+    GfProfilerDesc wanted = {.request.wants = GF_TRACE_LOAD, .on_frame = count_tick, .user = &count};
+    GfProfiler *profiler = listen_to(machine, wanted, &(GfProfileDesc){.idle = idle}, error);
+    if (!profiler)
+        return false;
+    bool ran = true;
+    while (ran && count.ticks < ticks) {
+        int patience = MOST_FRAMES_WITHOUT_TICK - count.lag_since_tick;
+        ran = patience > 0 ? gf_run(machine, GF_MIN(ticks - count.ticks, patience), error)
+                           : gf_fail(error,
+                                     "run_ticks: the %s frames up to frame %s all lagged; if the game waits "
+                                     "in some other way, name its waiting function with `idle`",
+                                     GF_GROUPED(count.lag_since_tick), GF_GROUPED(gf_frame(machine)));
+    }
+    gf_machine_unlisten(machine, gf_profiler_feed, profiler);
+    gf_profiler_free(profiler);
+    return ran;
+}

@@ -1,0 +1,30 @@
+/* What budgets and reports need of a profile, beyond the public calls. */
+#pragma once
+
+#include "machine/machine.h"
+#include "profile/profiler.h"
+
+struct GfProfile {
+    GfMachine *machine;
+    GfProfiler *profiler;
+    const GfFigures *figures;
+    int frame_cycles;
+    int blank_cycles; /* known only if a video transfer was seen */
+    bool lists_functions, follows_video, is_measuring;
+};
+
+/* gf_profile_begin, calling `on_frame` with each frame's detail. */
+GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *desc,
+                                     void (*on_frame)(void *, const GfFrameLoad *, const GfFrameDetail *),
+                                     void *user, GfError *error);
+
+/* The length of the vertical blank, which starts each frame, in the video mode that is set now. */
+int gf_blank_cycles(GfMachine *machine);
+/* Fails unless the profile has ended, and holds frames. */
+bool gf_profile_is_ready(const GfProfile *profile, GfError *error);
+/* Fails, saying how to turn them on, unless video events were followed. */
+bool gf_profile_has_video(const GfProfile *profile, GfError *error);
+/* The row of a function or section. One that the symbols know, but that never ran, gives an empty row. */
+const GfFunction *gf_profile_find(const GfProfile *profile, const char *name, GfError *error);
+/* The functions, or the sections, that ran, the most cycles first, as an stb_ds array to free. */
+const GfFunction **gf_profile_rows(const GfProfile *profile, bool sections);

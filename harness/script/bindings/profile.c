@@ -1,0 +1,254 @@
+#include <goldframe/profile.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "check/budget.h"
+#include "check/golden_store.h"
+#include "machine/profiling.h"
+#include "script/state.h"
+
+#define PROFILE "profile"
+
+static const GfProfile *profile_at(lua_State *lua) {
+    if (!luaL_testudata(lua, 1, PROFILE))
+        luaL_error(lua, "call a profile's methods with a colon, as in p:budget(...)");
+    return *(GfProfile **)lua_touserdata(lua, 1);
+}
+
+/* An option that is a name or a list of them, as a NULL-ended list that lasts while it is on the stack. */
+static const char *const *read_names(lua_State *lua, int options, const char *key) {
+    int type = lua_getfield(lua, options, key), value = lua_gettop(lua);
+    if (type == LUA_TNIL)
+        return NULL;
+    size_t count = type == LUA_TTABLE ? lua_rawlen(lua, value) : 1;
+    const char **names = lua_newuserdatauv(lua, (count + 1) * sizeof *names, 0);
+    for (size_t i = 0; i < count; i++) {
+        if (type == LUA_TTABLE)
+            lua_rawgeti(lua, value, (lua_Integer)i + 1);
+        else
+            lua_pushvalue(lua, value);
+        if (lua_type(lua, -1) != LUA_TSTRING)
+            luaL_error(lua, "%s takes the names of functions, as in %s = { \"update\" }", key, key);
+        names[i] = lua_tostring(lua, -1);
+        lua_pop(lua, 1);
+    }
+    names[count] = NULL;
+    return names;
+}
+
+/* m:profile(function or frames [, options]) */
+static int profile(lua_State *lua) {
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    luaL_argexpected(lua, lua_isfunction(lua, 2) || lua_isinteger(lua, 2), 2, "function or number of frames");
+    int frames = lua_isfunction(lua, 2) ? 0 : gf_lua_integer(lua, 2, 1, GF_LAST_FRAME);
+    GfProfileDesc desc = {0};
+    if (gf_lua_options(lua, 3, (const char *const[]){"functions", "idle", "video", NULL})) {
+        desc.functions = read_names(lua, 3, "functions");
+        desc.idle = read_names(lua, 3, "idle");
+        lua_getfield(lua, 3, "video");
+        desc.video = lua_toboolean(lua, -1);
+    }
+    GfProfile **made = lua_newuserdatauv(lua, sizeof *made, 1);
+    GfError error;
+    *made = gf_profile_begin(machine, &desc, &error);
+    luaL_setmetatable(lua, PROFILE);
+    if (!*made)
+        return gf_lua_raise(lua, &error);
+    if (!frames) {
+        lua_pushvalue(lua, 2);
+        lua_pushvalue(lua, 1);
+    }
+    bool ran = frames ? gf_run(machine, frames, &error) : gf_lua_call(lua, 1, 0, &error);
+    if (!gf_profile_end(*made, ran ? &error : &(GfError){0}) || !ran)
+        return gf_lua_raise(lua, &error);
+    return 1;
+}
+
+/* m:run_ticks(count [, options]) */
+static int run_ticks(lua_State *lua) {
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    int ticks = gf_lua_integer(lua, 2, 0, GF_LAST_FRAME);
+    bool has_options = gf_lua_options(lua, 3, (const char *const[]){"idle", NULL});
+    GfError error;
+    return gf_run_ticks(machine, ticks, has_options ? read_names(lua, 3, "idle") : NULL, &error)
+               ? 0
+               : gf_lua_raise(lua, &error);
+}
+
+/* Holds the name to the limit on top of the stack. A budget that is exceeded lets the test go on. */
+static void check_limit(lua_State *lua, const char *name, GfMeasure measure) {
+    const GfProfile *measured = profile_at(lua);
+    double number = lua_tonumber(lua, -1);
+    if (lua_type(lua, -1) == LUA_TSTRING && !gf_budget_is_count(name) &&
+        gf_parse_percent(lua_tostring(lua, -1), &number))
+        number = (double)gf_percent_of_frame(measured->machine, number);
+    else if (lua_type(lua, -1) != LUA_TNUMBER || !(number >= 0 && number < 0x1p62))
+        luaL_error(lua, "the budget on %s must be a number from 0 up%s, not %s", name,
+                   gf_budget_is_count(name) ? "" : ", or a share of a frame such as \"90%\"",
+                   luaL_tolstring(lua, -1, NULL));
+    GfError error;
+    if (gf_budget(gf_lua_script(lua)->checks, measured, name, measure, (int64_t)number, &error))
+        return;
+    if (error.status != GF_FAILED)
+        gf_lua_raise(lua, &error);
+    gf_lua_fail_later(lua, &error);
+}
+
+/* p:budget(name, limit or { max =, mean =, per_frame = }) */
+static int budget(lua_State *lua) {
+    static const char *const measures[] = {"max", "mean", "per_frame", NULL};
+    profile_at(lua);
+    const char *name = luaL_checkstring(lua, 2);
+    if (lua_gettop(lua) > 3)
+        return luaL_error(lua, "a budget takes a name and a limit; for other measures write { mean = 1200 }");
+    lua_settop(lua, 3);
+    if (!lua_istable(lua, 3)) {
+        check_limit(lua, name, GF_MAX_CYCLES);
+        return 0;
+    }
+    gf_lua_options(lua, 3, measures);
+    bool has_limit = false;
+    for (GfMeasure measure = 0; measures[measure]; measure++) {
+        if (lua_getfield(lua, 3, measures[measure]) != LUA_TNIL) {
+            check_limit(lua, name, measure);
+            has_limit = true;
+        }
+    }
+    return has_limit ? 0 : luaL_error(lua, "the budget on %s needs max, mean or per_frame", name);
+}
+
+/* p:golden(name [, { tolerance = cycles or "5%" }]) */
+static int golden(lua_State *lua) {
+    const GfProfile *measured = profile_at(lua);
+    const char *name = luaL_checkstring(lua, 2);
+    GfCycleTolerance tolerance = {0};
+    bool is_given = gf_lua_options(lua, 3, (const char *const[]){"tolerance", NULL}) &&
+                    lua_getfield(lua, 3, "tolerance") != LUA_TNIL;
+    if (is_given && lua_isinteger(lua, -1))
+        tolerance.cycles = gf_lua_integer(lua, -1, 0, INT32_MAX);
+    else if (is_given && !gf_parse_percent(luaL_tolstring(lua, -1, NULL), &tolerance.percent))
+        return luaL_error(lua, "tolerance takes a whole number of cycles, or a share such as \"5%%\"");
+    GfChecks *checks = gf_lua_checks(lua);
+    GfError error;
+    if (gf_cycle_golden(checks, measured, name, is_given ? &tolerance : NULL, &error))
+        return 0;
+    if (!gf_is_golden_failure(checks, &error))
+        return gf_lua_raise(lua, &error);
+    gf_lua_fail_later(lua, &error);
+    return 0;
+}
+
+static void set_integer(lua_State *lua, const char *key, int64_t value) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+/* p:cycles(name). With no whole call there is no min, mean or max, so a comparison with one cannot pass. */
+static int cycles(lua_State *lua) {
+    GfCycles found;
+    GfError error;
+    const GfProfile *measured = profile_at(lua);
+    if (!gf_profile_cycles(measured, luaL_checkstring(lua, 2), &found, &error))
+        return gf_lua_raise(lua, &error);
+    lua_newtable(lua);
+    set_integer(lua, "calls", found.calls);
+    set_integer(lua, "self", found.self);
+    set_integer(lua, "total", found.total);
+    set_integer(lua, "per_frame", found.per_frame);
+    if (found.calls) {
+        set_integer(lua, "min", found.min);
+        set_integer(lua, "mean", found.mean);
+        set_integer(lua, "max", found.max);
+        set_integer(lua, "max_frame", found.max_frame);
+    }
+    return 1;
+}
+
+static void push_command(lua_State *lua, const GfEngineCommand *command) {
+    lua_newtable(lua);
+    lua_pushstring(lua, command->name);
+    lua_setfield(lua, -2, "name");
+    lua_pushstring(lua, command->operation);
+    lua_setfield(lua, -2, "operator");
+    set_integer(lua, "frame", command->frame);
+    set_integer(lua, "start", command->start);
+    set_integer(lua, "cycles", command->cycles);
+    set_integer(lua, "page", command->page);
+    set_integer(lua, "x", command->x);
+    set_integer(lua, "y", command->y);
+    set_integer(lua, "width", command->width);
+    set_integer(lua, "height", command->height);
+    set_integer(lua, "source_x", command->source_x);
+    set_integer(lua, "source_y", command->source_y);
+}
+
+/* p:commands([frame]) */
+static int commands(lua_State *lua) {
+    const GfProfile *measured = profile_at(lua);
+    const GfFrameLoad *frames = measured->figures->frames;
+    const GfEngineCommand *all;
+    size_t count;
+    GfError error;
+    if (!gf_profile_commands(measured, &all, &count, &error))
+        return gf_lua_raise(lua, &error);
+    int frame = lua_isnoneornil(lua, 2) ? 0 : gf_lua_integer(lua, 2, frames[0].frame, arrlast(frames).frame);
+    lua_newtable(lua);
+    lua_Integer listed = 0;
+    for (size_t i = gf_first_command(measured->figures, frame);
+         i < count && (!frame || all[i].frame == frame); i++) {
+        push_command(lua, &all[i]);
+        lua_rawseti(lua, -2, ++listed);
+    }
+    return 1;
+}
+
+/* Made once, so that a loop over p.frames[i] stays linear. */
+static void push_frames(lua_State *lua, const GfProfile *measured) {
+    if (lua_getiuservalue(lua, 1, 1) == LUA_TTABLE)
+        return;
+    lua_createtable(lua, (int)arrlen(measured->figures->frames), 0);
+    for (int i = 0; i < arrlen(measured->figures->frames); i++) {
+        GfFrameCycles frame = gf_profile_frame(measured, i);
+        lua_createtable(lua, 0, 4);
+        set_integer(lua, "frame", frame.frame);
+        set_integer(lua, "busy", frame.busy);
+        set_integer(lua, "engine", frame.engine);
+        lua_pushboolean(lua, frame.lag);
+        lua_setfield(lua, -2, "lag");
+        lua_rawseti(lua, -2, i + 1);
+    }
+    lua_pushvalue(lua, -1);
+    lua_setiuservalue(lua, 1, 1);
+}
+
+static int field(lua_State *lua) {
+    const GfProfile *measured = profile_at(lua);
+    const char *key = lua_tostring(lua, 2);
+    if (strcmp(key, "frames") == 0)
+        push_frames(lua, measured);
+    else if (strcmp(key, "lag_frames") == 0)
+        lua_pushinteger(lua, measured->figures->lag_frames);
+    else if (strcmp(key, "stack") == 0 && !measured->lists_functions)
+        lua_pushinteger(lua, measured->figures->stack_bytes);
+    else if (strcmp(key, "late_transfers") == 0 && measured->follows_video)
+        lua_pushinteger(lua, gf_profile_summary(measured).late_transfers);
+    else
+        return 0;
+    return 1;
+}
+
+static int collect(lua_State *lua) {
+    gf_profile_free(*(GfProfile **)lua_touserdata(lua, 1));
+    return 0;
+}
+
+static void open_type(lua_State *lua) {
+    static const luaL_Reg methods[] = {
+        {"budget", budget}, {"golden", golden}, {"cycles", cycles}, {"commands", commands}, {NULL, NULL}};
+    gf_lua_new_type(lua, PROFILE, methods, field, collect);
+}
+
+const GfBinding gf_binding_profile = {
+    .machine_methods = (const luaL_Reg[]){{"profile", profile}, {"run_ticks", run_ticks}, {NULL, NULL}},
+    .open = open_type,
+};
