@@ -34,7 +34,7 @@ void gf_events_watch(GfEvents *events, const uint32_t *addresses, size_t count) 
     memset(events->maybe_watched, 0, sizeof events->maybe_watched);
     for (size_t i = 0; i < count; i++) {
         arrput(events->watches, (GfWatch){.address = addresses[i]});
-        events->maybe_watched[addresses[i] / 2 % GF_WATCH_FILTER] = true;
+        gf_events_suspect(events, addresses[i]);
     }
 }
 

@@ -42,6 +42,10 @@ void gf_events_watch(GfEvents *events, const uint32_t *addresses, size_t count);
 static inline bool gf_events_maybe_watched(const GfEvents *events, uint32_t address) {
     return events->maybe_watched[address / 2 % GF_WATCH_FILTER];
 }
+/* Makes that test true for an address that a tap has its own reason to look at, until the watches change. */
+static inline void gf_events_suspect(GfEvents *events, uint32_t address) {
+    events->maybe_watched[address / 2 % GF_WATCH_FILTER] = true;
+}
 /* If the address is watched, passes on the frame's first arrival there, and ends the run after that frame. */
 void gf_events_arrive(GfEvents *events, uint64_t time, uint32_t address);
 

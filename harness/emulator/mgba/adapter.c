@@ -4,7 +4,7 @@
 
 #include "base/image.h"
 #include "base/memory.h"
-#include "emulator/mgba/layout.h"
+#include "emulator/mgba/tap.h"
 
 extern const GfAdapter gf_adapter_mgba;
 
@@ -39,7 +39,7 @@ static uint32_t colour_of(uint16_t pixel) {
 static void take_log(GfRetro *retro, const char *format, va_list arguments) {
     if (strcmp(format, "%s: %s\n") != 0 || strcmp(va_arg(arguments, const char *), "GBA Debug") != 0)
         return;
-    gf_events_text(&retro->events, GF_EVENT_LOG, 0, va_arg(arguments, const char *));
+    gf_mgba_tap_print(&retro->events, va_arg(arguments, const char *));
 }
 
 static void before_frame(GfRetro *retro, int left, bool draw) {
@@ -48,6 +48,12 @@ static void before_frame(GfRetro *retro, int left, bool draw) {
         return;
     mgba->undrawn = left >= FRAMES_DRAWN_BEFORE_LAST + draw;
     mgba->layout.video->frames_to_skip = mgba->undrawn;
+    gf_mgba_tap_before_frame();
+}
+
+static void after_frame(GfRetro *retro) {
+    (void)retro;
+    gf_mgba_tap_after_frame();
 }
 
 static bool has_layout(const Mgba *mgba, GfError *error) {
@@ -58,8 +64,18 @@ static bool has_layout(const Mgba *mgba, GfError *error) {
 
 static void close_mgba(GfEmulator *emulator) {
     Mgba *mgba = (Mgba *)emulator;
+    if (mgba->layout.cpu)
+        gf_mgba_tap_close();
     gf_image_free(mgba->composed);
     gf_retro_close(emulator);
+}
+
+static int run(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error) {
+    Mgba *mgba = (Mgba *)emulator;
+    gf_image_free(mgba->composed);
+    mgba->composed = NULL;
+    int ran = gf_retro_run(emulator, input, frames, draw, error);
+    return gf_mgba_tap_is_true(error) ? ran : 0;
 }
 
 static const GfVideo *video(GfEmulator *emulator, GfError *error) {
@@ -83,10 +99,7 @@ static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     if (!mgba->undrawn)
         return gf_retro_screen(emulator, error);
     if (!mgba->composed)
-        mgba->composed = gf_image_new(GBA_WIDTH, GBA_HEIGHT);
-    GfImage *image = gf_console_gba.compose(video(emulator, error), NULL);
-    memcpy(mgba->composed->pixels, image->pixels, gf_image_area(image) * sizeof *image->pixels);
-    gf_image_free(image);
+        mgba->composed = gf_console_gba.compose(video(emulator, error), NULL);
     return mgba->composed;
 }
 
@@ -103,22 +116,53 @@ static bool write_memory(GfEmulator *emulator, uint32_t address, const uint8_t *
         return false;
     memcpy(merged + (address - first), bytes, count);
     for (uint32_t offset = 0; offset < size; offset += 2)
-        mgba->layout.cpu->bus.store16(mgba->layout.cpu, first + offset, (int16_t)gf_le16(merged + offset),
-                                      NULL);
+        gf_mgba_tap.bus.store16(mgba->layout.cpu, first + offset, (int16_t)gf_le16(merged + offset), NULL);
+    return true;
+}
+
+/* The core moves its CPU when it resets or loads a state, which must not pass for something that the game
+ * did. */
+static bool restart(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error) {
+    bool tapped = ((Mgba *)emulator)->layout.cpu != NULL;
+    if (tapped)
+        gf_mgba_tap_unhook();
+    bool done = state ? gf_retro_load_state(emulator, state, size, error) : gf_retro_reset(emulator, error);
+    if (tapped)
+        gf_mgba_tap_rehook();
+    return done;
+}
+
+static bool reset(GfEmulator *emulator, GfError *error) {
+    return restart(emulator, NULL, 0, error);
+}
+
+static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *error) {
+    if (!has_layout((Mgba *)emulator, error))
+        return gf_error_prefix(error, "cannot count cycles");
+    gf_mgba_tap_trace(request->wants);
+    return true;
+}
+
+static bool watch(GfEmulator *emulator, const uint32_t *addresses, size_t count, GfError *error) {
+    if (!has_layout((Mgba *)emulator, error))
+        return gf_error_prefix(error, "cannot watch for a call");
+    gf_mgba_tap_watch(addresses, count);
     return true;
 }
 
 static const GfEmulatorOps ops = {
     .close = close_mgba,
-    .run = gf_retro_run,
-    .reset = gf_retro_reset,
+    .run = run,
+    .reset = reset,
     .screen = screen,
     .video = video,
     .read = gf_retro_read,
     .write = write_memory,
     .battery = gf_retro_battery,
     .save_state = gf_retro_save_state,
-    .load_state = gf_retro_load_state,
+    .load_state = restart,
+    .trace = trace,
+    .watch = watch,
     .hear = gf_retro_hear,
 };
 
@@ -134,11 +178,13 @@ static GfEmulator *open_mgba(const GfEmulatorDesc *desc, GfError *error) {
                                      .keeps_frame = true,
                                      .colour = colour_of,
                                      .log = take_log,
-                                     .before_frame = before_frame};
+                                     .before_frame = before_frame,
+                                     .after_frame = after_frame};
     Mgba *mgba = (Mgba *)gf_retro_open(sizeof *mgba, &core, desc, error);
     if (!mgba)
         return NULL;
-    gf_mgba_find_layout(&mgba->retro, &mgba->layout, &mgba->why_no_layout);
+    if (gf_mgba_find_layout(&mgba->retro, &mgba->layout, &mgba->why_no_layout))
+        gf_mgba_tap_open(&mgba->retro, &mgba->layout);
     return &mgba->retro.emulator;
 }
 

@@ -102,3 +102,8 @@ static inline uint32_t gf_mgba_next_instruction(const MgbaCpu *cpu) {
 
 /* When the next vertical blank will start, on the master clock. */
 uint32_t gf_mgba_next_blank(const MgbaLayout *layout);
+
+/* What the two fetches after a branch cost, in the code that it has gone to. */
+static inline uint32_t gf_mgba_refill_cycles(const MgbaCpu *cpu) {
+    return 2 + cpu->nonsequential_waits[cpu->thumb] + cpu->sequential_waits[cpu->thumb];
+}

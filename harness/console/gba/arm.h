@@ -1,0 +1,42 @@
+/* What the ARM7TDMI's instructions do to the flow of a program, and what a loop that waits may touch. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+    ARM_NO_BRANCH,
+    ARM_JUMP,
+    ARM_CALL,
+    ARM_RETURN,
+    ARM_RETURN_FROM_SWI,
+    ARM_RETURN_FROM_INTERRUPT,
+} ArmBranchKind;
+
+typedef struct {
+    ArmBranchKind kind;
+    bool conditional;
+    bool direct; /* it goes to `target` */
+    bool simple; /* it costs its fetch and a refill of the pipeline, and nothing else */
+    uint32_t target;
+} ArmBranch;
+
+/* A stretch of memory that repeats: an address's bytes are at `bytes + (address & mask)`. */
+typedef struct {
+    const uint8_t *bytes;
+    uint32_t mask;
+} ArmCode;
+
+uint32_t gf_arm_opcode(ArmCode code, uint32_t address, bool thumb);
+/* Looks at the instructions before this one too: ARMv4T spells many calls and returns with two. */
+ArmBranch gf_arm_branch(ArmCode code, uint32_t address, bool thumb);
+
+typedef enum {
+    GBA_READS_MEMORY, /* a constant, or a flag that an interrupt sets */
+    GBA_READS_BEAM,   /* a register that tells of the vertical blank */
+    GBA_READS_OTHER,  /* DMA, a timer, the keys, a save chip: polling these is work */
+} GbaRead;
+
+GbaRead gf_gba_kind_of_read(uint32_t address);
+/* Whether a loop that runs with this stack pointer may write here and still only be waiting. */
+bool gf_gba_write_is_idle(uint32_t address, uint32_t sp);
