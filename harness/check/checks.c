@@ -87,7 +87,6 @@ static bool write_replay(GfChecks *checks, GfError *error) {
 
 bool gf_checks_finish(GfChecks *checks, bool passed, GfError *error) {
     claim_out_folder(checks);
-    passed = passed && !gf_machine_crash(checks->machine);
     if (passed && !gf_goldens_finish(checks, error))
         return false;
     return (passed && checks->golden_failures == 0) || write_replay(checks, error);

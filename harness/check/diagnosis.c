@@ -27,11 +27,13 @@ static void say_area(GfDiagnosis *diagnosis, GfRect area) {
     say(diagnosis, "at (%d, %d)", area.x, area.y);
 }
 
-GfDiagnosis gf_diagnosis_of_timing(int frames) {
-    GfDiagnosis diagnosis = {.kind = "timing"};
-    say(&diagnosis, "the golden appears %d frame%s %s", abs(frames), abs(frames) == 1 ? "" : "s",
+void gf_diagnosis_add_timing(GfDiagnosis *diagnosis, int frames) {
+    GfDiagnosis still = *diagnosis;
+    *diagnosis = (GfDiagnosis){.kind = "timing"};
+    say(diagnosis, "the golden appears %d frame%s %s", abs(frames), abs(frames) == 1 ? "" : "s",
         frames > 0 ? "later" : "earlier");
-    return diagnosis;
+    if (strcmp(still.kind, "shift") == 0 || strcmp(still.kind, "colours") == 0)
+        say(diagnosis, "; this frame has %s", still.text);
 }
 
 static bool same_size(const GfImage *a, const GfImage *b) {

@@ -19,5 +19,6 @@ typedef struct {
 GfDiagnosis gf_diagnose(GfMachine *machine, const GfMismatch *mismatch, const GfDifference *difference);
 /* Only the sizes, or where the change lies. */
 GfDiagnosis gf_diagnose_briefly(const GfMismatch *mismatch, const GfDifference *difference);
-/* The golden comes this many frames after the check, or before it if negative. */
-GfDiagnosis gf_diagnosis_of_timing(int frames);
+/* The golden comes this many frames after the check, or before it if negative. A shift or a change of colours
+   that was found is as true as before, and stays in the line. */
+void gf_diagnosis_add_timing(GfDiagnosis *diagnosis, int frames);

@@ -25,6 +25,13 @@ bool gf_evidence_add_animation(GfEvidence *evidence, GfImage *const *frames, siz
                                     evidence->details, "animation", error);
 }
 
+static bool is_clear(const GfImage *image) {
+    for (size_t i = 0, area = gf_image_area(image); i < area; i++)
+        if (image->pixels[i] & GF_OPAQUE)
+            return false;
+    return true;
+}
+
 static bool add_views(const GfEvidence *evidence, const GfImage *actual, GfError *error) {
     GfMachine *machine = gf_checks_machine(evidence->checks);
     GfEvidence views = *evidence;
@@ -34,7 +41,7 @@ static bool add_views(const GfEvidence *evidence, const GfImage *actual, GfError
     for (int i = 0; (name = gf_view_name(machine, i)); i++) {
         GF_AUTO GfImage *view = gf_view(machine, name, &(GfError){0}); /* not every mode has every view */
         GF_AUTO char *suffix = gf_format("@%s" GF_OUT_VIEW, name);
-        if (view && !gf_image_equal(view, actual) &&
+        if (view && !is_clear(view) && !gf_image_equal(view, actual) &&
             !gf_evidence_add_picture(&views, view, suffix, name, error))
             return false;
     }
@@ -116,9 +123,9 @@ void gf_evidence_from_second_runs(GfEvidence *evidence, const GfMismatch *mismat
     json_object_update(evidence->details, json_object_get(back, "details"));
     int earlier = (int)gf_json_integer(back, "frames"), later = (int)gf_json_integer(ahead, "frames");
     if (later && (!earlier || later <= earlier))
-        evidence->diagnosis = gf_diagnosis_of_timing(later);
+        gf_diagnosis_add_timing(&evidence->diagnosis, later);
     else if (earlier)
-        evidence->diagnosis = gf_diagnosis_of_timing(-earlier);
+        gf_diagnosis_add_timing(&evidence->diagnosis, -earlier);
 }
 
 char *gf_evidence_sum_up(GfEvidence *evidence) {

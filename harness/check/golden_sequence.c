@@ -124,7 +124,7 @@ static char *describe(Sequence *sequence) {
                      : is_offset_by(sequence, -distance) ? -distance
                                                          : 0;
         if (offset) {
-            sequence->evidence.diagnosis = gf_diagnosis_of_timing(offset);
+            gf_diagnosis_add_timing(&sequence->evidence.diagnosis, offset);
             break;
         }
     }

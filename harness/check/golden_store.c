@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "check/checks_state.h"
 #include "check/out_files.h"
+#include "machine/machine.h"
 
 bool gf_golden_read(const char *path, uint8_t **bytes, size_t *size, GfError *error) {
     static const char lfs[] = "version https://git-lfs";
@@ -153,7 +154,7 @@ static bool settle_first(GfChecks *checks, GfGolden *golden, const GfGoldenOutco
 bool gf_golden_settle(GfChecks *checks, GfGolden *golden, GfGoldenOutcome outcome, GfError *error) {
     bool held = (golden->uses ? settle_again : settle_first)(checks, golden, &outcome, error);
     json_decref(outcome.details);
-    if (!held && error->status == GF_FAILED)
+    if (!held && error->status == GF_FAILED && golden->uses == 0)
         checks->last_failure = *error;
     /* Only a golden that is used again is likely to be used on every frame. */
     if (golden->uses++ == 0) {
@@ -208,7 +209,13 @@ static bool leave_pending(GfChecks *checks, GfError *error) {
 }
 
 bool gf_goldens_finish(GfChecks *checks, GfError *error) {
-    return checks->update ? store_offers(checks, error) : leave_pending(checks, error);
+    if (!gf_machine_crash(checks->machine))
+        return checks->update ? store_offers(checks, error) : leave_pending(checks, error);
+    for (ptrdiff_t i = 0; checks->update && i < shlen(checks->goldens); i++)
+        if (checks->goldens[i].value->offer)
+            return gf_fail(error, "golden \"%s\" was not stored, because the game crashed",
+                           checks->goldens[i].value->name);
+    return true;
 }
 
 void gf_goldens_free(GfChecks *checks) {

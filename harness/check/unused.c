@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -18,6 +19,14 @@ static json_t *member(json_t *object, const char *key) {
     if (!json_object_get(object, key))
         json_object_set_new_nocheck(object, key, json_object());
     return json_object_get(object, key);
+}
+
+/* A case-blind file system finds a golden under a name that is not quite its own, so names cannot be
+ * compared. */
+static char *identity_of(const char *path) {
+    struct stat status = {0};
+    lstat(path, &status);
+    return gf_format("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }
 
 /* A suite holds "suffixes", those that any of its tests could have used, and "tests" by folder. Each of those
@@ -40,11 +49,13 @@ static void note_test(json_t *suites, const json_t *test) {
     }
     size_t i;
     const json_t *check;
-    json_array_foreach (json_object_get(test, "checks"), i, check)
-        add(member(entry, "files"), gf_json_string(check, "file"));
+    json_array_foreach (json_object_get(test, "checks"), i, check) {
+        GF_AUTO char *path = gf_format("%s/%s/%s", folder, test_name, gf_json_string(check, "file"));
+        GF_AUTO char *identity = identity_of(path);
+        add(member(entry, "files"), identity);
+    }
 }
 
-/* A case-blind file system finds a golden under a name that is not quite its own. */
 static json_t *find_any_case(json_t *object, const char *name) {
     json_t *value = json_object_get(object, name);
     if (value)
@@ -57,7 +68,7 @@ static json_t *find_any_case(json_t *object, const char *name) {
 }
 
 /* `inside` is the file's path from the suite's folder. */
-static bool is_unused(json_t *suite, const char *inside) {
+static bool is_unused(json_t *suite, const char *path, const char *inside) {
     const char *file = gf_path_name(inside);
     const char *suffix = strchr(file, '@') ? strchr(file, '@') : strrchr(file, '.');
     GF_AUTO char *test_name = gf_path_folder(inside);
@@ -66,14 +77,16 @@ static bool is_unused(json_t *suite, const char *inside) {
     json_t *test = find_any_case(member(suite, "tests"), test_name);
     if (!test)
         return !json_object_get(suite, "unsure") && json_object_get(member(suite, "suffixes"), suffix);
-    return json_object_get(member(test, "suffixes"), suffix) && !find_any_case(member(test, "files"), file);
+    GF_AUTO char *identity = identity_of(path);
+    return json_object_get(member(test, "suffixes"), suffix) &&
+           !json_object_get(member(test, "files"), identity);
 }
 
 static bool sweep_suite(const char *folder, json_t *suite, bool prune, json_t *unused, GfError *error) {
     char **paths = gf_list_files(folder);
     bool swept = true;
     for (ptrdiff_t i = 0; swept && i < arrlen(paths); i++) {
-        if (!is_unused(suite, paths[i] + strlen(folder) + 1))
+        if (!is_unused(suite, paths[i], paths[i] + strlen(folder) + 1))
             continue;
         if (prune && !gf_remove_with_folders(paths[i], folder))
             swept = gf_error(error, "cannot delete %s: %s", paths[i], strerror(errno));

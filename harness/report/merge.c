@@ -55,13 +55,11 @@ static bool add_folder(Merger *merger, const char *folder, GfError *error) {
         const char *file = gf_json_string(test, "file"), *name = gf_json_string(test, "name");
         GF_AUTO char *key = gf_format("%s\n%s", file, name);
         const char *before = note(merger, key, folder);
-        /* Every shard reports a file that does not load. */
-        if (before && strcmp(gf_json_string(test, "status"), "error") != 0)
+        if (before)
             return gf_error(error,
                             "%s: the test \"%s\" ran twice, in %s and in %s; merge the shards of one run",
                             file, name, before, folder);
-        if (!before)
-            json_array_append(merger->tests, test);
+        json_array_append(merger->tests, test);
     }
     return true;
 }

@@ -131,7 +131,7 @@ static void print_paths(const json_t *paths, const char *heading) {
 }
 
 static void print_goldens(const json_t *results, const char *out_dir) {
-    size_t i, j, pending = 0, gains = 0, updated = 0;
+    size_t i, j, pending = 0, gains = 0, updated = 0, wrong = 0;
     const json_t *test, *check;
     json_array_foreach (json_object_get(results, "tests"), i, test)
         json_array_foreach (json_object_get(test, "checks"), j, check) {
@@ -139,9 +139,15 @@ static void print_goldens(const json_t *results, const char *out_dir) {
             pending += is_pending;
             gains += is_pending && gf_has_status(check, "passed");
             updated += gf_has_status(check, "updated");
+            wrong += json_object_get(check, "file") && gf_test_went_wrong(test) &&
+                     (gf_has_status(check, "failed") || gf_has_status(check, "missing"));
         }
     if (updated)
         printf("%s golden%s stored\n", GF_GROUPED(updated), gf_plural(updated));
+    if (wrong > pending - gains)
+        printf("%s golden%s not %s, from tests that also failed in another way\n",
+               GF_GROUPED(wrong - pending + gains), gf_plural(wrong - pending + gains),
+               json_is_true(json_object_get(results, "update")) ? "stored" : "offered");
     if (gains)
         printf("%s cycle golden%s improved; --update stores the gain\n", GF_GROUPED(gains), gf_plural(gains));
     GF_AUTO char *quoted = gf_shell_quote(out_dir);

@@ -15,7 +15,7 @@ in_browser() {
         sed '1,/^<body>/d' "$page"
     } >"$driven"
     # Containers have no user namespaces for the sandbox, and the page is our own. No host name resolves.
-    dom=$(HOME=$BATS_TEST_TMPDIR timeout 300 chromium --headless --no-sandbox --no-zygote --disable-gpu \
+    dom=$(HOME=$BATS_TEST_TMPDIR timeout 120 chromium --headless --no-sandbox --no-zygote --disable-gpu \
         --disable-dev-shm-usage --disable-background-networking --host-resolver-rules='MAP * ~NOTFOUND' \
         --user-data-dir="$BATS_TEST_TMPDIR/chromium" --window-size=1400,900 --virtual-time-budget=60000 \
         "$@" --dump-dom "file://$driven" 2>/dev/null | tail -c 2000)

@@ -13,8 +13,7 @@ static void assert_safe_name(const char *name, const char *expected) {
     assert_string_equal(safe, expected);
 }
 
-static void names_stay_as_they_are_where_they_can(void **state) {
-    (void)state;
+UNIT(names_stay_as_they_are_where_they_can) {
     assert_safe_name("scrolls right, 1.5 px", "scrolls right, 1.5 px");
     assert_safe_name("cámara", "cámara");
     assert_safe_name("..", "%2E%2E");
@@ -24,8 +23,7 @@ static void names_stay_as_they_are_where_they_can(void **state) {
     assert_safe_name("caf\xE9", "caf%E9");
 }
 
-static void any_bytes_give_one_component_of_their_own(void **state) {
-    (void)state;
+UNIT(any_bytes_give_one_component_of_their_own) {
     static const char alphabet[] = "./\\%2F@a \n\x01\xC3\xA9";
     struct {
         char *key, *value;
@@ -57,8 +55,7 @@ static bool would_collide(const char *a, const char *b) {
     return strcmp(first, second) == 0;
 }
 
-static void letter_case_does_not_tell_names_apart(void **state) {
-    (void)state;
+UNIT(letter_case_does_not_tell_names_apart) {
     assert_true(would_collide("Title", "tITLE"));
     assert_true(would_collide("ÉCRAN", "écran"));
     assert_false(would_collide("écran", "ecran"));
@@ -71,8 +68,7 @@ static void assert_default_dir(const char *test_file, const char *expected) {
     assert_string_equal(found, real);
 }
 
-static void the_golden_folder_is_at_the_nearest_golden_folder_or_repository(void **state) {
-    (void)state;
+UNIT(the_golden_folder_is_at_the_nearest_golden_folder_or_repository) {
     scratch_file("game/.git", "", 0);
     scratch_file("game/tests/golden", "a file, not a folder", 1);
     assert_default_dir("game/tests/deep/a_test.lua", "game/golden");
@@ -80,8 +76,7 @@ static void the_golden_folder_is_at_the_nearest_golden_folder_or_repository(void
     assert_default_dir("game/part/tests/a_test.lua", "game/part/golden");
 }
 
-static void a_path_is_within_a_folder_only_once_resolved(void **state) {
-    (void)state;
+UNIT(a_path_is_within_a_folder_only_once_resolved) {
     scratch_file("top/file", "", 0);
     assert_true(gf_path_is_within(scratch_path("top/new/../newer/"), scratch_path("top")));
     assert_false(gf_path_is_within(scratch_path("top/new/../../beside"), scratch_path("top")));

@@ -46,8 +46,7 @@ static int changed_colours(const GfImage *expected, const GfImage *actual, const
     return count;
 }
 
-static void finds_any_shift_of_a_window_on_a_world(void **state) {
-    (void)state;
+UNIT(finds_any_shift_of_a_window_on_a_world) {
     enum { MARGIN = 12 };
     uint64_t seed = 1;
     for (int round = 0; round < ROUNDS; round++) {
@@ -71,8 +70,7 @@ static void finds_any_shift_of_a_window_on_a_world(void **state) {
     }
 }
 
-static void finds_a_shift_beneath_a_panel_that_stands_still(void **state) {
-    (void)state;
+UNIT(finds_a_shift_beneath_a_panel_that_stands_still) {
     enum { PANEL = 16 };
     uint64_t seed = 2;
     GF_AUTO GfImage *expected = random_art(&seed, WIDTH, HEIGHT);
@@ -86,8 +84,7 @@ static void finds_a_shift_beneath_a_panel_that_stands_still(void **state) {
     assert_int_equal(shift.area.y, PANEL);
 }
 
-static void claims_nothing_of_unrelated_pictures(void **state) {
-    (void)state;
+UNIT(claims_nothing_of_unrelated_pictures) {
     uint64_t seed = 3;
     for (int round = 0; round < ROUNDS; round++) {
         GF_AUTO GfImage *expected = random_art(&seed, WIDTH, HEIGHT);
@@ -97,8 +94,7 @@ static void claims_nothing_of_unrelated_pictures(void **state) {
     }
 }
 
-static void something_that_vanishes_or_appears_is_no_shift_and_no_recolouring(void **state) {
-    (void)state;
+UNIT(something_that_vanishes_or_appears_is_no_shift_and_no_recolouring) {
     GF_AUTO GfImage *blank = flat_with_block((GfRect){0});
     for (int x = 0; x < WIDTH; x += 11) {
         GF_AUTO GfImage *block = flat_with_block((GfRect){x, x / 2, 8, 8});
@@ -109,8 +105,7 @@ static void something_that_vanishes_or_appears_is_no_shift_and_no_recolouring(vo
     }
 }
 
-static void finds_a_recolouring_only_if_every_pixel_follows_it(void **state) {
-    (void)state;
+UNIT(finds_a_recolouring_only_if_every_pixel_follows_it) {
     uint64_t seed = 4;
     GF_AUTO GfImage *expected = random_art(&seed, WIDTH, HEIGHT);
     GF_AUTO GfImage *actual = gf_image_copy(expected);
@@ -122,8 +117,7 @@ static void finds_a_recolouring_only_if_every_pixel_follows_it(void **state) {
     assert_int_equal(changed_colours(expected, actual, NULL), 0);
 }
 
-static void palette_entries_tell_apart_two_things_of_one_colour(void **state) {
-    (void)state;
+UNIT(palette_entries_tell_apart_two_things_of_one_colour) {
     GfRect second = {40, 40, 8, 8};
     GF_AUTO GfImage *expected = flat_with_block((GfRect){8, 8, 8, 8});
     GF_AUTO GfImage *actual = gf_image_copy(expected);
@@ -136,8 +130,7 @@ static void palette_entries_tell_apart_two_things_of_one_colour(void **state) {
     assert_int_equal(changed_colours(expected, actual, entries), 1);
 }
 
-static void a_tolerance_allows_exactly_what_it_says(void **state) {
-    (void)state;
+UNIT(a_tolerance_allows_exactly_what_it_says) {
     GF_AUTO GfImage *blank = flat_with_block((GfRect){0});
     GF_AUTO GfImage *block = flat_with_block((GfRect){10, 20, 3, 2});
     assert_true(gf_pictures_match(blank, block, &(GfTolerance){.max_pixels = 6}));
@@ -148,8 +141,7 @@ static void a_tolerance_allows_exactly_what_it_says(void **state) {
     assert_false(gf_pictures_match(blank, narrow, &(GfTolerance){.max_pixels = 1000}));
 }
 
-static void a_tolerance_that_checks_nothing_is_refused(void **state) {
-    (void)state;
+UNIT(a_tolerance_that_checks_nothing_is_refused) {
     GF_AUTO GfImage *image = gf_image_new(WIDTH, HEIGHT);
     assert_refused(gf_tolerance_check(&(GfTolerance){.max_pixels = WIDTH * HEIGHT}, image, &last_error),
                    "any picture");

@@ -21,6 +21,15 @@ function colourAt({ width, height, rgba }, x, y) {
   return alpha ? "#" + ((red << 16) | (green << 8) | blue).toString(16).toUpperCase().padStart(6, "0") : "clear";
 }
 
+// The changed pixel that lies nearest to the middle of them all.
+function middleChange({ width, rgba }) {
+  const changes = [];
+  new Uint32Array(rgba.buffer).forEach((pixel, i) => pixel === CHANGED && changes.push([i % width, Math.floor(i / width)]));
+  const middle = [0, 1].map((axis) => changes.reduce((sum, place) => sum + place[axis], 0) / changes.length);
+  const distance = ([x, y]) => Math.hypot(x - middle[0], y - middle[1]);
+  return changes.reduce((best, place) => (distance(place) < distance(best) ? place : best), changes[0] ?? [0, 0]);
+}
+
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 // Expected, actual and difference, with one zoom, one scroll position and one pixel cursor.
@@ -30,8 +39,7 @@ class Comparison {
     this.width = Math.max(...pictures.map((picture) => picture.width));
     this.height = Math.max(...pictures.map((picture) => picture.height));
     this.zoom = null; // to fit
-    const first = pictures.length === 3 ? new Uint32Array(pictures[2].rgba.buffer).indexOf(CHANGED) : -1;
-    this.cursor = first < 0 ? [this.width >> 1, this.height >> 1] : [first % this.width, (first / this.width) | 0];
+    this.cursor = pictures.length === 3 ? middleChange(pictures[2]) : [this.width >> 1, this.height >> 1];
 
     const button = (text, title, onclick) => el("button", { title, onclick }, text);
     this.modeButtons = Object.entries(pictures.length === 3 ? MODES : {}).map(([mode, text], i) =>

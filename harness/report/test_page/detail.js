@@ -22,13 +22,13 @@ const visible = (text) =>
 
 const section = (title, ...children) => el("section", el("h3", title), children);
 
-function gallery(entries) {
+function gallery(selector, entries) {
   const figures = entries.filter(([, url]) => url).map(([caption, url]) => {
     const enlarge = ({ currentTarget }) => currentTarget.parentNode.classList.toggle("large");
     return el("figure", el("figcaption", visible(caption)),
       el("button", { onclick: enlarge, title: "Enlarge" }, el("img", { src: url, alt: caption })));
   });
-  return figures.length > 0 && el("div.gallery", figures);
+  return figures.length > 0 && el(selector, figures);
 }
 
 function checkHeading(check) {
@@ -58,7 +58,7 @@ function pictureCheck(check) {
   else tell();
   const views = Object.entries(check.views ?? {}).map(([name, file]) => [name, fileUrl(file)]);
   return el("section", diagnosis(check), place,
-    gallery([["the frames before, slowed down", fileUrl(check.animation, "image/gif")], ...views]));
+    gallery("div.gallery", [["the frames before", fileUrl(check.animation, "image/gif")], ...views]));
 }
 
 function table(selector, headings, rows) {
@@ -140,7 +140,7 @@ function testDetail(test) {
     budgets.length > 0 && section("Budgets", table("table.budgets", ["Budget", "", ">Used", ">Headroom"], budgets.map(budgetRow))),
     nextSteps(test),
     others.length > 0 && section(changed.length + budgets.length ? "Other checks" : "Checks",
-      gallery(others.map((check) => [check.name, fileUrl(`${test.position}/${check.file}`)])),
+      gallery("div.gallery.full", others.map((check) => [check.name, fileUrl(`${test.position}/${check.file}`)])),
       table("table", ["Name", "Kind", ">Frame", "Result"], otherRows)),
     test.log?.length > 0 && section("The ROM's log", el("pre.scrolls.log", visible(test.log.join("\n")))),
     test.output && section("Printed by the test", el("pre.scrolls", visible(test.output))),

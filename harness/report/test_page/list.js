@@ -74,7 +74,8 @@ const chooseLinked = () => choose(tests.find((test) => `#${test.position + 1}` =
 
 for (const test of tests) {
   const [mark, tone] = MARKS[test.status] ?? MARKS.error;
-  const cause = wentWrong(test) && test.checks?.find((check) => check.diagnosis)?.diagnosis.text;
+  const cause = wentWrong(test) &&
+    (test.checks?.find((check) => check.diagnosis)?.diagnosis.text ?? visible(test.messages?.[0]).replace(/^.*?:\d+: /, ""));
   test.words = [test.status, test.suite, test.name, test.messages].join(" ").toLowerCase();
   test.row = el("div.row", { role: "option", id: `test-${test.position}`, title: test.name, onclick: () => choose(test) },
     el(`b.${tone}`, { role: "img", "aria-label": test.status }, mark), el("span", visible(test.name)),

@@ -1,0 +1,147 @@
+#!/usr/bin/env bats
+load common
+load maze
+
+PENDING=goldframe-out/failures/maze/one/pending.json
+
+# Leaves three changed goldens pending.
+fail_three() {
+    maze_test maze_test.lua faults_md.bin <<'LUA'
+for _, name in ipairs { "one", "three", "two" } do
+  test(name, function(m) plant(m, "blemish", 1) m:golden("screen") end)
+end
+LUA
+    run -0 goldframe test --update
+    FAULT=1 run -1 goldframe test
+    says "3 goldens pending"
+}
+
+edit_json() {
+    jq "$1" "$2" >edited.json
+    mv edited.json "$2"
+}
+
+@test "accept needs only the output folder, in another clone" {
+    fail_three
+    mkdir -p clone/.git clone/deep
+    cp -r golden clone/
+    mv goldframe-out clone/deep/downloaded
+    cd clone/deep
+    run -0 goldframe accept --out downloaded
+    says "3 accepted"
+    run -0 goldframe accept --out downloaded
+    says "no golden is pending"
+    cd ../..
+    FAULT=1 run -0 goldframe test --golden clone/golden
+}
+
+@test "accept takes only what -k names" {
+    fail_three
+    run -0 goldframe accept -k TWO
+    says "accepted golden/maze/two/screen.png"
+    FAULT=1 run -1 goldframe test
+    says "1 passed, 2 failed"
+    run -2 goldframe accept -k four
+    run -2 goldframe accept --out nowhere
+}
+
+@test "accept refuses a golden that has changed since, but not one that was only packed anew" {
+    fail_three
+    convert golden/maze/one/screen.png -negate golden/maze/one/screen.png
+    convert golden/maze/two/screen.png png8:golden/maze/two/screen.png
+    rm golden/maze/three/screen.png
+    cp golden/maze/one/screen.png theirs.png
+    run -1 goldframe accept
+    says "golden/maze/one/screen.png has changed since the test ran"
+    says "golden/maze/three/screen.png has been deleted since"
+    says "1 accepted, 0 skipped, 2 refused"
+    cmp theirs.png golden/maze/one/screen.png
+}
+
+@test "an edited output folder cannot send a file outside the golden folder" {
+    fail_three
+    before=$(snapshot)
+    cp "$PENDING" sound.json
+    for edit in '.folder = "../maze"' '.goldens[0].file = "../../../a.png"' '.goldens[0].file = "CMakeLists.txt"' \
+        ".golden_dir = \"$BATS_FILE_TMPDIR/elsewhere\"" '.goldens[0].actual = "../sound.json"' '.version = 2'; do
+        jq "$edit" sound.json >"$PENDING"
+        run -2 goldframe accept -k one
+    done
+    says "its format is version 2, and this goldframe reads version 1"
+    [ "$(snapshot)" = "$before" ]
+    [ ! -e "$BATS_FILE_TMPDIR/elsewhere" ]
+}
+
+@test "suites of one name with different golden folders stay apart" {
+    for game in a b; do
+        mkdir -p $game/golden
+        maze_test $game/maze_test.lua faults_md.bin <<<"test('t', function(m) m:golden('$game') end)"
+    done
+    run -1 goldframe test
+    run -0 goldframe accept
+    run -0 goldframe test
+    [ "$(echo ./*/golden/maze/t/*)" = "./a/golden/maze/t/a.png ./b/golden/maze/t/b.png" ]
+}
+
+@test "review takes, skips and quits by key, and an arrow key is no answer" {
+    fail_three
+    run -0 goldframe review < <(printf '\033[As\na\nq')
+    says "[1 of 3] maze: one: screen"
+    says "64 pixels"
+    says "accepted golden/maze/three/screen.png"
+    says "1 accepted, 2 skipped"
+    run -0 goldframe review </dev/null
+    says "0 accepted, 2 skipped"
+    run -0 goldframe review <<<A
+    FAULT=1 run -0 goldframe test
+}
+
+@test "a terminal gets pictures in review, and a progress bar where a log gets plain lines" {
+    fail_three
+    never_says $'\033'
+    export TERM=xterm
+    run -0 script -qec 'stty cols 100 rows 40; goldframe review </dev/null' /dev/null
+    says $'\033[38;2;255;0;200m'
+    says "pixel for pixel, from"
+    run -0 script -qec 'goldframe test' /dev/null
+    says "] 2 of 3"
+}
+
+run_shards() {
+    for i in 1 2 3; do
+        FAULT=1 run -1 goldframe test --shard "$i/3" --out "shard$i"
+    done
+}
+
+@test "merged shards equal one run, and their goldens can be accepted" {
+    fail_three
+    run_shards
+    run -1 goldframe merge shard3 shard1/ shard2 --out merged
+    says "0 passed, 3 failed"
+    rm -r shard?
+    same='[.summary, (.tests[] | del(.seconds, .rerun))]'
+    [ "$(result "$same" merged)" = "$(result "$same")" ]
+    diff -r merged/failures goldframe-out/failures
+    [ "$(xmllint --xpath 'count(//failure)' merged/junit.xml)" = 3 ]
+    run -0 goldframe accept --out merged
+    says "3 accepted"
+}
+
+@test "merge fails if a shard is missing, there twice, unfinished or from another run" {
+    fail_three
+    run_shards
+    run -2 goldframe merge shard1 shard3 --out merged
+    says "shard 2/3 is missing"
+    run -2 goldframe merge shard1 shard2 shard3 shard2 --out merged
+    says "shard 2/3 is there twice"
+    run -2 goldframe merge shard1 shard2 shard3 goldframe-out --out merged
+    says "merge the shards of one run"
+    run -2 goldframe merge shard1 shard2 shard3 --out shard1
+    edit_json '.version = 9' shard3/results.json
+    run -2 goldframe merge shard1 shard2 shard3 --out merged
+    says "version 9"
+    rm shard2/results.json
+    run -2 goldframe merge shard1 shard2 shard3 --out merged
+    says "shard2 has no results.json"
+    [ ! -e merged/results.json ]
+}

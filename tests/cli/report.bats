@@ -1,0 +1,115 @@
+#!/usr/bin/env bats
+load common
+load maze
+load browser
+
+fail_on_a_blemish() {
+    maze_test maze_test.lua faults_md.bin <<'LUA'
+test("holds", function(m) m:golden("screen") end)
+test("has a blemish", function(m) plant(m, "blemish", 1) m:golden("screen") end)
+LUA
+    run -0 goldframe test --update
+    FAULT=1 run -1 goldframe test
+}
+
+# remake JQ: edits the results, and writes every form of them to remade/.
+remake() {
+    jq "$1" goldframe-out/results.json >edited.json
+    mv edited.json goldframe-out/results.json
+    run -1 goldframe merge goldframe-out --out remade
+}
+
+@test "the report stands alone, puts failures first, and works by keyboard and pointer" {
+    fail_on_a_blemish
+    mv goldframe-out/report.html .
+    rm -r goldframe-out golden
+    in_browser report.html <<'JS'
+while (!all(".stage").length) await pause();
+shows(".row", "has a blemish");
+shows(".diagnosis", "64 pixels");
+equal(all(".stage img").map((image) => image.alt + image.naturalWidth).join(), "expected320,actual320,difference320");
+const gallery = all(".gallery img");
+check(gallery.every((image) => image.naturalWidth > 0), "a view or the animation is broken");
+check(gallery[0].src.startsWith("data:image/gif") && gallery.some((image) => image.alt === "plane_a"), "no context");
+shows("main", "goldframe test maze_test.lua");
+one("a[download='input.replay']");
+
+point(one(".stage"), "pointermove", 47.5 / 320, 63.5 / 224);
+shows(".close-up", "expected #000049actual #FFFFFFx 47, y 63: differs");
+press("p");
+press("ArrowRight");
+shows(".close-up", "x 48, y 63: the same");
+const width = one(".stage").offsetWidth;
+press("+");
+check(one(".stage").offsetWidth > width, "it did not zoom");
+equal(getComputedStyle(one(".stage img")).imageRendering, "pixelated");
+
+press("2");
+Object.assign(one("[type=range]"), { value: 25 }).dispatchEvent(new Event("input"));
+check(getComputedStyle(all(".slider .layer")[1]).clipPath.includes("25%"), "the slider does not clip");
+press("3");
+equal(all(".blink .layer")[1].getAnimations().length, 1);
+
+const light = getComputedStyle(document.body).backgroundColor;
+press("t");
+check(getComputedStyle(document.body).backgroundColor !== light, "the theme did not change");
+press("j");
+shows("h2", "holds");
+one(".gallery img[alt=screen]");
+JS
+}
+
+@test "the report holds 1,000 tests, budgets and cycle changes, and GitHub gets them too" {
+    fail_on_a_blemish
+    # shellcheck disable=SC2016 # the variables are jq's
+    GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary.md remake '.tests[1].checks += [
+        { kind: "budget", name: "draw", frame: 1, status: "passed", used: 300, limit: 1200, unit: "cycles" },
+        { kind: "budget", name: "move", frame: 1, status: "failed", used: 1412, limit: 1200, unit: "cycles" },
+        { kind: "cycles", name: "timing", frame: 1, status: "failed",
+          changes: [{ name: "move max", before: 1000, after: 1412 }] }]
+        | .tests |= [range(1000) as $i | .[$i % 2] | .name += " \($i)"]'
+    says '::error file=maze_test.lua,line=6,title=has a blemish 1::maze_test.lua:6: golden "screen" differs'
+    grep -F '| move max | 1,000 | 1,412 | +41.2% |' summary.md
+    (($(stat -c %s summary.md) < 100000))
+    in_browser remade/report.html <<'JS'
+equal(all(".row").length, 1000);
+equal(all(".row").findIndex((row) => row.textContent.includes("holds")), 500);
+shows(".budgets", "300 of 1,200 cycles900 spare (75%)");
+shows(".budgets", "212 over");
+equal(one(".meter i").style.width, "25%");
+shows(".changes", "+41.2%");
+press("/");
+Object.assign(document.activeElement, { value: "blemish 999" }).dispatchEvent(new Event("input"));
+equal(all(".row:not([hidden])").length, 1);
+shows("h2", "has a blemish 999");
+while (!all(".stage").length) await pause();
+JS
+}
+
+@test "hostile names and logs stay text everywhere, and their goldens stay in the golden folder" {
+    mkdir game
+    cd game
+    maze_test maze_test.lua faults_md.bin <<'LUA'
+local hostile = "../../</script><script>alert(1)</script>\"'&]]>\27[2J\1\255%0A,\n::warning::x ##[error]y|"
+test(hostile, function(m) print(hostile) m:golden(hostile) m:golden("..") end)
+test("..", function(m) m:golden("/tmp/a") end)
+LUA
+    run -1 goldframe test
+    GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=../summary.md remake '.tests[0].log = [.tests[0].name, "<!--<script>"]'
+    never_says $'\033'
+    never_says '##['
+    [ "$(grep -c '^ *::' <<<"$output")" = 2 ]
+    says 'title=../../</script><script>alert(1)</script>"'"'"'&]]>\x1B[2J\x01�%250A%2C%0A\x3A%3Awarning'
+    run -1 grep '<script' ../summary.md
+    [[ $(xmllint --xpath 'string(//testcase/@name)' remade/junit.xml) == '../../</script><script>alert(1)'* ]]
+    in_browser remade/report.html <<'JS'
+equal(all("script").length, 3);
+shows("h2", "\x3c/script>\x3cscript>alert(1)\x3c/script>\"'&]]>\u241b[2J");
+shows(".log", "\x3c!--\x3cscript>");
+JS
+    run -0 goldframe accept
+    never_says $'\033'
+    run -0 goldframe test
+    [ "$(find golden -mindepth 3 -maxdepth 3 -name '*.png' | wc -l)" = 3 ]
+    [ "$(find .. -name '*.png' -not -path '*/failures/*' -not -path '*/chromium/*' | wc -l)" = 3 ]
+}
