@@ -1,0 +1,3 @@
+add_executable(bare_loop bare_loop.c)
+target_include_directories(bare_loop SYSTEM PRIVATE ${GF_LIBRETRO_INCLUDE})
+target_link_libraries(bare_loop PRIVATE ${CMAKE_DL_LIBS})
