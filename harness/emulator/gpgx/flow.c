@@ -5,6 +5,8 @@
 #include "tap_parts.h"
 
 enum { DEEPEST_INTERRUPT = 16, KNOWN_LOOPS = 256, BRANCH_CYCLES = 10, NO_ADDRESS = 1 };
+/* A wait starts this early, so that its first turn costs no more than falling through would have. */
+enum { TAKEN_EXTRA_CYCLES = 2 };
 /* The core's table has the cycles of a DBcc that falls through, and its handler takes 2 off if it branches.
  */
 enum { DECREMENT_TABLE_CYCLES = 12 };
@@ -68,7 +70,7 @@ __attribute__((noinline)) static void meet_loop(M68000Loop loop, uint64_t time) 
     M68000LoopKind kind =
         gf_gpgx.wants & GF_TRACE_LOAD ? gf_m68000_judge_loop(&cpu, loop) : M68000_LOOP_WORKS;
     if (kind == M68000_LOOP_WAITS)
-        begin_wait((Wait){POLLING, loop}, time, loop.head, gpgx_sp(0));
+        begin_wait((Wait){POLLING, loop}, time - TAKEN_EXTRA_CYCLES, loop.head, gpgx_sp(0));
     else if (kind == M68000_LOOP_POLLS)
         flow.busy_poll = loop.tail;
     else
