@@ -5,7 +5,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "console/megadrive/cartridge.h"
+#include "emulator/gpgx/cpu.h"
 #include "emulator/gpgx/state.h"
+#include "emulator/libretro/host.h"
 #include "megadrive_rig.h"
 
 enum { ROM_SIZE = 0x8000, SMD_HEADER = 512, SMD_BLOCK = 0x4000, COUNTRIES = 0x1F0, BATTERY_FIELD = 0x1B0 };
@@ -148,6 +150,16 @@ UNIT(a_state_of_another_layout_is_refused) {
     assert_refused(gf_gpgx_read_video(saved, sizeof saved, GF_NTSC, &video, &last_error), "not known");
 }
 
+UNIT(the_tap_refuses_a_cpu_that_the_save_state_does_not_bear_out) {
+    static const uint8_t blank[GPGX_STATE_VIDEO_END * 2];
+    md_close(NULL);
+    GfMachineDesc desc = {.rom = GF_ROM_DIR "/puppet_md.bin", .core = getenv("GPGX_CORE")};
+    assert_ok(md = gf_open(&desc, &last_error));
+    const GfRetro *retro = (const GfRetro *)gf_machine_emulator(md);
+    assert_refused(gf_gpgx_find_cpu(&retro->core, blank, sizeof blank, &(GpgxCpu){0}, &last_error),
+                   "not the one in its save state");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copier_formats_load_as_the_plain_rom),
@@ -158,6 +170,7 @@ int main(void) {
         cmocka_unit_test(memory_reads_as_the_68000_sees_it),
         cmocka_unit_test(a_battery_save_starts_blank_and_outlasts_the_power),
         cmocka_unit_test(a_state_of_another_layout_is_refused),
+        cmocka_unit_test(the_tap_refuses_a_cpu_that_the_save_state_does_not_bear_out),
     };
     return cmocka_run_group_tests(tests, NULL, md_close);
 }

@@ -58,8 +58,8 @@ uint16_t gf_gpgx_tap_word(uint32_t address) {
     return gpgx_word(&gf_gpgx.cpu, address);
 }
 
-void gf_gpgx_hold_back(GfEvent event) {
-    arrput(gf_gpgx.late, event);
+GfEvent *gf_gpgx_hold_back(void) {
+    return arraddnptr(gf_gpgx.late, 1);
 }
 
 void gf_gpgx_stall(uint64_t start, uint64_t end) {
@@ -71,7 +71,7 @@ void gf_gpgx_stall(uint64_t start, uint64_t end) {
         gf_events_add(gf_gpgx.events,
                       (GfEvent){.time = start, .kind = GF_EVENT_STALL, .cycles = split - start});
     if (end > split)
-        gf_gpgx_hold_back((GfEvent){.time = split, .kind = GF_EVENT_STALL, .cycles = end - split});
+        *gf_gpgx_hold_back() = (GfEvent){.time = split, .kind = GF_EVENT_STALL, .cycles = end - split};
     gf_gpgx.last_time = end;
 }
 

@@ -46,16 +46,18 @@ static inline bool gpgx_takes_vblank(void) {
     return gf_gpgx.cpu.control->interrupt_mask < M68000_MASK_VBLANK;
 }
 
-void gf_gpgx_hold_back(GfEvent event);
+/* A place among the next frame's first events. */
+GfEvent *gf_gpgx_hold_back(void);
 
-/* Times are kept in order: the core's clock steps back a little at the end of some transfers. */
+/* Times are kept in order: the core's clock steps back a little at the end of some transfers. The event is
+   built in place, because a copy of fields just stored would stall the host for longer than all the rest. */
 static inline void gpgx_emit(GfEventKind kind, uint64_t time, uint32_t from, uint32_t to, uint32_t sp) {
+    GfEvents *events = gf_gpgx.events;
     time = gf_gpgx.last_time = time < gf_gpgx.last_time ? gf_gpgx.last_time : time;
-    GfEvent event = {.time = time, .kind = kind, .from = from, .to = to, .sp = sp};
-    if (time <= gf_gpgx.frame_end)
-        gf_events_add(gf_gpgx.events, event);
-    else
-        gf_gpgx_hold_back(event);
+    GfEvent *event = time <= gf_gpgx.frame_end ? &events->batch[events->count++] : gf_gpgx_hold_back();
+    *event = (GfEvent){.time = time, .kind = kind, .from = from, .to = to, .sp = sp};
+    if (events->count == GF_EVENT_BATCH)
+        gf_events_flush(events);
 }
 
 /* tap.c */
