@@ -53,9 +53,9 @@ GfDiagnosis gf_diagnose_briefly(const GfMismatch *mismatch, const GfDifference *
     return diagnosis;
 }
 
-static GfDiagnosis describe_shift(GfShift shift, const GfImage *actual) {
+static GfDiagnosis describe_shift(GfShift shift, const GfImage *actual, const char *layer) {
     GfDiagnosis diagnosis = {.kind = "shift"};
-    say(&diagnosis, "the same picture, shifted");
+    say(&diagnosis, "the same picture, %s%s%sshifted", layer ? "with " : "", layer ? layer : "", layer ? " " : "");
     if (shift.x)
         say(&diagnosis, " %d px %s%s", abs(shift.x), shift.x > 0 ? "right" : "left", shift.y ? " and" : "");
     if (shift.y)
@@ -228,6 +228,25 @@ static void say_origins(GfDiagnosis *diagnosis, GfMachine *machine, const GfOrig
     }
 }
 
+/* If one view draws all of the change, and has only moved behind or between the others, gives its name. */
+static const char *find_shifted_layer(const GfMismatch *mismatch, GfDifference difference, const GfOrigin *origins,
+                                      GfShift *shift) {
+    GF_AUTO GfImage *marked = gf_image_copy(difference.marked);
+    size_t area = gf_image_area(marked);
+    const char *layer = NULL;
+    for (size_t i = 0; i < area && !layer; i++)
+        layer = marked->pixels[i] == GF_MARK_CHANGED ? origins[i].view : NULL;
+    for (size_t i = 0; layer && i < area; i++) {
+        if (!origins[i].view || strcmp(origins[i].view, layer) == 0)
+            continue;
+        if (marked->pixels[i] == GF_MARK_CHANGED)
+            return NULL;
+        marked->pixels[i] = GF_MARK_MASKED;
+    }
+    difference.marked = marked;
+    return layer && gf_find_shift(mismatch->expected, mismatch->actual, &difference, shift) ? layer : NULL;
+}
+
 static int16_t *entries_of(const GfOrigin *origins, size_t count) {
     int16_t *entries = gf_alloc(count, sizeof *entries);
     for (size_t i = 0; i < count; i++)
@@ -242,7 +261,7 @@ GfDiagnosis gf_diagnose(GfMachine *machine, const GfMismatch *mismatch, const Gf
         return diagnosis;
     GfShift shift;
     if (gf_find_shift(expected, actual, difference, &shift))
-        return describe_shift(shift, actual);
+        return describe_shift(shift, actual, NULL);
 
     const char *view = mismatch->source.view;
     bool whole = false;
@@ -251,6 +270,9 @@ GfDiagnosis gf_diagnose(GfMachine *machine, const GfMismatch *mismatch, const Gf
         origins = strcasecmp(view, "screen") == 0
                       ? screen_origins(machine, mismatch, difference->marked, &whole)
                       : plane_origins(machine, mismatch, difference->marked);
+    const char *layer = whole ? find_shifted_layer(mismatch, *difference, origins, &shift) : NULL;
+    if (layer)
+        return describe_shift(shift, actual, layer);
     GF_AUTO int16_t *entries = whole ? entries_of(origins, gf_image_area(actual)) : NULL;
     GfRecolouring *changes = gf_find_recolouring(expected, actual, difference, entries);
     if (changes)

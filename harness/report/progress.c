@@ -145,7 +145,7 @@ static void print_goldens(const json_t *results, const char *out_dir) {
     if (updated)
         printf("%s golden%s stored\n", GF_GROUPED(updated), gf_plural(updated));
     if (wrong > pending - gains)
-        printf("%s golden%s not %s, from tests that also failed in another way\n",
+        printf("%s golden%s not %s: a test that also fails in another way gives none\n",
                GF_GROUPED(wrong - pending + gains), gf_plural(wrong - pending + gains),
                json_is_true(json_object_get(results, "update")) ? "stored" : "offered");
     if (gains)

@@ -145,3 +145,23 @@ run_shards() {
     says "shard2 has no results.json"
     [ ! -e merged/results.json ]
 }
+
+@test "cycle figures are reviewed and accepted as pictures are" {
+    write_test load_test.lua crash_md.bin <<'LUA'
+test("idles", function(m)
+  m:run(20)
+  if os.getenv("FAULT") then m:hold("up+a") end
+  m:profile(10):golden("timing")
+end)
+LUA
+    mkdir golden
+    run -0 goldframe test --update
+    sed -i 's/$/\r/' golden/load/idles/timing@gpgx-ntsc.txt
+    FAULT=1 run -1 goldframe test
+    sed -i 's/\r$//' golden/load/idles/timing@gpgx-ntsc.txt
+    run -0 goldframe review <<<a
+    says "before       after"
+    says "check_combinations"
+    says "1 accepted"
+    FAULT=1 run -0 goldframe test
+}

@@ -5,7 +5,7 @@ load maze
 # Each fault comes more than a second before its check, so that timing is no part of the answer.
 plant_all_faults() {
     maze_test maze_test.lua "$1" <<'LUA'
-for variable, value in pairs { shift = 3, tint = 1, blemish = 1, costume = 1, maze = 1 } do
+for variable, value in pairs { shift = 3, slip = 5, tint = 1, blemish = 1, costume = 1, maze = 1 } do
   test(variable, function(m) plant(m, variable, value) m:run(70) m:golden("screen") end)
 end
 for name, frames in pairs { slow = 8, quick = 11 } do
@@ -28,12 +28,14 @@ diagnosis() {
 
 @test "each planted fault is named on the Mega Drive" {
     plant_all_faults faults_md.bin
+    [ "$(diagnosis slip)" = "shift: the same picture, with plane_a shifted 5 px up" ]
     [[ $(diagnosis blemish) == *"drawn by plane_a cell (5, 7) (tile 3)" ]]
     [[ $(diagnosis costume) == "colours: "*"#FFFF00 is now #FFFFFF (palette entry 3)" ]]
 }
 
 @test "each planted fault is named on the GBA" {
     plant_all_faults faults_gba.gba
+    [ "$(diagnosis slip)" = "shift: the same picture, with bg0 shifted 5 px up" ]
     [[ $(diagnosis blemish) == *"drawn by bg0 cell (5, 7) (tile 3)" ]]
     [[ $(diagnosis costume) == "colours: "*"#FFFF00 is now #FFFFFF (palette entry 259)" ]]
 }

@@ -39,7 +39,7 @@ static void show_faults(uint16_t covered_tile) {
     OAM[0] = (uint8_t)(SPRITE_Y - shift);
     OAM[1] = SPRITE_X;
     OAM[2] = costume ? BLOCK_TILE : FIGURE_TILE;
-    REG_BGVOFS(0) = shift;
+    REG_BGVOFS(0) = shift + slip;
     BLEMISH_CELL = blemish ? BLOCK_TILE : covered_tile;
 }
 

@@ -32,7 +32,7 @@ static void show_faults(void) {
     uint16_t palette[] = {0, NAVY, tint ? RED : GREEN, WHITE, YELLOW};
     uint16_t sprite[] = {SPRITE_ORIGIN + SPRITE_Y - shift, 0, costume ? BLOCK_TILE : FIGURE_TILE,
                          SPRITE_ORIGIN + SPRITE_X};
-    uint16_t scroll = shift, cell = blemish ? BLOCK_TILE : covered_tile;
+    uint16_t scroll = shift + slip, cell = blemish ? BLOCK_TILE : covered_tile;
     video_write(MD_WRITE_CRAM(0), palette, sizeof palette / sizeof *palette);
     video_write(MD_WRITE_VRAM(VRAM_SPRITES), sprite, sizeof sprite / sizeof *sprite);
     video_write(MD_WRITE_VSRAM(0), &scroll, 1);

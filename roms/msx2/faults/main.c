@@ -39,7 +39,7 @@ static void draw_maze(void) {
 
 static void show_faults(void) {
     palette[WALL] = tint ? RED : GREEN;
-    vdp_set_register(VDP_R_SCROLL, shift);
+    vdp_set_register(VDP_R_SCROLL, shift + slip);
     vdp_set_palette(palette);
     put_tile(blemish ? BLOCK_TILE : covered_tile, BLEMISH_COLUMN, BLEMISH_ROW);
 }
