@@ -3,7 +3,7 @@
 #include <stdint.h>
 
 volatile uint8_t shift;   /* moves the whole picture up, in pixels */
-volatile uint8_t slip; /* moves the maze up and leaves the sprite, where there is one */
+volatile uint8_t slip;    /* moves the maze up and leaves the sprite, where there is one */
 volatile uint8_t drift;   /* is added to `shift` in each frame */
 volatile uint8_t tint;    /* turns the walls, palette entry WALL, from green to red */
 volatile uint8_t blemish; /* puts a solid block in one cell */

@@ -55,7 +55,8 @@ GfDiagnosis gf_diagnose_briefly(const GfMismatch *mismatch, const GfDifference *
 
 static GfDiagnosis describe_shift(GfShift shift, const GfImage *actual, const char *layer) {
     GfDiagnosis diagnosis = {.kind = "shift"};
-    say(&diagnosis, "the same picture, %s%s%sshifted", layer ? "with " : "", layer ? layer : "", layer ? " " : "");
+    say(&diagnosis, "the same picture, %s%s%sshifted", layer ? "with " : "", layer ? layer : "",
+        layer ? " " : "");
     if (shift.x)
         say(&diagnosis, " %d px %s%s", abs(shift.x), shift.x > 0 ? "right" : "left", shift.y ? " and" : "");
     if (shift.y)
@@ -229,8 +230,8 @@ static void say_origins(GfDiagnosis *diagnosis, GfMachine *machine, const GfOrig
 }
 
 /* If one view draws all of the change, and has only moved behind or between the others, gives its name. */
-static const char *find_shifted_layer(const GfMismatch *mismatch, GfDifference difference, const GfOrigin *origins,
-                                      GfShift *shift) {
+static const char *find_shifted_layer(const GfMismatch *mismatch, GfDifference difference,
+                                      const GfOrigin *origins, GfShift *shift) {
     GF_AUTO GfImage *marked = gf_image_copy(difference.marked);
     size_t area = gf_image_area(marked);
     const char *layer = NULL;

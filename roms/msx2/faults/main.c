@@ -10,7 +10,8 @@ static uint8_t covered_tile; /* what the blemish hides */
 
 static void load_tiles(void) {
     for (uint8_t y = 0; y < 8; y++) {
-        vdp_seek(TILE_PAGE, 0, y, VDP_WRITE);
+        VdpAddress row = {TILE_PAGE * 2, (y & 1) << 7, y >> 1 | VDP_WRITE}; /* a row is 128 bytes */
+        vdp_seek(&row);
         for (uint8_t x = 0; x < TILES * 8; x += 2) {
             vdp_data_port = tile_pixel(x / 8, x % 8, y) << 4 | tile_pixel(x / 8, x % 8 + 1, y);
         }

@@ -18,7 +18,8 @@ uint8_t keys[KEY_ROWS];
 static void fill_with_noise(void) {
     uint16_t noise = 1;
     for (uint8_t bank = 0; bank < (MSX_VERSION ? BANKS : 1); bank++) {
-        vdp_seek(bank >> 1, 0, bank << 7, VDP_WRITE);
+        VdpAddress start = {bank, 0, VDP_WRITE};
+        vdp_seek(&start);
         for (uint16_t left = BANK_SIZE; left; left--) {
             noise ^= noise << 7;
             noise ^= noise >> 9;
