@@ -16,10 +16,10 @@ GfGolden *gf_golden_open_picture(GfChecks *checks, const char *name, GfError *er
     if (!golden || !golden->bytes || golden->picture)
         return golden;
     golden->picture = gf_png_decode(golden->bytes, golden->size, error);
-    if (golden->picture)
+    if (golden->picture || !gf_golden_can_fail(checks, golden))
         return golden;
     gf_error_prefix(error, "%s", golden->path);
-    gf_error_append(error, "; restore it, or delete it and run with --update");
+    gf_error_append(error, "; restore it, or replace it with --update");
     return NULL;
 }
 

@@ -113,12 +113,14 @@ LUA
     [ "$(snapshot)" = "$before" ]
 }
 
-@test "a Git LFS pointer or a damaged file is named, and not overwritten" {
+@test "a damaged golden is named and can be updated, and a Git LFS pointer is named and kept" {
     stored_golden
     truncate -s 100 "$GOLDEN"
     run goldframe test
     ((status != 0))
     says "$GOLDEN: the PNG file is damaged"
+    run -0 goldframe test --update
+    run -0 goldframe test
     printf 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n' >"$GOLDEN"
     run goldframe test --update
     ((status != 0))
