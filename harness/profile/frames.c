@@ -173,3 +173,7 @@ size_t gf_first_command(const GfFigures *figures, int frame) {
     }
     return low;
 }
+
+uint64_t gf_command_start(const GfFigures *figures, const GfEngineCommand *command) {
+    return figures->frames[command->frame - figures->frames[0].frame].start + command->start;
+}

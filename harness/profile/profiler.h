@@ -133,3 +133,5 @@ static inline uint64_t gf_function_mean(const GfFunction *function) {
 
 /* The position in `commands` of the first that began in this frame or later. */
 size_t gf_first_command(const GfFigures *figures, int frame);
+/* From the profile's start. */
+uint64_t gf_command_start(const GfFigures *figures, const GfEngineCommand *command);

@@ -61,6 +61,9 @@ typedef struct {
 
 GfCodeRange gf_symbols_range_at(const GfSymbols *symbols, uint32_t address);
 
+/* The memory area that holds an address, or NULL. */
+const GfMemoryArea *gf_area_at(const GfConsole *console, uint32_t address);
+
 /* Both are in the order of their addresses. The symbols are those that take memory, and do not overlap. */
 const GfSymbol *const *gf_symbols_layout(const GfSymbols *symbols, size_t *count);
 const GfSection *gf_symbols_sections(const GfSymbols *symbols, size_t *count);
@@ -68,6 +71,7 @@ const GfSection *gf_symbols_sections(const GfSymbols *symbols, size_t *count);
 typedef struct {
     const char *file; /* lasts as long as the table */
     int line;
+    uint32_t bytes_left; /* of its code, from the address that was asked for; at least 1 */
 } GfSourceLine;
 
 /* The line that an address was compiled from; `file` is NULL if that is not known. */

@@ -107,3 +107,17 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
     fputs("]\n}\n", file);
     return gf_stream_close(file, path, error);
 }
+
+static int by_start(const void *first, const void *second) {
+    const GfSlice *a = first, *b = second;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start)
+                                : (int)a->depth - (int)b->depth;
+}
+
+GfSlice *gf_slices_in_order(const GfSlice *slices, size_t count) {
+    if (count == 0)
+        return NULL;
+    GfSlice *sorted = gf_memdup(slices, count * sizeof *slices);
+    qsort(sorted, count, sizeof *sorted, by_start);
+    return sorted;
+}

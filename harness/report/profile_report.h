@@ -16,3 +16,5 @@ json_t *gf_function_json(const GfProfile *profile, const GfFunction *row);
 json_t *gf_command_json(const GfEngineCommand *command);
 /* For each node of the call tree, its cycles and those of all below it. The caller frees the array. */
 uint64_t *gf_node_totals(const GfFigures *figures);
+/* A copy to free, by start, and each caller before its callees. */
+GfSlice *gf_slices_in_order(const GfSlice *slices, size_t count);

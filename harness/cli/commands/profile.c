@@ -2,16 +2,20 @@
 #include "base/text.h"
 #include "check/budget.h"
 #include "cli/command.h"
+#include "report/profile_page.h"
 #include "report/profile_report.h"
+#include "report/profile_trace.h"
 
 static int frames, from = 1, top = 25;
-static const char *json_path, *budget_text;
+static const char *json_path, *trace_path, *html_path, *budget_text;
 static const char **functions, **idle;
 
 static const GfOption options[] = {
     {"frames", 0, "N", "the last frame to run", .number = &frames, .least = 1, .required = true},
     {"from", 0, "FRAME", "the first frame to measure (default 1)", .number = &from, .least = 1},
     {"json", 0, "FILE", "write every figure as JSON", .text = &json_path},
+    {"trace", 0, "FILE", "write every call as a trace for Perfetto", .text = &trace_path},
+    {"html", 0, "FILE", "write a page with each frame's picture, calls and source lines", .text = &html_path},
     {"budget", 0, "LIMIT", "fail if a frame lags, or is busy for more cycles than this, or than \"90%\"",
      .text = &budget_text},
     {"function", 0, "NAME", "measure only this function; may be repeated", .list = &functions},
@@ -30,18 +34,53 @@ static bool read_budget(const GfMachine *machine, int64_t *limit, GfError *error
     return true;
 }
 
+typedef struct {
+    GfProfile *profile;
+    GfTraceFile *trace;
+    GfProfilePage *page;
+} Outputs;
+
+static void add_frame(void *user, const GfFrameLoad *load, const GfFrameDetail *detail) {
+    Outputs *outputs = user;
+    if (outputs->trace)
+        gf_trace_add_frame(outputs->trace, outputs->profile->figures, load, detail);
+    if (outputs->page)
+        gf_profile_page_add_frame(outputs->page, load, detail);
+}
+
+static bool record(GfMachine *machine, Outputs *outputs, GfError *error) {
+    if (trace_path && !(outputs->trace = gf_trace_open(machine, trace_path, error)))
+        return false;
+    if (!gf_run(machine, from - 1, error))
+        return false;
+    if (html_path)
+        outputs->page = gf_profile_page_new(machine, frames - from + 1);
+    outputs->profile = gf_profile_begin_detailed(machine, &(GfProfileDesc){functions, idle, false},
+                                                 trace_path || html_path ? add_frame : NULL, outputs, error);
+    return outputs->profile && gf_run(machine, frames - from + 1, error) &&
+           gf_profile_end(outputs->profile, error);
+}
+
 static bool measure(GfMachine *machine, GfError *error) {
     int64_t limit;
-    if (!read_budget(machine, &limit, error) || !gf_run(machine, from - 1, error))
-        return false;
-    GfProfile *profile = gf_profile_begin(machine, &(GfProfileDesc){functions, idle, false}, error);
-    bool ok = profile && gf_run(machine, frames - from + 1, error) && gf_profile_end(profile, error);
+    Outputs outputs = {0};
+    bool ok = read_budget(machine, &limit, error) && record(machine, &outputs, error);
     if (ok)
-        gf_profile_print(stdout, profile, top);
+        gf_profile_print(stdout, outputs.profile, top);
+    if (outputs.trace && gf_trace_cut_at(outputs.trace))
+        printf("\nThe trace is as large as Perfetto loads, and leaves out the calls from frame %d on; reach "
+               "them "
+               "with --from.\n",
+               gf_trace_cut_at(outputs.trace));
     fflush(stdout);
-    ok = ok && (!json_path || gf_profile_write_json(profile, json_path, error)) &&
-         (!budget_text || gf_budget(NULL, profile, "frame", GF_MAX_CYCLES, limit, error));
-    gf_profile_free(profile);
+    /* A trace that ends in a crash is worth keeping. */
+    if (outputs.trace)
+        ok = gf_trace_close(outputs.trace, ok ? outputs.profile : NULL, ok ? error : &(GfError){0}) && ok;
+    ok = ok && (!json_path || gf_profile_write_json(outputs.profile, json_path, error)) &&
+         (!html_path || gf_profile_page_write(outputs.page, outputs.profile, limit, html_path, error)) &&
+         (!budget_text || gf_budget(NULL, outputs.profile, "frame", GF_MAX_CYCLES, limit, error));
+    gf_profile_page_free(outputs.page);
+    gf_profile_free(outputs.profile);
     return ok;
 }
 

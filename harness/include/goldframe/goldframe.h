@@ -8,3 +8,4 @@
 #include "machine.h"
 #include "profile.h"
 #include "scroll.h"
+#include "size.h"

@@ -190,6 +190,9 @@ GfSourceLine gf_symbols_line_at(GfSymbols *symbols, uint32_t address) {
         else
             high = middle;
     }
-    bool is_known = low > 0 && symbols->lines[low - 1].address >= range.symbol->address;
-    return is_known ? symbols->lines[low - 1].source : (GfSourceLine){0};
+    if (low == 0 || symbols->lines[low - 1].address < range.symbol->address)
+        return (GfSourceLine){0};
+    GfSourceLine source = symbols->lines[low - 1].source;
+    source.bytes_left = low < arrlen(symbols->lines) ? symbols->lines[low].address - address : UINT32_MAX;
+    return source;
 }

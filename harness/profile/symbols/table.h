@@ -50,7 +50,6 @@ void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol);
 char *gf_name_without_signature(char *name);
 /* Sorts what a reader added, and fills in the sizes that it left out. */
 void gf_symbols_index(GfSymbols *symbols);
-const GfMemoryArea *gf_area_at(const GfConsole *console, uint32_t address);
 
 /* Reads `symbols->bytes`. An ELF of another build than the ROM is refused. */
 bool gf_read_elf_symbols(GfSymbols *symbols, size_t size, GfError *error);

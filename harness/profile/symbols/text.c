@@ -66,7 +66,7 @@ static void add_sdcc_debug(GfSymbols *symbols, char *name, uint32_t address) {
         return;
     char scope = parts[0][0];
     if (scope == 'C' && gf_parse_integer(parts[2], 1, INT32_MAX, &line)) {
-        GfLineEntry entry = {address, {gf_symbols_keep(symbols, parts[1]), (int)line}};
+        GfLineEntry entry = {address, {gf_symbols_keep(symbols, parts[1]), .line = (int)line}};
         arrput(symbols->lines, entry);
     } else if (strchr("GFL", scope)) {
         GF_AUTO char *file = gf_format(scope == 'F' ? "%s.c" : "%s", parts[0] + 1);
@@ -93,6 +93,7 @@ static void add_sdcc(Reader *reader, char *name, uint32_t address) {
 /* The linker gives absolute areas no start, and lists ports and BIOS variables among the program's symbols.
  */
 static void finish_sdcc(GfSymbols *symbols) {
+    static const char *const variables[] = {"_DATA", "_INITIALIZED", "_BSS", "_HEAP", NULL};
     uint32_t lowest = UINT32_MAX;
     size_t kept = 0;
     for (ptrdiff_t i = 0; i < arrlen(symbols->sections); i++) {
@@ -101,7 +102,7 @@ static void finish_sdcc(GfSymbols *symbols) {
             continue;
         /* First values are stored in an area of their own, _INITIALIZER. */
         const GfMemoryArea *area = gf_area_at(symbols->rom->console, section.address);
-        section.is_stored = !area || !area->is_ram;
+        section.is_stored = (!area || !area->is_ram) && gf_index_of(variables, section.name) < 0;
         lowest = GF_MIN(lowest, section.address);
         symbols->sections[kept++] = section;
     }

@@ -5,7 +5,7 @@
 #include "check/budget.h"
 #include "check/golden_store.h"
 #include "machine/profiling.h"
-#include "script/state.h"
+#include "script/limit.h"
 
 #define PROFILE "profile"
 
@@ -75,23 +75,13 @@ static int run_ticks(lua_State *lua) {
                : gf_lua_raise(lua, &error);
 }
 
-/* Holds the name to the limit on top of the stack. A budget that is exceeded lets the test go on. */
+/* Holds the name to the limit on top of the stack. */
 static void check_limit(lua_State *lua, const char *name, GfMeasure measure) {
     const GfProfile *measured = profile_at(lua);
-    double number = lua_tonumber(lua, -1);
-    if (lua_type(lua, -1) == LUA_TSTRING && !gf_budget_is_count(name) &&
-        gf_parse_percent(lua_tostring(lua, -1), &number))
-        number = (double)gf_percent_of_frame(measured->machine, number);
-    else if (lua_type(lua, -1) != LUA_TNUMBER || !(number >= 0 && number < 0x1p62))
-        luaL_error(lua, "the budget on %s must be a number from 0 up%s, not %s", name,
-                   gf_budget_is_count(name) ? "" : ", or a share of a frame such as \"90%\"",
-                   luaL_tolstring(lua, -1, NULL));
+    int64_t limit = gf_lua_limit(lua, -1, name, gf_budget_is_count(name) ? 0 : measured->frame_cycles);
     GfError error;
-    if (gf_budget(gf_lua_script(lua)->checks, measured, name, measure, (int64_t)number, &error))
-        return;
-    if (error.status != GF_FAILED)
-        gf_lua_raise(lua, &error);
-    gf_lua_fail_later(lua, &error);
+    if (!gf_budget(gf_lua_checks_if_any(lua), measured, name, measure, limit, &error))
+        gf_lua_budget_failed(lua, &error);
 }
 
 /* p:budget(name, limit or { max =, mean =, per_frame = }) */
