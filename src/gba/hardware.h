@@ -6,10 +6,11 @@
 
 /* 32-bit code in the one memory that can fetch it without waiting. Repeat it on the declaration. */
 #define IWRAM_CODE __attribute__((section(".iwram"), target("arm"), long_call, noinline))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 /* A variable in the 256 KiB of slow RAM. It is not initialised. */
 #define EWRAM_DATA __attribute__((section(".sbss")))
 
-enum { SCREEN_WIDTH = 240, SCREEN_HEIGHT = 160, FRAME_CYCLES = 280896 };
+enum { SCREEN_WIDTH = 240, SCREEN_HEIGHT = 160, FRAME_LINES = 228, FRAME_CYCLES = 280896 };
 
 #define PALETTE ((volatile uint16_t *)0x05000000) /* 256 background colours, then 256 for sprites */
 #define VRAM ((volatile uint16_t *)0x06000000)
@@ -39,6 +40,7 @@ enum { DISPSTAT_IN_VBLANK = 1 << 0, DISPSTAT_VBLANK_IRQ = 1 << 3 };
 #define REG_BGVOFS(n) IO16(0x012 + 4 * (n))
 
 /* Screen pixel (x, y) shows the bitmap at (BG2X + PA x + PB y, BG2Y + PC x + PD y), all in 1/256 px. */
+enum { AFFINE_ONE = 256 };
 #define REG_BG2PA IO16(0x020)
 #define REG_BG2PB IO16(0x022)
 #define REG_BG2PC IO16(0x024)
@@ -84,5 +86,10 @@ enum { IRQ_VBLANK = 1 << 0 };
 
 #define REG_WAITCNT IO16(0x204)
 enum { WAITCNT_FAST_ROM = 0x4317 }; /* 3 waits and then 1, with prefetch: what retail cartridges use */
+
+/* Halts until the next vertical blank interrupt has been served. Thumb code only. */
+static inline void bios_wait_for_vblank(void) {
+    __asm__ volatile("swi 5" ::: "r0", "r1", "r2", "r3", "memory");
+}
 
 #endif

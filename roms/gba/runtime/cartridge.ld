@@ -30,6 +30,10 @@ SECTIONS {
         __iwram_end = .;
     } > iwram AT > rom
 
+    /* These are aligned to megabytes, so they come last, with everything else in the gap before them. */
+    .voxel_far : { *(.voxel_far) } > rom
+    .voxel_near : { *(.voxel_near) } > rom
+
     .bss (NOLOAD) : ALIGN(4) {
         __bss_start = .;
         *(.bss .bss.* COMMON)

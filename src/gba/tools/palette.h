@@ -1,0 +1,23 @@
+/* Chooses the 255 colours of the ground. */
+#ifndef VOXEL_TOOLS_PALETTE_H
+#define VOXEL_TOOLS_PALETTE_H
+
+#include "map.h"
+
+enum { PALETTE_SIZE = 256, RGB15_COLOURS = 1 << 15 };
+
+typedef struct {
+    uint16_t colours[PALETTE_SIZE];
+    int count;
+    uint8_t nearest[RGB15_COLOURS]; /* the entry for each RGB15 colour; never 0, which is the sky */
+    int distance[RGB15_COLOURS];    /* to that entry, squared */
+} Palette;
+
+uint16_t rgb15(Rgb colour);
+
+void palette_init(Palette *palette, Rgb sky);
+
+/* Adds entries, where they save the most error, until these colours are all exact or it is full. */
+void palette_fit(Palette *palette, const Rgb *colours, int count);
+
+#endif
