@@ -1,5 +1,4 @@
-/* Worlds in ROM, as png_to_map writes them. A cell is the VDP's word, with tiles and palettes counted from 0.
- */
+/* Worlds in ROM, as png_to_map writes them. A cell is the VDP's word. */
 #ifndef SCROLL_MAP_H
 #define SCROLL_MAP_H
 
@@ -11,11 +10,14 @@ typedef struct {
     const uint16_t *colours; /* 16 words to a palette line */
     uint16_t tile_count;
     uint16_t palette_count;
+    uint16_t first_tile, first_palette; /* where the map's cells expect them, before any tile_base */
 } ScrollArt;
 
+/* A block is 4x4 cells, stored as quarters: top left, top right, bottom left, bottom right. A quarter is its
+ * upper pair of cells and then its lower, each with the left cell in the high word. */
 enum {
-    SCROLL_BLOCK_SIZE = 32,    /* pixels each way */
-    SCROLL_BLOCK_PAIRS = 8,    /* a block is 4 rows of 2 pairs of cells, the left cell in the high word */
+    SCROLL_BLOCK_SIZE = 32, /* pixels each way */
+    SCROLL_BLOCK_PAIRS = 8,
     SCROLL_BLOCKS_ACROSS = 11, /* the most that a screen touches */
     SCROLL_BLOCKS_DOWN = 8,    /* the same, and the height of the plane */
 };

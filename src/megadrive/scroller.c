@@ -6,54 +6,78 @@
 #include "vdp_ports.h"
 
 enum { VIEW_WIDTH = 320, VIEW_HEIGHT = 224 };
-enum { STRIP = 16, STRIPS_DOWN = 15 };
-enum { PLANE_WIDTH = SCROLLER_PLANE_COLUMNS * 8, PLANE_HEIGHT = SCROLLER_PLANE_ROWS * 8 };
-enum { CELL_BYTES = 2, ROW_BYTES = SCROLLER_PLANE_COLUMNS * CELL_BYTES };
+enum { STRIP = 16, STRIPS_DOWN = 15, NO_STRIP = -1, JUMP = -2 };
+enum { PLANE_COLUMNS = 64, PLANE_WIDTH = PLANE_COLUMNS * 8, PLANE_HEIGHT = SCROLLER_PLANE_ROWS * 8 };
+enum { CELL_BYTES = 2, ROW_BYTES = PLANE_COLUMNS * CELL_BYTES, PAIR_BYTES = 4 };
 enum { SEND_SCROLL = 1, SEND_ROW = 2, SEND_COLUMN = 4, SEND_SCREEN = 8 };
 
-/* Keeps the compiler from moving the queue's contents across a write to `ready`, or past a DMA's start. */
-#define MEMORY_BARRIER() __asm__ volatile("" ::: "memory")
-
-/* A plane starts on an 8 KB boundary, so an offset in it never carries out of the command's address field. */
-SCROLLER_INLINE uint32_t transfer_command(const Scroller *scroller, uint16_t offset) {
-    return scroller->plane_command | (uint32_t)offset << 16;
+/* An interrupt may flush at any moment, so the queue is written only while `ready` is 0. */
+SCROLLER_INLINE void set_ready(Scroller *scroller, uint16_t send) {
+    __asm__ volatile("" ::: "memory");
+    scroller->ready = send;
+    __asm__ volatile("" ::: "memory");
 }
 
-SCROLLER_INLINE uint16_t in_plane(const ScrollerAxis *axis, uint32_t position) {
-    return (uint16_t)position + axis->shift;
+/* A strip's number is twice its block's, or one more: with that bit gone, it counts the bytes of grid
+ * entries. */
+SCROLLER_INLINE int16_t entry_offset(int16_t strip) {
+    return strip & ~1;
 }
 
-/* The world's strip that lies `count` past the camera's. */
-SCROLLER_INLINE int16_t strip_ahead(const ScrollerAxis *axis, int16_t count) {
-    int16_t strip = axis->strip + count;
-    while (strip >= axis->strips)
-        strip -= axis->strips;
-    return strip;
+/* A row's upper and lower cells are each cut in two at the plane's seam. Where the seam is out of sight, the
+ * cut comes before the last block instead: one shape is quicker than two. It moves only with the camera's x.
+ */
+SCROLLER_INLINE void cut_rows(Scroller *scroller) {
+    enum { LONGEST = SCROLLER_ROW_CELLS - BLOCK_CELLS };
+    ScrollerTransfer *transfers = scroller->row_transfers;
+    uint16_t offset = scroller->x.plane & (PLANE_WIDTH - SCROLL_BLOCK_SIZE);
+    IN_DATA_REGISTER(offset);
+    offset /= 8 / CELL_BYTES;
+    transfers[0].offset = offset;
+    transfers[2].offset = offset + ROW_BYTES;
+
+    uint16_t length = PLANE_COLUMNS - offset / CELL_BYTES;
+    offset += LONGEST * CELL_BYTES;
+    if (length > LONGEST)
+        length = LONGEST;
+    else
+        offset = 0;
+    transfers[1].offset = offset;
+    transfers[3].offset = offset + ROW_BYTES;
+    transfers[0].length = transfers[2].length = MD_REGISTER(MD_DMA_LENGTH_LOW, 0) + length;
+    transfers[1].length = transfers[3].length = MD_REGISTER(MD_DMA_LENGTH_LOW, SCROLLER_ROW_CELLS) - length;
 }
 
 /* Queues the row of strips that lies `count` below the camera's. */
-SCROLLER_INLINE void queue_row(Scroller *scroller, int16_t count) {
-    const ScrollerAxis *x = &scroller->x, *y = &scroller->y;
-    int16_t strip = strip_ahead(y, count);
-    uint16_t top = in_plane(y, y->start + count * STRIP) % PLANE_HEIGHT;
-    scroller->row_command = transfer_command(scroller, top * (ROW_BYTES / 8));
-    copy_row(scroller->row_cells[0], in_plane(x, x->start) % PLANE_WIDTH / SCROLL_BLOCK_SIZE,
-             scroller->rows[strip >> 1] + (x->strip >> 1),
-             strip & 1 ? scroller->pairs + SCROLL_BLOCK_PAIRS / 2 : scroller->pairs, scroller->cell_base);
+SCROLLER_INLINE void queue_row(Scroller *scroller, int16_t count, uint32_t cell_base) {
+    uint16_t plane_strip = (scroller->y.plane / STRIP + count) & (PLANE_HEIGHT / STRIP - 1);
+    IN_DATA_REGISTER(plane_strip);
+    ScrollerTransfer *transfers = scroller->row_transfers;
+    transfers[0].row = transfers[1].row = transfers[2].row = transfers[3].row =
+        scroller->first_row + plane_strip;
+
+    int16_t strip = scroller->y.strip + count;
+    const int16_t *row = *(const int16_t *const *)at_offset(scroller->rows, entry_offset(strip) * 2);
+    *(const int16_t **)at_offset(scroller->rows_in_plane, entry_offset(plane_strip) * 2) = row;
+    uint32_t pairs = (uint32_t)scroller->pairs;
+    if (strip & 1)
+        pairs += SCROLL_BLOCK_PAIRS / 2 * PAIR_BYTES;
+    copy_row(scroller->row_cells[0], at_offset(row, entry_offset(scroller->x.strip)), pairs, cell_base);
 }
 
-/* Queues the column of strips that lies `count` right of the camera's, in one of the queue's slots. */
-SCROLLER_INLINE void queue_column(Scroller *scroller, int16_t count, int slot) {
-    const ScrollerAxis *x = &scroller->x, *y = &scroller->y;
-    int16_t strip = strip_ahead(x, count);
-    uint16_t left = in_plane(x, x->start + count * STRIP) % PLANE_WIDTH;
-    uint32_t command = transfer_command(scroller, left / (8 / CELL_BYTES));
-    scroller->column = strip * 2;
-    scroller->column_commands[slot][0] = command;
-    scroller->column_commands[slot][1] = command + ((uint32_t)CELL_BYTES << 16);
-    copy_column(scroller->column_cells[slot][0], in_plane(y, y->start) % PLANE_HEIGHT / SCROLL_BLOCK_SIZE,
-                scroller->rows + (y->strip >> 1), strip >> 1,
-                strip & 1 ? scroller->pairs + 1 : scroller->pairs, scroller->cell_base);
+/* Queues the column of strips that lies `count` right of the camera's. It is as tall as the plane, and in the
+ * plane's order, so each of its two columns of cells is one transfer. */
+SCROLLER_INLINE void queue_column(Scroller *scroller, int16_t count, int slot, uint32_t cell_base) {
+    uint8_t offset = (scroller->x.plane / (8 / CELL_BYTES) + count * 2 * CELL_BYTES) & (ROW_BYTES - 1);
+    scroller->column_transfers[slot][0].offset = offset;
+    scroller->column_transfers[slot][1].offset = offset + CELL_BYTES;
+
+    int16_t strip = scroller->last_strip = scroller->x.strip + count;
+    uint32_t pairs = (uint32_t)scroller->pairs;
+    if (strip & 1)
+        pairs += QUARTER_CELLS * CELL_BYTES;
+    copy_column(scroller->column_cells[slot][0], scroller->rows_in_plane, entry_offset(strip), pairs,
+                cell_base);
 }
 
 SCROLLER_INLINE int32_t stop_at_edges(const ScrollerAxis *axis, int32_t camera) {
@@ -62,85 +86,92 @@ SCROLLER_INLINE int32_t stop_at_edges(const ScrollerAxis *axis, int32_t camera) 
     return camera < 0 ? 0 : (int32_t)axis->limit;
 }
 
-/* The remainder that is never negative. By hand, as the 68000 divides only where the quotient fits a word. */
+/* The remainder that is never negative, by 16-bit divisions, which are all that a 68000 has. */
 static uint16_t wrap(int32_t value, uint16_t size) {
     uint32_t rest = value < 0 ? ~(uint32_t)value : (uint32_t)value;
-    uint32_t multiple = size;
-    while (multiple <= rest >> 1)
-        multiple <<= 1;
-    for (; multiple >= size; multiple >>= 1) {
-        if (rest >= multiple)
-            rest -= multiple;
-    }
-    return value < 0 ? size - 1 - rest : rest;
+    rest = (uint32_t)((uint16_t)(rest >> 16) % size) << 16 | (uint16_t)rest;
+    __asm__("divu.w %1, %0" : "+d"(rest) : "d"(size) : "cc");
+    return value < 0 ? size - 1 - (rest >> 16) : rest >> 16;
 }
 
-static void place_axis(ScrollerAxis *axis) {
-    axis->start = axis->camera & -STRIP;
-    uint16_t in_world = wrap(axis->start, axis->strips * STRIP);
-    axis->shift = in_world - axis->start;
-    axis->strip = in_world / STRIP;
-}
-
-SCROLLER_INLINE void publish(Scroller *scroller, uint16_t send) {
-    MEMORY_BARRIER();
-    scroller->ready = send;
+static void place_axis(ScrollerAxis *axis, int32_t camera) {
+    axis->camera = camera;
+    axis->plane = wrap(camera & -STRIP, axis->strips * STRIP);
+    axis->strip = axis->plane / STRIP;
 }
 
 /* Columns, unlike rows, are never cut by the plane's seam, so a screen of them is the quickest to send. */
-static __attribute__((noinline)) void queue_screen(Scroller *scroller) {
-    place_axis(&scroller->x);
-    place_axis(&scroller->y);
-    for (int i = 0; i < SCROLLER_STRIPS_ACROSS; i++)
-        queue_column(scroller, i, i);
-    publish(scroller, SEND_SCROLL | SEND_SCREEN);
+static __attribute__((noinline)) void queue_screen(Scroller *scroller, int32_t x, int32_t y) {
+    place_axis(&scroller->x, x);
+    place_axis(&scroller->y, y);
+    cut_rows(scroller);
+    for (unsigned i = 0, block = scroller->y.strip >> 1; i < SCROLL_BLOCKS_DOWN; i++, block++)
+        scroller->rows_in_plane[block % SCROLL_BLOCKS_DOWN] = scroller->rows[block];
+    for (int i = 0; i < SCROLLER_STRIPS_ACROSS; i++) {
+        if (scroller->cell_base)
+            queue_column(scroller, i, i, scroller->cell_base);
+        else
+            queue_column(scroller, i, i, 0);
+    }
+    set_ready(scroller, SEND_SCROLL | SEND_SCREEN);
 }
 
-typedef enum { BACK = -1, SAME_STRIP, ON, JUMP } Step;
-
-SCROLLER_INLINE Step step_axis(ScrollerAxis *axis) {
-    int32_t offset = axis->camera - axis->start;
-    if ((uint32_t)offset < STRIP)
-        return SAME_STRIP;
-    if (__builtin_expect((uint32_t)offset + STRIP >= 3 * STRIP, 0)) {
-        /* A game that wraps its own camera seems to cross the whole world. */
-        int32_t lap = offset < 0 ? -axis->strips * STRIP : axis->strips * STRIP;
-        axis->start += lap;
-        axis->shift -= lap;
-        offset -= lap;
-        if ((uint32_t)offset + STRIP >= 3 * STRIP || (uint32_t)offset < STRIP)
-            return JUMP;
-    }
-    if (offset < 0) {
-        axis->start -= STRIP;
+/* Follows the camera into the next strip either way. Gives how far past the camera's strip the one that comes
+ * into view lies, which is 0 or `last`, or else NO_STRIP or JUMP. */
+SCROLLER_INLINE int16_t step_axis(ScrollerAxis *axis, int32_t camera, int16_t last) {
+    int32_t distance = (uint32_t)(camera | (STRIP - 1)) - (uint32_t)(axis->camera | (STRIP - 1));
+    axis->camera = camera;
+    if (distance == 0)
+        return NO_STRIP;
+    /* A game that wraps its own camera seems to cross the whole world the other way. */
+    if (distance == -STRIP || distance == axis->lap) {
+        axis->plane -= STRIP;
         if (--axis->strip < 0)
             axis->strip += axis->strips;
-        return BACK;
+        return 0;
     }
-    axis->start += STRIP;
+    if (distance != STRIP && distance != -axis->lap)
+        return JUMP;
+    axis->plane += STRIP;
     if (++axis->strip == axis->strips)
         axis->strip = 0;
-    return ON;
+    return last;
 }
 
-/* Apart from scroller_move, so that a frame with no new tiles does not pay to save the registers used here.
- */
-static __attribute__((noinline)) void queue_strips(Scroller *scroller) {
-    Step across = step_axis(&scroller->x), down = step_axis(&scroller->y);
+SCROLLER_INLINE void queue_strips(Scroller *scroller, int32_t x, int32_t y, uint32_t cell_base) {
+    int16_t across = step_axis(&scroller->x, x, SCROLLER_STRIPS_ACROSS - 1);
+    int16_t down = step_axis(&scroller->y, y, STRIPS_DOWN - 1);
     if (across == JUMP || down == JUMP) {
-        queue_screen(scroller);
+        queue_screen(scroller, scroller->x.camera, scroller->y.camera);
         return;
     }
     uint16_t send = SEND_SCROLL;
-    if (down != SAME_STRIP) {
-        queue_row(scroller, down == ON ? STRIPS_DOWN - 1 : 0);
+    if (down != NO_STRIP) {
+        queue_row(scroller, down, cell_base);
         send |= SEND_ROW;
     }
-    if (across != SAME_STRIP) {
-        queue_column(scroller, across == ON ? SCROLLER_STRIPS_ACROSS - 1 : 0, 0);
+    if (across != NO_STRIP) {
+        cut_rows(scroller);
+        queue_column(scroller, across, 0, cell_base);
         send |= SEND_COLUMN;
     }
-    publish(scroller, send);
+    set_ready(scroller, send);
+}
+
+/* These two are apart from scroller_move, so that a frame with no new tiles does not pay to save their
+ * registers. With no base to add, a pair of cells is copied in one instruction instead of three. */
+static __attribute__((noinline)) void queue_plain_strips(Scroller *scroller, int32_t x, int32_t y) {
+    queue_strips(scroller, x, y, 0);
+}
+
+static __attribute__((noinline)) void queue_based_strips(Scroller *scroller, int32_t x, int32_t y) {
+    queue_strips(scroller, x, y, scroller->cell_base);
+}
+
+SCROLLER_INLINE int same_strip(const ScrollerAxis *axis, int32_t camera) {
+    register uint32_t strip PINNED("a1") = STRIP; /* the one register that is still free */
+    IN_ADDRESS_REGISTER(strip);
+    return (uint32_t)(camera ^ axis->camera) < strip;
 }
 
 void scroller_move(Scroller *scroller, int32_t x, int32_t y) {
@@ -148,84 +179,107 @@ void scroller_move(Scroller *scroller, int32_t x, int32_t y) {
     y = stop_at_edges(&scroller->y, y);
     if (x == scroller->x.camera && y == scroller->y.camera)
         return;
-    uint16_t waiting = scroller->ready;
-    scroller->ready = 0;
-    MEMORY_BARRIER();
-
-    scroller->x.camera = x;
-    scroller->y.camera = y;
-    if (((x - scroller->x.start) | (y - scroller->y.start)) < STRIP)
-        publish(scroller, waiting | SEND_SCROLL);
-    else if (waiting <= SEND_SCROLL)
-        queue_strips(scroller);
-    else /* The queue has room for one column and one row, and may hold them already. */
-        queue_screen(scroller);
-}
-
-SCROLLER_INLINE void send_setup(volatile uint32_t *control, const uint32_t *setup) {
-    *control = setup[0];
-    *control = setup[1];
-    *control = setup[2];
-}
-
-/* A transfer leaves its source at the next word and its length at 0, so the next needs only a length.
- * Sega's manual wants the command that starts one to be read from RAM, which is why they are all queued. */
-SCROLLER_INLINE void send_columns(volatile uint32_t *control, const Scroller *scroller, int16_t count) {
-    volatile uint16_t *control_word = (volatile uint16_t *)control;
-    const uint32_t *command = (const uint32_t *)scroller->column_commands;
-    send_setup(control, scroller->column_setup);
-    *control = *command++;
-    while (--count) {
-        *control_word = MD_REGISTER(MD_DMA_LENGTH_LOW, SCROLLER_PLANE_ROWS);
-        *control = *command++;
+    if (same_strip(&scroller->x, x) && same_strip(&scroller->y, y)) {
+        scroller->x.camera = x;
+        scroller->y.camera = y;
+        set_ready(scroller, scroller->ready | SEND_SCROLL);
+        return;
     }
-    *control_word = MD_REGISTER(MD_INCREMENT, CELL_BYTES);
+    uint16_t waiting = scroller->ready;
+    set_ready(scroller, 0);
+    if (waiting > SEND_SCROLL) /* The queue has room for one column and one row, and may hold them. */
+        queue_screen(scroller, x, y);
+    else if (scroller->cell_base)
+        queue_based_strips(scroller, x, y);
+    else
+        queue_plain_strips(scroller, x, y);
+}
+
+typedef volatile union {
+    uint16_t word;
+    uint32_t pair;
+} ControlPort;
+
+/* Sega's manual wants the command that starts a transfer to come straight from RAM, which C cannot promise.
+ * A transfer leaves its source at the next word and its length at 0, so the next needs only a length. */
+SCROLLER_INLINE const ScrollerSetup *send_transfers(ControlPort *control, const ScrollerSetup *words,
+                                                    int count) {
+    __asm__ volatile("move.l (%0)+, (%1)\n\tmove.l (%0)+, (%1)\n\tmove.w (%0)+, (%1)"
+                     : "+a"(words)
+                     : "a"(control));
+#pragma GCC unroll 42
+    for (int i = 0; i < count; i++)
+        __asm__ volatile("move.w (%0)+, (%1)\n\tmove.l (%0)+, (%1)" : "+a"(words) : "a"(control));
+    return words;
+}
+
+SCROLLER_INLINE uint16_t scroll_of(const ScrollerAxis *axis) {
+    return axis->plane + ((uint16_t)axis->camera & (STRIP - 1));
 }
 
 void scroller_flush(Scroller *scroller) {
     uint16_t send = scroller->ready;
     if (!send)
         return;
-    scroller->ready = 0;
-    MEMORY_BARRIER();
+    set_ready(scroller, 0);
 
-    volatile uint32_t *control = &MD_CONTROL_LONG;
+    ControlPort *control = (ControlPort *)&MD_CONTROL_LONG;
     IN_ADDRESS_REGISTER(control);
-    volatile uint16_t *data = (volatile uint16_t *)(control - 1);
-    *control = scroller->hscroll_command;
-    *data = -in_plane(&scroller->x, scroller->x.camera);
-    *control = scroller->vscroll_command;
-    *data = in_plane(&scroller->y, scroller->y.camera);
+    volatile uint16_t *data = &control[-1].word;
+    control->pair = scroller->hscroll_command;
+    *data = -scroll_of(&scroller->x);
+    control->pair = scroller->vscroll_command;
+    *data = scroll_of(&scroller->y);
+
     if (send == SEND_SCROLL)
         return;
 
-    if (send & SEND_ROW) {
-        send_setup(control, scroller->row_setup);
-        *control = scroller->row_command;
-    }
-    if (send & SEND_COLUMN)
-        send_columns(control, scroller, 2);
-    else if (send & SEND_SCREEN)
-        send_columns(control, scroller, 2 * SCROLLER_STRIPS_ACROSS);
+    /* The columns' words follow the row's, so one register serves for both. */
+    const ScrollerSetup *columns =
+        send & SEND_ROW ? send_transfers(control, &scroller->row_setup, 4) : &scroller->column_setup;
+    if (send < SEND_COLUMN)
+        return;
+    if (send < SEND_SCREEN)
+        send_transfers(control, columns, 2);
+    else
+        send_transfers(control, columns, 2 * SCROLLER_STRIPS_ACROSS);
+    control->word = MD_REGISTER(MD_INCREMENT, CELL_BYTES);
 }
 
-/* The six register writes that come before a transfer, two to a long. */
-static void prepare_setup(uint32_t *setup, const void *source, uint16_t words, uint16_t increment) {
+uint16_t scroller_last_column(const Scroller *scroller) {
+    return wrap(scroller->last_strip, scroller->x.strips) * 2;
+}
+
+static void prepare_setup(ScrollerSetup *setup, const void *source, uint16_t increment) {
     uint32_t word_address = (uint32_t)source >> 1;
-    const uint16_t writes[] = {
-        MD_REGISTER(MD_INCREMENT, increment),
-        MD_REGISTER(MD_DMA_LENGTH_LOW, words),
-        MD_REGISTER(MD_DMA_LENGTH_HIGH, 0),
-        MD_REGISTER(MD_DMA_SOURCE_LOW, word_address & 0xFF),
-        MD_REGISTER(MD_DMA_SOURCE_MIDDLE, word_address >> 8 & 0xFF),
-        MD_REGISTER(MD_DMA_SOURCE_HIGH, word_address >> 16 & 0x7F),
-    };
-    for (int i = 0; i < 3; i++)
-        setup[i] = (uint32_t)writes[2 * i] << 16 | writes[2 * i + 1];
+    setup->increment = MD_REGISTER(MD_INCREMENT, increment);
+    setup->length_high = MD_REGISTER(MD_DMA_LENGTH_HIGH, 0);
+    setup->source[0] = MD_REGISTER(MD_DMA_SOURCE_LOW, word_address & 0xFF);
+    setup->source[1] = MD_REGISTER(MD_DMA_SOURCE_MIDDLE, word_address >> 8 & 0xFF);
+    setup->source[2] = MD_REGISTER(MD_DMA_SOURCE_HIGH, word_address >> 16 & 0x7F);
+}
+
+static void prepare_transfers(Scroller *scroller, uint16_t plane_table) {
+    prepare_setup(&scroller->row_setup, scroller->row_cells, CELL_BYTES);
+    prepare_setup(&scroller->column_setup, scroller->column_cells, ROW_BYTES);
+
+    /* A plane starts on an 8 KB boundary, so an offset in it never carries out of the command's first byte.
+     */
+    uint32_t command = MD_WRITE_VRAM(plane_table) | MD_START_DMA;
+    scroller->first_row = command >> 24;
+    for (int i = 0; i < 4; i++)
+        scroller->row_transfers[i].mode = command;
+    for (int i = 0; i < 2 * SCROLLER_STRIPS_ACROSS; i++) {
+        ScrollerTransfer *transfer = &scroller->column_transfers[i >> 1][i & 1];
+        transfer->length = MD_REGISTER(MD_DMA_LENGTH_LOW, SCROLLER_PLANE_ROWS);
+        transfer->row = scroller->first_row;
+        transfer->mode = command;
+    }
 }
 
 static void prepare_axis(ScrollerAxis *axis, uint16_t size, uint16_t view, int wraps) {
     axis->strips = (size + SCROLL_BLOCK_SIZE - 1U) / SCROLL_BLOCK_SIZE * (SCROLL_BLOCK_SIZE / STRIP);
+    axis->lap = (axis->strips - 1) * STRIP;
     if (wraps)
         axis->limit = 0xFFFFFFFF;
     else
@@ -233,26 +287,17 @@ static void prepare_axis(ScrollerAxis *axis, uint16_t size, uint16_t view, int w
 }
 
 void scroller_init(Scroller *scroller, const ScrollerDesc *desc, int32_t x, int32_t y) {
-    scroller->ready = 0;
-    MEMORY_BARRIER();
+    set_ready(scroller, 0);
     scroller->pairs = desc->map->pairs;
     scroller->rows = desc->map->rows;
     scroller->cell_base = (uint32_t)desc->tile_base << 16 | desc->tile_base;
     prepare_axis(&scroller->x, desc->map->width, VIEW_WIDTH, desc->wrap & SCROLLER_WRAP_X);
     prepare_axis(&scroller->y, desc->map->height, VIEW_HEIGHT, desc->wrap & SCROLLER_WRAP_Y);
+    prepare_transfers(scroller, desc->plane_table);
 
     /* Both scroll tables hold plane A's word, then plane B's. */
     uint16_t scroll_offset = desc->plane == SCROLLER_PLANE_A ? 0 : 2;
     scroller->hscroll_command = MD_WRITE_VRAM(desc->hscroll_table + scroll_offset);
     scroller->vscroll_command = MD_WRITE_VSRAM(scroll_offset);
-    scroller->plane_command = MD_WRITE_VRAM(desc->plane_table) | MD_START_DMA;
-    prepare_setup(scroller->row_setup, scroller->row_cells, 2 * SCROLLER_PLANE_COLUMNS, CELL_BYTES);
-    prepare_setup(scroller->column_setup, scroller->column_cells, SCROLLER_PLANE_ROWS, ROW_BYTES);
-
-    /* A row's cells beside the screen go out with it, and should not be whatever the RAM held. */
-    for (int i = 0; i < SCROLLER_PLANE_COLUMNS / 2; i++)
-        scroller->row_cells[0][i] = scroller->row_cells[1][i] = scroller->cell_base;
-    scroller->x.camera = stop_at_edges(&scroller->x, x);
-    scroller->y.camera = stop_at_edges(&scroller->y, y);
-    queue_screen(scroller);
+    queue_screen(scroller, stop_at_edges(&scroller->x, x), stop_at_edges(&scroller->y, y));
 }

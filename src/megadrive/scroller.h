@@ -16,35 +16,51 @@ typedef struct {
     ScrollerPlane plane;
     uint16_t plane_table;   /* VRAM address of the plane */
     uint16_t hscroll_table; /* VRAM address of the horizontal scroll table */
-    uint16_t tile_base;     /* added to every cell: the first tile's index, with palette and priority bits */
+    uint16_t tile_base;     /* added to every cell: first tile, palette line, priority. 0 is quickest */
     uint16_t wrap;          /* SCROLLER_WRAP_ bits */
 } ScrollerDesc;
 
 /* A strip is a column or row 16 pixels thick. A screen touches up to 21 columns of them. */
-enum { SCROLLER_STRIPS_ACROSS = 21, SCROLLER_PLANE_COLUMNS = 64, SCROLLER_PLANE_ROWS = 32 };
+enum { SCROLLER_STRIPS_ACROSS = 21, SCROLLER_PLANE_ROWS = 32, SCROLLER_ROW_CELLS = 4 * SCROLL_BLOCKS_ACROSS };
 
 typedef struct {
     int32_t camera; /* for the game to read: the last position asked for, stopped at the world's edges */
     uint32_t limit; /* the last position that the camera may take */
-    uint32_t start; /* the position at which the camera's strip starts */
-    uint16_t shift; /* from a position to its place in the plane: a whole number of blocks */
+    int32_t lap;    /* pixels from the world's first strip to its last */
+    uint16_t plane; /* where the camera's strip starts in the plane, in pixels: in the world too, modulo 32 */
     int16_t strip;  /* the world's strip under the camera */
-    int16_t strips; /* the world's size */
+    int16_t strips; /* in the world */
 } ScrollerAxis;
+
+/* Words for the VDP's control port: the registers that a run of DMA transfers shares, and each one's own. */
+typedef struct {
+    uint16_t increment, length_high, source[3];
+} ScrollerSetup;
+
+typedef struct {
+    uint16_t length;
+    uint8_t row, offset; /* the command's first word: a row of strips is 256 bytes of the plane */
+    uint16_t mode;
+} ScrollerTransfer;
 
 /* Must be in work RAM (3 KB), and must not move after scroller_init. */
 typedef struct {
     ScrollerAxis x, y;
-    uint16_t column; /* for the game to read: the world's tile column that was queued last */
-
     volatile uint16_t ready; /* what scroller_flush has to send */
+    int16_t last_strip;
     const uint32_t *pairs;
     const int16_t *const *rows;
+    const int16_t *rows_in_plane[SCROLL_BLOCKS_DOWN];
     uint32_t cell_base; /* tile_base, twice */
-    uint32_t plane_command, hscroll_command, vscroll_command, row_command;
-    uint32_t row_setup[3], column_setup[3];
-    uint32_t column_commands[SCROLLER_STRIPS_ACROSS][2];
-    uint32_t row_cells[2][SCROLLER_PLANE_COLUMNS / 2];
+    uint32_t hscroll_command, vscroll_command;
+    uint8_t first_row;
+
+    /* Each setup is sent with the transfers that follow it. */
+    ScrollerSetup row_setup;
+    ScrollerTransfer row_transfers[4];
+    ScrollerSetup column_setup;
+    ScrollerTransfer column_transfers[SCROLLER_STRIPS_ACROSS][2];
+    uint32_t row_cells[2][SCROLLER_ROW_CELLS / 2];
     uint16_t column_cells[SCROLLER_STRIPS_ACROSS][2][SCROLLER_PLANE_ROWS];
 } Scroller;
 
@@ -57,8 +73,11 @@ void scroller_init(Scroller *scroller, const ScrollerDesc *desc, int32_t x, int3
 void scroller_move(Scroller *scroller, int32_t x, int32_t y);
 
 /* Sends what is queued, and the scroll position. Call it at the start of the vertical blank, with DMA
- * enabled. From an interrupt that broke into scroller_move it does nothing. Leaves the VDP's increment at 2.
+ * enabled. It may be called from an interrupt that broke into scroller_move. Leaves the VDP's increment at 2.
  */
 void scroller_flush(Scroller *scroller);
+
+/* The world's tile column at the left of the column of strips that was queued last. */
+uint16_t scroller_last_column(const Scroller *scroller);
 
 #endif

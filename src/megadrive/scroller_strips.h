@@ -1,8 +1,5 @@
-/* The scroller's inner loops: from a map's blocks to the cells of one strip, in the plane's own order.
- *
- * A buffer is a ring as long as the plane, so that it goes out by DMA in one piece wherever the plane's seam
- * is. Blocks are copied whole and unrolled: a test for a part of one would cost more than the cells that it
- * saves. */
+/* The scroller's inner loops: from a map's blocks to the cells of one strip. Blocks are copied whole and
+ * unrolled, as a test for a part of one would cost more than the cells that it saves. */
 #ifndef SCROLLER_STRIPS_H
 #define SCROLLER_STRIPS_H
 
@@ -10,87 +7,82 @@
 
 #define SCROLLER_INLINE static inline __attribute__((always_inline))
 
-/* These emit nothing. They hide a value from GCC, which otherwise trades the 68000's free (An)+ and its quick
- * register forms for offsets and constants: a fifth more cycles in these loops. */
+/* These emit nothing. Left to itself, GCC trades the 68000's free (An)+ for offsets, and moves the loops'
+ * pointers in and out of data registers, which adds a quarter to a row. */
 #ifdef __mc68000__
+#define PINNED(name) __asm__(name)
 #define IN_ADDRESS_REGISTER(value) __asm__ volatile("" : "+a"(value))
 #define IN_DATA_REGISTER(value) __asm__ volatile("" : "+d"(value))
 #else
+#define PINNED(name)
 #define IN_ADDRESS_REGISTER(value) (void)(value)
 #define IN_DATA_REGISTER(value) (void)(value)
 #endif
 
-enum { BLOCK_CELLS = 4, PLANE_BLOCKS_ACROSS = SCROLLER_PLANE_COLUMNS / BLOCK_CELLS };
+enum { BLOCK_CELLS = 4 /* each way */, QUARTER_CELLS = 4 };
 
-/* pairs + entry, without a trip through a data register. */
-SCROLLER_INLINE const uint32_t *find_block(const uint32_t *pairs, int32_t entry) {
-    IN_ADDRESS_REGISTER(entry);
-    entry += entry;
-    IN_ADDRESS_REGISTER(entry);
-    entry += entry;
-    IN_ADDRESS_REGISTER(entry);
-    const uint32_t *block = (const uint32_t *)((const char *)pairs + entry);
-    IN_ADDRESS_REGISTER(block);
-    return block;
+/* One half of a pair. */
+typedef uint16_t __attribute__((may_alias)) Cell;
+
+/* A signed word of bytes is the one offset that a 68000 adds with no widening. */
+SCROLLER_INLINE void *at_offset(const void *base, int16_t bytes) {
+    IN_DATA_REGISTER(bytes);
+    return (char *)base + bytes;
 }
 
-SCROLLER_INLINE void copy_pair(uint32_t **to, const uint32_t **from, uint32_t cell_base) {
-    IN_DATA_REGISTER(cell_base);
-    *(*to)++ = cell_base + *(*from)++;
-    IN_ADDRESS_REGISTER(*from);
-    IN_ADDRESS_REGISTER(*to);
+/* pairs + entry. Written in C, it goes through a data register and back, for 16 cycles more a block. */
+SCROLLER_INLINE const void *find_block(uint32_t pairs, int16_t entry) {
+    register int32_t address PINNED("a0") = entry;
+    __asm__("adda.l %0, %0\n\tadda.l %0, %0\n\tadda.l %1, %0" : "+&a"(address) : "r"(pairs));
+    return (const void *)address;
 }
 
 /* Copies the upper or lower half (`pairs` is offset to it) of the screen's blocks in one row of the grid. */
-SCROLLER_INLINE void copy_row(uint32_t *ring, int16_t plane_block, const int16_t *entries,
-                              const uint32_t *pairs, uint32_t cell_base) {
-    enum { ROW_PAIRS = SCROLLER_PLANE_COLUMNS / 2 };
-    uint32_t *upper = ring + plane_block * 2, *lower = upper + ROW_PAIRS;
+SCROLLER_INLINE void copy_row(uint32_t *cells, const int16_t *entries, uint32_t pairs, uint32_t cell_base) {
+    register const int16_t *entry PINNED("a3") = entries;
+    register uint32_t *upper PINNED("a1") = cells;
+    register uint32_t *lower PINNED("a4") = cells + SCROLLER_ROW_CELLS / 2;
+    IN_ADDRESS_REGISTER(upper);
     IN_ADDRESS_REGISTER(lower);
-    int16_t to_seam = PLANE_BLOCKS_ACROSS - plane_block;
-    IN_DATA_REGISTER(to_seam);
 #pragma GCC unroll 11
     for (int i = 0; i < SCROLL_BLOCKS_ACROSS; i++) {
-        const uint32_t *block = find_block(pairs, *entries++);
-        IN_ADDRESS_REGISTER(entries);
-        copy_pair(&upper, &block, cell_base);
-        copy_pair(&upper, &block, cell_base);
-        copy_pair(&lower, &block, cell_base);
-        copy_pair(&lower, &block, cell_base);
-        if (i < SCROLL_BLOCKS_ACROSS - 1 && to_seam == i + 1) {
-            upper -= ROW_PAIRS;
-            lower -= ROW_PAIRS;
+        IN_ADDRESS_REGISTER(entry);
+        register const uint32_t *block PINNED("a0") = find_block(pairs, *entry++);
+#pragma GCC unroll 4
+        for (int pair = 0; pair < SCROLL_BLOCK_PAIRS / 2; pair++) {
+            IN_ADDRESS_REGISTER(block);
+            if (pair % 2 == 0)
+                *upper++ = *block++ + cell_base;
+            else
+                *lower++ = *block++ + cell_base;
+            IN_ADDRESS_REGISTER(upper);
+            IN_ADDRESS_REGISTER(lower);
         }
     }
 }
 
-SCROLLER_INLINE void split_pair(uint16_t **left, uint16_t **right, uint32_t pair) {
-    *(*right)++ = pair;
-    pair = pair << 16 | pair >> 16;
-    IN_DATA_REGISTER(pair);
-    *(*left)++ = pair;
-    IN_ADDRESS_REGISTER(*left);
-    IN_ADDRESS_REGISTER(*right);
-}
-
-/* Copies the left or right half (`pairs` is offset to it) of a plane's height of blocks in one column. */
-SCROLLER_INLINE void copy_column(uint16_t *ring, int16_t plane_block, const int16_t *const *rows,
-                                 int16_t grid_column, const uint32_t *pairs, uint32_t cell_base) {
-    uint16_t *left = ring + plane_block * BLOCK_CELLS, *right = left + SCROLLER_PLANE_ROWS;
-    IN_ADDRESS_REGISTER(right);
-    int16_t to_seam = SCROLL_BLOCKS_DOWN - plane_block;
-    IN_DATA_REGISTER(to_seam);
+/* Copies the left or right half (`pairs` is offset to it) of the block `offset` bytes into each of the rows.
+ */
+SCROLLER_INLINE void copy_column(uint16_t *cells, const int16_t *const *rows, int16_t offset, uint32_t pairs,
+                                 uint16_t cell_base) {
+    register const int16_t *const *row PINNED("a3") = rows;
+    register uint16_t *left PINNED("a1") = cells;
+    register uint16_t *right PINNED("a4") = cells + SCROLLER_PLANE_ROWS;
 #pragma GCC unroll 8
     for (int i = 0; i < SCROLL_BLOCKS_DOWN; i++) {
-        const uint32_t *block = find_block(pairs, (*rows++)[grid_column]);
-        IN_ADDRESS_REGISTER(rows);
-        split_pair(&left, &right, block[0] + cell_base);
-        split_pair(&left, &right, block[2] + cell_base);
-        split_pair(&left, &right, block[4] + cell_base);
-        split_pair(&left, &right, block[6] + cell_base);
-        if (i < SCROLL_BLOCKS_DOWN - 1 && to_seam == i + 1) {
-            left -= SCROLLER_PLANE_ROWS;
-            right -= SCROLLER_PLANE_ROWS;
+        IN_ADDRESS_REGISTER(row);
+        register const Cell *cell PINNED("a0") =
+            find_block(pairs, *(const int16_t *)((const char *)*row++ + offset));
+#pragma GCC unroll 4
+        for (int line = 0; line < BLOCK_CELLS; line++) {
+            if (line == BLOCK_CELLS / 2)
+                cell += QUARTER_CELLS;
+            IN_ADDRESS_REGISTER(cell);
+            IN_ADDRESS_REGISTER(left);
+            *left++ = *cell++ + cell_base;
+            IN_ADDRESS_REGISTER(cell);
+            IN_ADDRESS_REGISTER(right);
+            *right++ = *cell++ + cell_base;
         }
     }
 }

@@ -32,6 +32,14 @@ stripes() {
     grep -q '0x0,0x800,0x0,0x800,0x1000,0x1800,0x1000,0x1800,' world.c
 }
 
+@test "cells count from the first tile and palette line" {
+    noise world.png 16x8
+    run -0 png_to_map --flat --first-tile 256 --first-palette 2 world.png world world.c
+    grep -q '0x4100,0x4101,' world.c
+    run -1 png_to_map --first-tile 2000 --tiles 100 world.png world world.c
+    says "only 48 are left"
+}
+
 @test "too many tiles are refused at the first that does not fit" {
     noise world.png 64x32
     run -1 png_to_map --tiles 10 world.png world world.c

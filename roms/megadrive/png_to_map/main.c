@@ -9,12 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char usage[] = "usage: png_to_map [OPTION...] PICTURE.png NAME OUTPUT.c\n"
-                            "Writes the picture as `const ScrollMap NAME`.\n"
-                            "  --tiles N             the most tiles that it may take (default 1408)\n"
-                            "  --palettes N          the most palette lines that it may take (default 4)\n"
-                            "  --transparent RRGGBB  a colour to draw as transparent\n"
-                            "  --flat                write a FlatMap: plain cells, not blocks\n";
+static const char usage[] =
+    "usage: png_to_map [OPTION...] PICTURE.png NAME OUTPUT.c\n"
+    "Writes the picture as `const ScrollMap NAME`.\n"
+    "  --first-tile N        where in video memory its tiles will be loaded (default 0)\n"
+    "  --first-palette N     the palette line at which its colours will be loaded (default 0)\n"
+    "  --tiles N             the most tiles that it may take (default: those below tile 1408)\n"
+    "  --palettes N          the most palette lines that it may take (default: all that are left)\n"
+    "  --transparent RRGGBB  a colour to draw as transparent\n"
+    "  --flat                write a FlatMap: plain cells, not blocks\n";
 
 /* All the video memory below the tables, as they are usually laid out. */
 enum { DEFAULT_TILES = 1408, EXIT_USAGE = 2 };
@@ -29,12 +32,12 @@ void fail(const char *path, const char *format, ...) {
     exit(EXIT_FAILURE);
 }
 
-static int parse_count(const char *flag, const char *text, int most) {
+static int parse_number(const char *flag, const char *text, int least, int most) {
     char *end;
-    long count = strtol(text, &end, 10);
-    if (*end || count < 1 || count > most)
-        fail(flag, "\"%s\" is not a number from 1 to %d", text, most);
-    return (int)count;
+    long number = strtol(text, &end, 10);
+    if (end == text || *end || number < least || number > most)
+        fail(flag, "\"%s\" is not a number from %d to %d", text, least, most);
+    return (int)number;
 }
 
 static int parse_colour(const char *text) {
@@ -58,8 +61,22 @@ static _Noreturn void exit_with_usage(bool asked) {
     exit(asked ? EXIT_SUCCESS : EXIT_USAGE);
 }
 
+static void settle_limits(Options *options) {
+    if (!options->max_tiles)
+        options->max_tiles =
+            (options->first_tile < DEFAULT_TILES ? DEFAULT_TILES : MAX_TILES) - options->first_tile;
+    if (!options->max_lines)
+        options->max_lines = MAX_LINES - options->first_line;
+    if (options->first_tile + options->max_tiles > MAX_TILES)
+        fail("--tiles", "only %d are left from the first tile", MAX_TILES - options->first_tile);
+    if (options->first_line + options->max_lines > MAX_LINES)
+        fail("--palettes", "only %d are left from the first palette line", MAX_LINES - options->first_line);
+}
+
 static Options parse_options(int argc, char **argv) {
     static const struct option flags[] = {
+        {"first-tile", required_argument, NULL, 'T'},
+        {"first-palette", required_argument, NULL, 'P'},
         {"tiles", required_argument, NULL, 't'},
         {"palettes", required_argument, NULL, 'p'},
         {"transparent", required_argument, NULL, 'c'},
@@ -67,12 +84,16 @@ static Options parse_options(int argc, char **argv) {
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    Options options = {.max_tiles = DEFAULT_TILES, .max_lines = MAX_LINES, .clear_colour = CLEAR};
+    Options options = {.clear_colour = CLEAR};
     for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
         if (flag == 't')
-            options.max_tiles = parse_count("--tiles", optarg, MAX_TILES);
+            options.max_tiles = parse_number("--tiles", optarg, 1, MAX_TILES);
         else if (flag == 'p')
-            options.max_lines = parse_count("--palettes", optarg, MAX_LINES);
+            options.max_lines = parse_number("--palettes", optarg, 1, MAX_LINES);
+        else if (flag == 'T')
+            options.first_tile = parse_number("--first-tile", optarg, 0, MAX_TILES - 1);
+        else if (flag == 'P')
+            options.first_line = parse_number("--first-palette", optarg, 0, MAX_LINES - 1);
         else if (flag == 'c')
             options.clear_colour = parse_colour(optarg);
         else if (flag == 'f')
@@ -86,6 +107,7 @@ static Options parse_options(int argc, char **argv) {
     options.name = argv[optind + 1];
     options.output = argv[optind + 2];
     check_name(options.name);
+    settle_limits(&options);
     return options;
 }
 

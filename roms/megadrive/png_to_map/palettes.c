@@ -84,7 +84,8 @@ void assign_palettes(World *world) {
                      "%d; "
                      "draw it with colours that its neighbours use%s",
                      square->x, square->y, world->line_count, world->line_count == 1 ? "" : "s", USABLE,
-                     world->line_count < MAX_LINES ? ", or raise --palettes" : "");
+                     world->options.first_line + world->line_count < MAX_LINES ? ", or raise --palettes"
+                                                                               : "");
             add_line(world, sets);
         }
     }

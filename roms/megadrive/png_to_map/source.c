@@ -46,8 +46,9 @@ static void write_art(const World *world, FILE *out) {
 }
 
 static void begin_map(const World *world, FILE *out, const char *type) {
-    fprintf(out, "\n};\n\nconst %s %s = {{png_tiles, png_colours, %d, %d}, ", type, world->options.name,
-            (int)arrlen(world->tiles), world->line_count);
+    fprintf(out, "\n};\n\nconst %s %s = {{png_tiles, png_colours, %d, %d, %d, %d}, ", type,
+            world->options.name, (int)arrlen(world->tiles), world->line_count, world->options.first_tile,
+            world->options.first_line);
 }
 
 static size_t write_flat(const World *world, FILE *out) {
@@ -64,7 +65,7 @@ static size_t write_flat(const World *world, FILE *out) {
 static uint16_t share_block(const World *world, BlockSet **blocks, int column, int row) {
     BlockSet block;
     for (int i = 0; i < SCROLL_BLOCK_PAIRS; i++) {
-        int x = column + i % 2 * 2, y = row + i / 2;
+        int quarter = i / 2, x = column + quarter % 2 * 2, y = row + quarter / 2 * 2 + i % 2;
         block.key.pairs[i] = (uint32_t)cell_at(world, x, y) << 16 | cell_at(world, x + 1, y);
     }
     hmputs(*blocks, block);

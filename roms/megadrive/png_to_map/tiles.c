@@ -42,15 +42,17 @@ void share_tiles(World *world) {
                     world->options.input,
                     "too many tiles: the one at x %d, y %d is the first past the limit of %d; repeat or flip "
                     "more of them, on the 8 pixel grid%s",
-                    square->x, square->y, index, index < MAX_TILES ? ", or raise --tiles" : "");
+                    square->x, square->y, index,
+                    world->options.first_tile + index < MAX_TILES ? ", or raise --tiles" : "");
             arrput(world->tiles, tile);
             /* The unflipped one comes last, so that it wins for a symmetric tile. */
             for (size_t f = 0; f < sizeof flips / sizeof *flips; f++) {
                 Tile variant = flipped(&tile, flips[f]);
-                hmput(cells, variant, index | flips[f]);
+                hmput(cells, variant, (world->options.first_tile + index) | flips[f]);
             }
         }
-        square->cell = (uint16_t)(hmget(cells, tile) | MD_CELL_PALETTE(square->line));
+        square->cell =
+            (uint16_t)(hmget(cells, tile) | MD_CELL_PALETTE(world->options.first_line + square->line));
     }
     hmfree(cells);
 }

@@ -14,7 +14,8 @@ enum { COLOURS = 512, CLEAR = COLOURS };
 typedef struct {
     const char *input, *output, *name;
     int max_tiles, max_lines;
-    int clear_colour; /* drawn as transparent; CLEAR if there is none */
+    int first_tile, first_line; /* added to every cell */
+    int clear_colour;           /* drawn as transparent; CLEAR if there is none */
     bool flat;
 } Options;
 

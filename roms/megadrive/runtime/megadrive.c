@@ -59,7 +59,8 @@ void video_write(uint32_t command, const uint16_t *words, uint16_t count) {
 }
 
 void video_load(const ScrollArt *art, uint16_t tile_base) {
-    uint16_t tile = tile_base % MD_CELL_FLIP_X, line = tile_base / MD_CELL_PALETTE(1) % PALETTE_LINES;
+    uint16_t tile = art->first_tile + tile_base % MD_CELL_FLIP_X;
+    uint16_t line = art->first_palette + tile_base / MD_CELL_PALETTE(1) % PALETTE_LINES;
     video_write(MD_WRITE_VRAM(tile * TILE_BYTES), art->tiles, art->tile_count * (TILE_BYTES / 2));
     video_write(MD_WRITE_CRAM(line * LINE_COLOURS * 2), art->colours, art->palette_count * LINE_COLOURS);
 }

@@ -58,7 +58,7 @@ void video_show(void);
 /* Writes `count` words from where `command` (MD_WRITE_VRAM and the like) points. */
 void video_write(uint32_t command, const uint16_t *words, uint16_t count);
 
-/* Loads a map's tiles and colours where `tile_base`, a cell, says that they start. */
+/* Loads a map's tiles and colours where its cells look for them, once `tile_base` is added. */
 void video_load(const ScrollArt *art, uint16_t tile_base);
 
 /* Returns early in the next vertical blank. Needs video_show. */

@@ -13,22 +13,14 @@ int32_t camera_x, camera_y = START_Y;
 
 static Scroller foreground, background;
 
-static void load_plane(Scroller *scroller, ScrollerDesc desc) {
-    desc.hscroll_table = VRAM_HSCROLL;
-    desc.wrap = SCROLLER_WRAP_X;
-    video_load(&desc.map->art, desc.tile_base);
+static void load_plane(Scroller *scroller, const ScrollMap *map, ScrollerPlane plane, uint16_t table) {
+    ScrollerDesc desc = {.map = map,
+                         .plane = plane,
+                         .plane_table = table,
+                         .hscroll_table = VRAM_HSCROLL,
+                         .wrap = SCROLLER_WRAP_X};
+    video_load(&map->art, 0);
     scroller_init(scroller, &desc, 0, 0);
-}
-
-static void load_level(void) {
-    uint16_t dusk_tile = islands.art.tile_count, panel_tile = dusk_tile + dusk.art.tile_count;
-    load_plane(&foreground,
-               (ScrollerDesc){.map = &islands, .plane = SCROLLER_PLANE_A, .plane_table = VRAM_PLANE_A});
-    load_plane(&background, (ScrollerDesc){.map = &dusk,
-                                           .plane = SCROLLER_PLANE_B,
-                                           .plane_table = VRAM_PLANE_B,
-                                           .tile_base = MD_CELL_PALETTE(1) | dusk_tile});
-    panel_init(MD_CELL_PALETTE(2) | panel_tile);
 }
 
 static NAMED_IN_PROFILES void update_camera(uint16_t pad, uint16_t pressed) {
@@ -37,7 +29,7 @@ static NAMED_IN_PROFILES void update_camera(uint16_t pad, uint16_t pressed) {
     scroller_move(&foreground, camera_x, camera_y + pad_axis(pad, PAD_UP, PAD_DOWN, speed));
     camera_y = foreground.y.camera;
     scroller_move(&background, camera_x >> 1, camera_y >> 3);
-    panel_set(camera_x & (islands.width - 1), camera_y, foreground.column);
+    panel_set(camera_x & (islands.width - 1), camera_y, scroller_last_column(&foreground));
 }
 
 static void flush_video(void) {
@@ -48,7 +40,9 @@ static void flush_video(void) {
 
 int main(void) {
     video_init();
-    load_level();
+    load_plane(&foreground, &islands, SCROLLER_PLANE_A, VRAM_PLANE_A);
+    load_plane(&background, &dusk, SCROLLER_PLANE_B, VRAM_PLANE_B);
+    panel_init();
     update_camera(0, 0);
     flush_video();
     video_show();

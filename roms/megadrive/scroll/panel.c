@@ -10,7 +10,6 @@ enum { FIGURES = 3, DIGITS = 5, WINDOW_COLUMNS = 64 };
 
 #define WINDOW_CELL(column, row) MD_WRITE_VRAM(VRAM_WINDOW + ((row)*WINDOW_COLUMNS + (column)) * 2)
 
-static uint16_t base;
 static uint16_t values[FIGURES];
 static uint16_t cells[FIGURES][DIGITS];
 static bool changed;
@@ -23,18 +22,17 @@ static void set_figure(int figure, uint16_t value) {
         const uint16_t *digit = digit_cells;
         for (; value >= powers[i]; value -= powers[i])
             digit++;
-        cells[figure][i] = *digit + base;
+        cells[figure][i] = *digit;
     }
     changed = true;
 }
 
-void panel_init(uint16_t tile_base) {
-    base = tile_base;
-    video_load(&panel_picture.art, tile_base);
+void panel_init(void) {
+    video_load(&panel_picture.art, 0);
     for (int row = 0; row < ROWS; row++) {
         MD_CONTROL_LONG = WINDOW_CELL(0, TOP_ROW + row);
         for (int column = 0; column < COLUMNS; column++)
-            MD_DATA = panel_picture.cells[row * COLUMNS + column] + base;
+            MD_DATA = panel_picture.cells[row * COLUMNS + column];
     }
     MD_CONTROL = MD_REGISTER(MD_WINDOW_Y, WINDOW_BELOW | TOP_ROW);
     for (int figure = 0; figure < FIGURES; figure++)

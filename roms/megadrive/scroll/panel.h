@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-/* Loads the panel's tiles and colours from `tile_base`, a cell, and draws its labels. */
-void panel_init(uint16_t tile_base);
+/* Loads the panel's tiles and colours, and draws its labels. */
+void panel_init(void);
 
 /* Works out the digits. Touches no hardware. */
 void panel_set(uint16_t offset, uint16_t y, uint16_t column);

@@ -1,2 +1,5 @@
 megadrive_map(patchwork patchwork.png --palettes 1)
-megadrive_rom(scroller_rig SOURCES main.c ${MEGADRIVE_LIBRARY}/scroller.c ${CMAKE_CURRENT_BINARY_DIR}/patchwork.c)
+set(sources main.c ${MEGADRIVE_LIBRARY}/scroller.c ${CMAKE_CURRENT_BINARY_DIR}/patchwork.c)
+megadrive_rom(scroller_rig SOURCES ${sources})
+megadrive_rom(scroller_rig_based SOURCES ${sources} DEFINES WITH_TILE_BASE)
+add_dependencies(scroller_rig_based_bin scroller_rig_bin)

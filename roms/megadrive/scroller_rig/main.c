@@ -6,7 +6,12 @@
 
 extern const ScrollMap patchwork;
 
+#ifdef WITH_TILE_BASE
 enum { TILE_BASE = MD_CELL_PALETTE(1) | 100 };
+#else
+enum { TILE_BASE = 0 };
+#endif
+
 enum { MOVE_STOPPING = 1, MOVE_WRAPPING = 2 };
 
 /* Tests write these. With a detour, each frame has a move to that far off the camera before the real one. */
