@@ -120,6 +120,7 @@ typedef struct {
 
 /* Notes that the key goes with the colour, and says whether it always has. */
 static bool pair(Pairing **pairings, uint64_t key, uint32_t colour) {
+    key &= ~(uint64_t)0x80000000U; /* a bit of alpha, which overflows an int in stb_ds's hash */
     ptrdiff_t known = hmgeti(*pairings, key);
     if (known < 0)
         hmput(*pairings, key, colour);
