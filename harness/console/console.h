@@ -76,6 +76,9 @@ typedef struct {
     bool (*plane)(const GfVideo *video, int plane, GfPlane *layout, GfError *error);
     GfTile (*tile)(const GfVideo *video, int plane, int column, int row);
     bool (*shown_page)(const GfVideo *video, int *page, GfError *error);
+    /* Whether any of this part of the shown page is on screen; an empty area stands for all of it. Nothing is
+       while the display is off. */
+    bool (*shows)(const GfVideo *video, GfRect area);
     /* Lines of picture. The rest of a frame's lines, which come first, are the vertical blank. */
     int (*active_lines)(const GfVideo *video);
     /* The screen that this state draws if it stands still. `origins`, unless NULL, gets an array to free. */

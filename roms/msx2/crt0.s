@@ -53,7 +53,8 @@ copy:   ld      bc, #l__INITIALIZER
         ld      hl, #s__INITIALIZER
         ldir
 
-run:    ei
+run:    call    statics
+        ei
         call    _main
 stop:   halt
         jr      stop
@@ -61,5 +62,10 @@ stop:   halt
         ; The linker lays areas out in the order in which it first meets them.
         .area   _HOME
         .area   _INITIALIZER
+        ; SDCC sets a function's static variables with code, which it puts in this area.
+        .area   _GSINIT
+statics:
+        .area   _GSFINAL
+        ret
         .area   _DATA
         .area   _INITIALIZED

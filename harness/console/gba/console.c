@@ -80,6 +80,13 @@ static bool shown_page(const GfVideo *video, int *page, GfError *error) {
            gf_error(error, "video mode %u shows no page; modes 3, 4 and 5 do", dispcnt & GBA_DISPCNT_MODE);
 }
 
+/* Scaling can bring any part of a page on screen. */
+static bool shows(const GfVideo *video, GfRect area) {
+    (void)area;
+    unsigned dispcnt = gf_gba_register(video, GBA_DISPCNT);
+    return !(dispcnt & GBA_DISPCNT_BLANK) && dispcnt & GBA_DISPCNT_BG0 << 2;
+}
+
 static int active_lines(const GfVideo *video) {
     (void)video;
     return GBA_HEIGHT;
@@ -112,6 +119,7 @@ const GfConsole gf_console_gba = {
     .plane = gf_gba_plane,
     .tile = tile,
     .shown_page = shown_page,
+    .shows = shows,
     .active_lines = active_lines,
     .compose = gf_gba_compose,
 };

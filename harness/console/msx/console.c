@@ -87,6 +87,7 @@ const GfConsole gf_console_msx = {
     .plane = gf_msx_plane,
     .tile = gf_msx_tile,
     .shown_page = gf_msx_shown_page,
+    .shows = gf_msx_shows,
     .active_lines = gf_msx_active_lines,
     .compose = gf_msx_compose,
 };

@@ -207,6 +207,13 @@ bool gf_msx_shown_page(const GfVideo *video, int *page, GfError *error) {
     return needs_pages(gf_vdp_mode(video->registers), error);
 }
 
+bool gf_msx_shows(const GfVideo *video, GfRect area) {
+    const uint8_t *registers = video->registers;
+    int line = (uint8_t)(area.y - registers[GF_VDP_SCROLL]);
+    return registers[GF_VDP_MODE1] & GF_VDP_MODE1_DISPLAY &&
+           (area.height == 0 || line < gf_vdp_lines(registers) || line + area.height > GF_VDP_PAGE_LINES);
+}
+
 int gf_msx_active_lines(const GfVideo *video) {
     return gf_vdp_lines(video->registers);
 }

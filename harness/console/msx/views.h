@@ -9,5 +9,6 @@ GfImage *gf_msx_view(const GfVideo *video, int view, GfError *error);
 bool gf_msx_plane(const GfVideo *video, int plane, GfPlane *layout, GfError *error);
 GfTile gf_msx_tile(const GfVideo *video, int plane, int column, int row);
 bool gf_msx_shown_page(const GfVideo *video, int *page, GfError *error);
+bool gf_msx_shows(const GfVideo *video, GfRect area);
 int gf_msx_active_lines(const GfVideo *video);
 GfImage *gf_msx_compose(const GfVideo *video, GfOrigin **origins);

@@ -6,6 +6,7 @@
 #include "golden.h"
 #include "image.h"
 #include "machine.h"
+#include "pages.h"
 #include "profile.h"
 #include "scroll.h"
 #include "size.h"

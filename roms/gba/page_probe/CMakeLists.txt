@@ -1,0 +1,1 @@
+gba_rom(page_probe SOURCES main.c)

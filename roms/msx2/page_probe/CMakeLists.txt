@@ -1,0 +1,1 @@
+msx_rom(page_probe_msx SOURCES main.c)
