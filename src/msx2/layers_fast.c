@@ -15,10 +15,7 @@ enum { NO_COMMAND_YET = 0 };
 static const LayerImage *image;
 static uint8_t x, y, old_x, old_y;
 
-/* Not 0 if the image is another one than the page shows. */
-static uint8_t other_image;
-
-/* Each of these two returns 0 unless the place has a high byte. */
+/* Returns 0 unless the place has a high byte. */
 static uint8_t read_object(const uint8_t *field) {
     LOW(image) = *field++;
     HIGH(image) = *field++;
@@ -28,20 +25,18 @@ static uint8_t read_object(const uint8_t *field) {
     return high | *field;
 }
 
+/* Returns 0 if the slot's key is the object's image. */
 static uint8_t read_slot(const uint8_t *byte) {
     old_x = *byte++;
     old_y = *byte;
-    byte += SLOT_IMAGE - 1;
+    byte += SLOT_KEY - 1;
     uint8_t other = *byte++;
     other ^= LOW(image);
-    other_image = (*byte ^ HIGH(image)) | other;
-    byte -= SLOT_HIGH;
-    uint8_t high = *byte--;
-    return high | *byte;
+    return (*byte ^ HIGH(image)) | other;
 }
 
 static bool same_size(void) {
-    const LayerImage *old = *(const LayerImage **)(slot + SLOT_IMAGE);
+    const LayerImage *old = SLOT_POINTER(SLOT_KEY);
     return image && old && old->width == image->width && old->height == image->height;
 }
 
@@ -134,13 +129,14 @@ static void change_image(void) {
     }
     read_image(&image->width);
     move();
-    *(const LayerImage **)(slot + SLOT_IMAGE) = image;
+    SLOT_POINTER(SLOT_KEY) = image;
+    SLOT_POINTER(SLOT_IMAGE) = image;
 }
 
 static void update_object(void) {
-    if (read_object((const uint8_t *)repaint_object) || read_slot(slot)) {
+    if (read_object((const uint8_t *)repaint_object)) {
         repaint_any();
-    } else if (other_image) {
+    } else if (read_slot(slot)) {
         change_image();
     } else if (HIGH(image)) {
         read_image(&image->width);
@@ -149,6 +145,9 @@ static void update_object(void) {
         } else if (layers_command.operation != NO_COMMAND_YET) {
             repaint_any();
         }
+    } else if (SLOT_POINTER(SLOT_IMAGE)) {
+        repaint_erase();
+        slot_empty();
     }
 }
 

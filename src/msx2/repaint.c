@@ -25,12 +25,21 @@ void repaint_note_damage(void) {
     damage_end++;
 }
 
-static bool mend_next_lower(void) {
+/* The lowest object in a rectangle has nothing under it, so the quick command can copy it, clear pixels and
+ * all. */
+static bool mend_next_lower(bool is_lowest) {
     if (!repaint_overlaps_left || !slots_next_overlap()) {
         return false;
     }
     repaint_overlaps_left--;
-    layers_copy_image(VDP_LMMM | VDP_TIMP);
+    if (is_lowest) {
+        uint8_t odd = LOW(layers_command.x) & 1;
+        LOW(layers_command.x) -= odd;
+        LOW(layers_command.width) = (LOW(layers_command.width) + odd + 1) & (uint8_t)~1;
+        layers_copy_image(VDP_HMMM);
+    } else {
+        layers_copy_image(VDP_LMMM | VDP_TIMP);
+    }
     return true;
 }
 
@@ -39,7 +48,7 @@ void repaint_overlaps(void) {
     to_sheet_x = (LOW(layers_command.source_x) & (uint8_t)~1) - LOW(layers_command.x);
     to_sheet_y = layers_command.source_y - layers_command.y;
     layers_area_from_command();
-    while (mend_next_lower()) {
+    for (bool is_lowest = true; mend_next_lower(is_lowest); is_lowest = false) {
         layers_to_sheet_x = to_sheet_x;
         layers_to_sheet_y = to_sheet_y;
         layers_copy_image(VDP_LMMM | VDP_TIMP);
@@ -64,8 +73,8 @@ void repaint_erase(void) {
     aim_at_bytes();
     layers_copy_foreground(VDP_HMMM);
     repaint_note_damage();
-    if (slots_near() && mend_next_lower()) {
-        while (mend_next_lower()) {
+    if (slots_near() && mend_next_lower(true)) {
+        while (mend_next_lower(false)) {
         }
         layers_mend_foreground();
     }

@@ -6,7 +6,7 @@ uint8_t *slot;
 uint8_t slots_reach_x, slots_reach_y;
 
 /* A page's count of slots comes just before them. The search starts there, as if on a y. */
-static uint8_t pages[2][1 + 3 * SLOT_HIGH];
+static uint8_t pages[2][1 + SLOT_KEY + SLOT_HIGH];
 static uint8_t *page;
 
 static const LayerObject *first_object;
@@ -59,13 +59,16 @@ void slot_write(const LayerObject *object) {
     byte += SLOT_HIGH - 1;
     *byte++ = HIGH(held.x);
     *byte = HIGH(held.y);
-    byte += SLOT_HIGH - 1;
-    *byte++ = LOW(held.image);
-    *byte = HIGH(held.image);
+    SLOT_POINTER(SLOT_IMAGE) = held.image;
+    if (HIGH(held.x) | HIGH(held.y)) {
+        held.image = NULL;
+    }
+    SLOT_POINTER(SLOT_KEY) = held.image;
 }
 
 void slot_empty(void) {
-    memset(slot + SLOT_IMAGE, 0, SLOT_SIZE);
+    SLOT_POINTER(SLOT_IMAGE) = NULL;
+    SLOT_POINTER(SLOT_KEY) = NULL;
 }
 
 void slots_reach(const LayerImage *image) {

@@ -6,11 +6,18 @@
 
 #include "placement.h"
 
-/* A slot is three pairs of bytes, this far apart, so that the search runs through a dense list: the low bytes
- * of x and y, their high bytes, and the image. */
-enum { SLOT_SIZE = 2, SLOT_HIGH = SLOT_SIZE * LAYERS_MAX_OBJECTS, SLOT_IMAGE = 2 * SLOT_HIGH };
+/* A slot is four pairs of bytes, this far apart, so that the search runs through a dense list. The first has
+ * the low bytes of x and y, and the second their high bytes. The key is the image again, but NULL if there is
+ * a high byte, so that one comparison finds the common case. */
+enum {
+    SLOT_SIZE = 2,
+    SLOT_HIGH = SLOT_SIZE * LAYERS_MAX_OBJECTS,
+    SLOT_IMAGE = 2 * SLOT_HIGH,
+    SLOT_KEY = 3 * SLOT_HIGH
+};
 
 extern uint8_t *slot;
+#define SLOT_POINTER(offset) (*(const LayerImage **)(slot + (offset)))
 
 /* The largest size among the picture's images so far. */
 extern uint8_t slots_reach_x, slots_reach_y;

@@ -42,7 +42,14 @@ enum {
 };
 
 /* H commands move whole bytes, two pixels of screen 5. L commands and PSET move pixels, with an operator. */
-enum { VDP_PSET = 0x50, VDP_LMMV = 0x80, VDP_LMMM = 0x90, VDP_HMMV = 0xC0, VDP_HMMM = 0xD0 };
+enum {
+    VDP_POINT = 0x40,
+    VDP_PSET = 0x50,
+    VDP_LMMV = 0x80,
+    VDP_LMMM = 0x90,
+    VDP_HMMV = 0xC0,
+    VDP_HMMM = 0xD0
+};
 enum { VDP_IMP = 0x00, VDP_OR = 0x02, VDP_TIMP = 0x08 };
 
 enum { SCREEN_WIDTH = 256, SCREEN_HEIGHT = 212 };

@@ -3,11 +3,6 @@ local layers = require "msx2_layers"
 local random = math.random
 local MAX_OBJECTS, MAX_STARS = 64, 64
 
-local function start(m)
-  layers.boot(m, "layers_flip")
-  layers.wait_for_stage(m)
-end
-
 local function somewhere(art, object)
   object.image = random(#art.images)
   local image = art.images[object.image]
@@ -68,7 +63,7 @@ end
 
 rom "../../build/roms/layers_stage.rom"
 local space = layers.space_art()
-setup(start)
+setup(layers.start_stage)
 
 for _, method in ipairs { "three_step", "or", "fast" } do
   test(method .. " equals the plain compositor on random scenes", function(m)
@@ -95,7 +90,7 @@ end)
 
 rom "../../build/roms/layers_stage_colors.rom"
 local colors = layers.colors_art()
-setup(start)
+setup(layers.start_stage)
 
 for _, method in ipairs { "three_step", "fast" } do
   test(method .. " takes any palette and any size", function(m)

@@ -133,13 +133,14 @@ local function write_bytes(m, symbol, parts)
   end
 end
 
-function layers.wait_for_stage(m)
+local function wait_for_stage(m)
   m:run_until(function() return m:u8("shown") == 1 end, 600)
 end
 
--- RAM holds anything until the cartridge has started.
-function layers.boot(m, first_function)
-  m:run_until_call(first_function, 600)
+function layers.start_stage(m)
+  -- RAM holds anything until the cartridge has started.
+  m:run_until_call("layers_flip", 600)
+  wait_for_stage(m)
 end
 
 -- Has a stage ROM draw and show one picture.
@@ -159,7 +160,7 @@ function layers.show(m, art, method, objects, stars)
   m:write_u8("star_count", #parts)
   m:write_u8("method", layers.METHODS[method])
   m:write_u8("shown", 0)
-  layers.wait_for_stage(m)
+  wait_for_stage(m)
 end
 
 return layers

@@ -2,7 +2,7 @@
  * each box costs a command, so a box is cut in two only where that leaves out enough that is clear. */
 #include "art.h"
 
-enum { PIXELS_WORTH_A_CUT = 100 };
+enum { PIXELS_WORTH_A_CUT = 150 };
 
 static const LayerBox empty = {LAYERS_NOWHERE, 0, PAGE_WIDTH - 1, 0};
 

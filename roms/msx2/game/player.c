@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 enum { SHIP_WIDTH = 30, SHIP_HEIGHT = 14, GRAZE = 4, START_X = 12, START_Y = 88 };
-enum { SHOT_WIDTH = 8, SHOT_HEIGHT = 3, SHOT_SPEED = 5, GUN_Y = 6, RELOAD_TICKS = 14, SHIELD_TICKS = 120 };
+enum { SHOT_WIDTH = 8, SHOT_HEIGHT = 3, GUN_Y = 6, RELOAD_TICKS = 14, SHIELD_TICKS = 120 };
 
 uint8_t spare_ships;
 bool game_over;
@@ -51,7 +51,7 @@ static LayerObject shot;
 static void move_shot(void) {
     /* All the way that it came counts, or at a low picture rate it would pass through enemies. */
     blow.left = (uint8_t)shot.x;
-    shot.x += ticks * (uint8_t)SHOT_SPEED;
+    shot.x += 3 * ticks + half_ticks;
     bool gone = shot.x > SCREEN_WIDTH - SHOT_WIDTH;
     blow.right = gone ? UINT8_MAX : (uint8_t)shot.x + SHOT_WIDTH - 1;
     blow.top = (uint8_t)shot.y;

@@ -20,8 +20,10 @@ uint8_t object_count, star_count, method;
 /* The ROM sets this when it has shown a picture. A test clears it to ask for the next. */
 volatile uint8_t shown;
 
-/* From the start of planning to the engine's end: what the benchmark times. */
 void compose(void) {
+    /* This only reads a pixel. In the log of commands it marks the start of planning, for the benchmark. */
+    static const VdpCommand mark = {.operation = VDP_POINT};
+    vdp_run(&mark);
     if (method == FAST) {
         layers_draw(objects, object_count);
     } else if (method == THREE_STEP) {
