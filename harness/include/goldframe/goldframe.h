@@ -8,5 +8,6 @@
 #include "machine.h"
 #include "pages.h"
 #include "profile.h"
+#include "render.h"
 #include "scroll.h"
 #include "size.h"
