@@ -41,11 +41,12 @@ static GfCall unknown_call(const GfPlace *place) {
     return (GfCall){place->start, place->size, GF_NONE, GF_NONE, place->function, .entrance = GF_BY_UNKNOWN};
 }
 
-static void enter_unknown(GfProfiler *profiler, uint32_t address) {
+static void enter_unknown(GfProfiler *profiler, uint32_t address, uint32_t sp) {
     GfCall call = unknown_call(gf_place(profiler, address));
     gf_tally_enter(profiler, &call);
-    profiler->highest_sp = 0;
-    profiler->lowest_sp = GF_NONE;
+    profiler->highest_sp = profiler->lowest_sp = sp;
+    profiler->lowest_node = arrlast(profiler->calls).node;
+    profiler->lowest_frame = profiler->frame.frame;
 }
 
 static void end_interrupt(GfProfiler *profiler, bool has_ended) {
@@ -55,13 +56,13 @@ static void end_interrupt(GfProfiler *profiler, bool has_ended) {
     profiler->level = profiler->outer_levels[--profiler->interrupts];
 }
 
-void gf_flow_start(GfProfiler *profiler, uint32_t address, uint64_t now) {
+void gf_flow_start(GfProfiler *profiler, uint32_t address, uint32_t sp, uint64_t now) {
     gf_tally_charge(profiler, now);
     while (profiler->interrupts)
         end_interrupt(profiler, false);
     unwind(profiler, 0, false);
     profiler->level.is_waiting = false;
-    enter_unknown(profiler, address);
+    enter_unknown(profiler, address, sp);
 }
 
 static void enter(GfProfiler *profiler, GfPlace *place, GfEntrance entrance, uint32_t return_to,
@@ -86,7 +87,7 @@ static void enter(GfProfiler *profiler, GfPlace *place, GfEntrance entrance, uin
 void gf_flow_call(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
     gf_tally_charge(profiler, now);
     if (arrlen(profiler->calls) >= MOST_CALLS) {
-        gf_flow_start(profiler, event->to, now);
+        gf_flow_start(profiler, event->to, event->sp, now);
         return;
     }
     /* Calls whose stack frames are gone have ended, as has a Thumb "call" that was a far jump. */
@@ -233,7 +234,8 @@ static void find_feet(GfProfiler *profiler, GfPlace *place, const GfEvent *event
     size_t top = arrlenu(profiler->calls) - 1, head = head_of(profiler, top);
     uint32_t frame_sp = profiler->calls[top].sp;
     bool is_jump = event->kind == GF_EVENT_JUMP;
-    bool stays_in_frame = head == 0 ? event->sp - profiler->lowest_sp <= LARGEST_STACK_FRAME
+    uint32_t seen = profiler->highest_sp - profiler->lowest_sp;
+    bool stays_in_frame = head == 0 ? event->sp - profiler->lowest_sp <= seen + LARGEST_STACK_FRAME
                                     : event->sp < frame_sp && is_near(event->sp, frame_sp);
     if (head == 0 && !profiler->interrupts && !place->is_entry && (stays_in_frame || is_jump)) {
         GfCall caller = unknown_call(place);
@@ -242,7 +244,7 @@ static void find_feet(GfProfiler *profiler, GfPlace *place, const GfEvent *event
         tail_call(profiler, place);
     } else if (profiler->shows_all) {
         park(profiler, GF_NONE);
-        enter_unknown(profiler, event->to);
+        enter_unknown(profiler, event->to, event->sp);
     } else {
         /* The tap may be leaving out the callers that would explain it. */
         while (arrlast(profiler->calls).sp <= event->sp && arrlast(profiler->calls).sp != GF_NONE)
@@ -276,7 +278,7 @@ void gf_flow_interrupt(GfProfiler *profiler, const GfEvent *event, uint64_t now)
     gf_tally_charge(profiler, now);
     /* Handlers that never return, but start the main loop again, must not pile up. */
     if (profiler->interrupts == GF_MOST_INTERRUPTS)
-        gf_flow_start(profiler, event->from, now);
+        gf_flow_start(profiler, event->from, event->sp, now);
     profiler->outer_levels[profiler->interrupts++] = profiler->level;
     profiler->level = (GfLevel){.base = arrlenu(profiler->calls), .since = now, .resume_sp = event->sp};
     enter(profiler, gf_place(profiler, event->to), GF_BY_INTERRUPT, GF_NONE, GF_NONE);
@@ -285,7 +287,7 @@ void gf_flow_interrupt(GfProfiler *profiler, const GfEvent *event, uint64_t now)
 void gf_flow_resume(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
     if (!profiler->interrupts) {
         /* The profile began inside this interrupt. */
-        gf_flow_start(profiler, event->to, now);
+        gf_flow_start(profiler, event->to, event->sp, now);
         return;
     }
     gf_tally_charge(profiler, now);
@@ -295,5 +297,5 @@ void gf_flow_resume(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
         try_parked_task(profiler, gf_place(profiler, event->to), event->sp, old_sp))
         return;
     park(profiler, old_sp);
-    enter_unknown(profiler, event->to);
+    enter_unknown(profiler, event->to, event->sp);
 }

@@ -88,7 +88,7 @@ static void start(GfProfiler *profiler, const GfEvent *event) {
     profiler->block_first = event->to;
     arrfree(profiler->sections);
     gf_flow_forget_tasks(profiler);
-    gf_flow_start(profiler, event->to, profiler->charged_until);
+    gf_flow_start(profiler, event->to, event->sp, profiler->charged_until);
 }
 
 static void note_stack(GfProfiler *profiler, uint32_t sp) {

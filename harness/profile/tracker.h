@@ -134,7 +134,7 @@ uint32_t gf_called_function(GfProfiler *profiler, GfPlace *place);
 uint32_t gf_row_named(GfProfiler *profiler, const char *name, uint32_t address, bool is_section);
 
 /* flow.c. Times are the profile's. */
-void gf_flow_start(GfProfiler *profiler, uint32_t address, uint64_t now);
+void gf_flow_start(GfProfiler *profiler, uint32_t address, uint32_t sp, uint64_t now);
 void gf_flow_call(GfProfiler *profiler, const GfEvent *event, uint64_t now);
 void gf_flow_leave(GfProfiler *profiler, const GfEvent *event, uint64_t now);
 void gf_flow_interrupt(GfProfiler *profiler, const GfEvent *event, uint64_t now);

@@ -35,7 +35,8 @@ static bool refuse(GfSymbols *symbols, const char *what, const char *name, GfErr
 }
 
 bool gf_symbols_named(GfSymbols *symbols, const char *name, const GfSymbol ***found, GfError *error) {
-    GF_AUTO char *copy = gf_strdup(name);
+    GF_AUTO char *copy = gf_demangle(name);
+    copy = copy ? copy : gf_strdup(name);
     char *bare = after_file(copy);
     const char *file = bare ? copy : NULL;
     if (bare)

@@ -9,7 +9,9 @@
 typedef char *(*Demangler)(const char *name, char *buffer, size_t *size, int *status);
 
 /* The C++ runtime is loaded only for a ROM that needs it: linking it would slow every start. */
-static char *demangle(const char *name) {
+char *gf_demangle(const char *name) {
+    if (strncmp(name, "_Z", 2) != 0)
+        return NULL;
     static Demangler demangler;
     static bool searched;
     if (!searched) {
@@ -94,7 +96,7 @@ void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol) {
         symbol.is_clone = true;
         *suffix = '\0';
     }
-    GF_AUTO char *demangled = starts_with(name, "_Z") ? demangle(name) : NULL;
+    GF_AUTO char *demangled = gf_demangle(name);
     symbol.is_stub = is_stub(name);
     symbol.name = gf_symbols_keep(symbols, gf_name_without_signature(demangled ? demangled : name));
     symbol.address &= symbols->rom->console->address_mask;

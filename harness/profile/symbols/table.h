@@ -46,6 +46,8 @@ struct GfSymbols {
 const char *gf_symbols_keep(GfSymbols *symbols, const char *text);
 /* Adds a symbol that has the linker's name, which becomes the source's. */
 void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol);
+/* A C++ name as the source has it, to free; NULL for any other name. */
+char *gf_demangle(const char *name);
 /* Cuts a C++ function's parameters and return type off in place, and gives the rest. */
 char *gf_name_without_signature(char *name);
 /* Sorts what a reader added, and fills in the sizes that it left out. */

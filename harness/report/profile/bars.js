@@ -88,8 +88,10 @@ function barChart(onSelect) {
     use("faint");
     const every = roundStep((shown * 90) / width);
     const firstNumber = data.first_frame + first;
-    for (let frame = Math.ceil(firstNumber / every) * every; frame < firstNumber + shown; frame += every)
-      pen.fillText(grouped(frame), xOf(frame - data.first_frame), height - 8);
+    for (let frame = Math.ceil(firstNumber / every) * every; frame < firstNumber + shown; frame += every) {
+      const [label, x] = [grouped(frame), xOf(frame - data.first_frame)];
+      pen.fillText(label, Math.min(x, width - pen.measureText(label).width), height - 8);
+    }
     Object.assign(slider, { hidden: shown === frameCount, max: frameCount - shown, value: first });
   }
 

@@ -134,6 +134,6 @@ function frameView(index, onSelect) {
     src: `data:image/png;base64,${detail.picture}`, alt: "The frame's picture",
     onload: () => (picture.width = picture.naturalWidth * (picture.naturalWidth > 320 ? 1 : 2)),
   });
-  return [heading, el("div.frame-body", el("div.picture", picture, outline),
-    el("div.frame-charts", flameChart(detail), hotLines(detail.lines, busyAt(index)), commandLog(detail.commands, outline)))];
+  return [heading, flameChart(detail), el("div.frame-body", el("div.picture", picture, outline),
+    el("div.frame-charts", hotLines(detail.lines, busyAt(index)), commandLog(detail.commands, outline)))];
 }
