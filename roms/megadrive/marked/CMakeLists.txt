@@ -1,0 +1,1 @@
+megadrive_rom(marked_md SOURCES ../../marked/main.c ../../marked/console.c)
