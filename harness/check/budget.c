@@ -145,13 +145,10 @@ static bool check_transfers(const Budget *budget, GfError *error) {
         return true;
     gf_fail(error,
             "budget exceeded: a video transfer ran past the vertical blank in %s of %s frames (budget %s)\n"
-            "  the latest ended %s cycles after the blank of frame %s; most of that frame went to",
+            "  the latest ended %s cycles after the blank of frame %s",
             GF_GROUPED(late), GF_GROUPED(arrlen(frames)), GF_GROUPED(budget->limit),
             GF_GROUPED(latest->transfer_end - profile->blank_cycles), GF_GROUPED(latest->frame));
-    for (int i = 0; i < GF_TOP_FUNCTIONS && latest->top[i].cycles; i++)
-        gf_error_append(error, "%s %s (%s)", i ? "," : "",
-                        profile->figures->functions[latest->top[i].index].name,
-                        GF_GROUPED(latest->top[i].cycles));
+    gf_explain_frame(profile, latest, error);
     return false;
 }
 
@@ -199,7 +196,7 @@ static bool check_function(const Budget *budget, GfError *error) {
 
 bool gf_budget_is_count(const char *name) {
     return strcmp(name, "lag_frames") == 0 || strcmp(name, "stack") == 0 ||
-           strcmp(name, "late_transfers") == 0;
+           strcmp(name, "late_transfers") == 0 || strcmp(name, "picture_rate") == 0;
 }
 
 bool gf_budget(GfChecks *checks, const GfProfile *profile, const char *name, GfMeasure measure, int64_t limit,
@@ -214,10 +211,12 @@ bool gf_budget(GfChecks *checks, const GfProfile *profile, const char *name, GfM
                  {"late_transfers", check_transfers}};
     if (limit < 0 || (unsigned)measure > GF_PER_FRAME)
         return gf_error(error, "the budget on %s needs a limit of 0 or more, and a GfMeasure", name);
-    if (gf_budget_is_count(name) && measure != GF_MAX_CYCLES)
-        return gf_error(error, "the budget on %s takes one number, and has no mean or total", name);
     if (!gf_profile_is_ready(profile, error))
         return false;
+    if (strcmp(name, "picture_rate") == 0)
+        return gf_check_picture_rate(checks, profile, measure, limit, error);
+    if (gf_budget_is_count(name) && measure != GF_MAX_CYCLES)
+        return gf_error(error, "the budget on %s takes one number, and has no mean or total", name);
     Budget budget = {checks, profile, name, measure, limit};
     for (size_t i = 0; i < GF_COUNT(kinds); i++)
         if (strcmp(name, kinds[i].name) == 0)

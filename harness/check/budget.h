@@ -1,6 +1,8 @@
 /* What every kind of budget shares. */
 #pragma once
 
+#include <goldframe/profile.h>
+
 #include "check/checks.h"
 
 typedef struct {
@@ -15,3 +17,6 @@ bool gf_budget_record(GfChecks *checks, GfBudgetRecord record, bool held);
 bool gf_parse_percent(const char *text, double *percent);
 /* Whether a budget of this name is on something other than cycles. */
 bool gf_budget_is_count(const char *name);
+/* gf_budget's "picture_rate". */
+bool gf_check_picture_rate(GfChecks *checks, const GfProfile *profile, GfMeasure measure, int64_t rate,
+                           GfError *error);

@@ -78,3 +78,14 @@ void gf_explain_peak(const GfProfile *profile, const GfPeak *peak, const GfFunct
     }
     arrfree(suspects);
 }
+
+void gf_explain_frame(const GfProfile *profile, const GfFrameLoad *frame, GfError *error) {
+    gf_error_append(error, "\n  frame %s was busy for %s cycles", GF_GROUPED(frame->frame),
+                    GF_GROUPED(frame->busy));
+    for (int i = 0; i < GF_TOP_FUNCTIONS && frame->top[i].cycles; i++) {
+        const GfFunction *function = &profile->figures->functions[frame->top[i].index];
+        gf_error_append(error, "%s %s in %.*s (usually %s)", i ? "," : ":", GF_GROUPED(frame->top[i].cycles),
+                        LONGEST_NAME, function->name,
+                        GF_GROUPED(function->self / arrlenu(profile->figures->frames)));
+    }
+}

@@ -72,6 +72,7 @@ static bool load(GfMachine *machine, const GfMachineDesc *desc, GfError *error) 
 }
 
 bool gf_machine_power_on(GfMachine *machine, GfError *error) {
+    machine->power_ons++;
     if (machine->emulator)
         machine->emulator->ops->close(machine->emulator);
     machine->info.emulator = machine->adapter->name;

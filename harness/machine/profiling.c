@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "machine/state.h"
 
 /* Half a minute: longer than any loading screen. */
 enum { MOST_FRAMES_WITHOUT_TICK = 1800 };
@@ -44,6 +45,7 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
     bool lists_functions = desc->functions && desc->functions[0];
     GfProfile profile = {.machine = machine,
                          .frame_cycles = gf_info(machine)->frame_cycles,
+                         .power_ons = machine->power_ons,
                          .lists_functions = lists_functions,
                          .follows_video = desc->video || !lists_functions,
                          .is_measuring = true};
@@ -70,6 +72,10 @@ int gf_blank_cycles(GfMachine *machine) {
     const GfVideo *video = console->active_lines ? gf_machine_video(machine, &(GfError){0}) : NULL;
     GfTiming timing = console->timing[gf_machine_region(machine)];
     return video ? timing.frame_cycles * (timing.lines - console->active_lines(video)) / timing.lines : 0;
+}
+
+bool gf_profile_can_be_replayed(const GfProfile *profile) {
+    return profile->power_ons == profile->machine->power_ons;
 }
 
 static void stop(GfProfile *profile) {

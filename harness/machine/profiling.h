@@ -9,6 +9,7 @@ struct GfProfile {
     GfProfiler *profiler;
     const GfFigures *figures;
     int frame_cycles;
+    int power_ons;    /* the machine's count when it began */
     int blank_cycles; /* known only if a video transfer was seen */
     bool lists_functions, follows_video, is_measuring;
 };
@@ -22,6 +23,8 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
 int gf_blank_cycles(GfMachine *machine);
 /* Fails unless the profile has ended, and holds frames. */
 bool gf_profile_is_ready(const GfProfile *profile, GfError *error);
+/* Whether a second run can still reach its frames, which it cannot after a power cycle. */
+bool gf_profile_can_be_replayed(const GfProfile *profile);
 /* Fails, saying how to turn them on, unless video events were followed. */
 bool gf_profile_has_video(const GfProfile *profile, GfError *error);
 /* The row of a function or section. One that the symbols know, but that never ran, gives an empty row. */

@@ -46,6 +46,7 @@ struct GfMachine {
     GfSpan *scheduled;
     GfJournal journal;
     bool power_cycled;
+    int power_ons;
 
     GfHook *hooks;
     bool in_callback;
