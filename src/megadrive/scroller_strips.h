@@ -8,7 +8,7 @@
 #define SCROLLER_INLINE static inline __attribute__((always_inline))
 
 /* These emit nothing. Left to itself, GCC trades the 68000's free (An)+ for offsets, and moves the loops'
- * pointers in and out of data registers, which adds a quarter to a row. */
+ * pointers in and out of data registers, at a cost of hundreds of cycles a row. */
 #ifdef __mc68000__
 #define PINNED(name) __asm__(name)
 #define IN_ADDRESS_REGISTER(value) __asm__ volatile("" : "+a"(value))
