@@ -22,8 +22,7 @@ static bool is_masked(const GfWorld *world, int x, int y) {
     return false;
 }
 
-/* The usual case, in a form that the compiler can turn into vector code.
- */
+/* The usual case, in a form that the compiler can turn into vector code. */
 static bool plainly_same(const uint32_t *shown, const uint32_t *wanted, int count, uint32_t colour_bits) {
     enum { GROUP = 16 };
     uint32_t differ = 0;

@@ -1,5 +1,5 @@
-/* The world is kept in square patches, made as the camera reaches them, so that it can grow in any direction.
- */
+/* The world is kept in square patches, made as the camera reaches them, so that it can grow in
+ * any direction. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"

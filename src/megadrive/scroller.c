@@ -25,8 +25,8 @@ SCROLLER_INLINE int16_t entry_offset(int16_t strip) {
 }
 
 /* A row's upper and lower cells are each cut in two at the plane's seam. Where the seam is out of sight, the
- * cut comes before the last block instead: one shape is quicker than two. It moves only with the camera's x.
- */
+ * cut comes before the last block instead: one shape is quicker than two. It moves only with the
+ * camera's x. */
 SCROLLER_INLINE void cut_rows(Scroller *scroller) {
     enum { LONGEST = SCROLLER_ROW_CELLS - BLOCK_CELLS };
     ScrollerTransfer *transfers = scroller->row_transfers;
@@ -263,8 +263,8 @@ static void prepare_transfers(Scroller *scroller, uint16_t plane_table) {
     prepare_setup(&scroller->row_setup, scroller->row_cells, CELL_BYTES);
     prepare_setup(&scroller->column_setup, scroller->column_cells, ROW_BYTES);
 
-    /* A plane starts on an 8 KB boundary, so an offset in it never carries out of the command's first byte.
-     */
+    /* A plane starts on an 8 KB boundary, so an offset in it never carries out of the command's
+     * first byte. */
     uint32_t command = MD_WRITE_VRAM(plane_table) | MD_START_DMA;
     scroller->first_row = command >> 24;
     for (int i = 0; i < 4; i++)

@@ -1,6 +1,6 @@
 /* Streams a world of any size through one 64x32 plane, on a screen of up to 320x224 that scrolls as a whole.
- * Leaves the other plane, the window and the sprites alone. Loads no tiles or colours, and allocates nothing.
- */
+ * Leaves the other plane, the window and the sprites alone. Loads no tiles or colours, and
+ * allocates nothing. */
 #ifndef SCROLLER_H
 #define SCROLLER_H
 
@@ -73,8 +73,8 @@ void scroller_init(Scroller *scroller, const ScrollerDesc *desc, int32_t x, int3
 void scroller_move(Scroller *scroller, int32_t x, int32_t y);
 
 /* Sends what is queued, and the scroll position. Call it at the start of the vertical blank, with DMA
- * enabled. It may be called from an interrupt that broke into scroller_move. Leaves the VDP's increment at 2.
- */
+ * enabled. It may be called from an interrupt that broke into scroller_move. Leaves the VDP's increment
+ * at 2. */
 void scroller_flush(Scroller *scroller);
 
 /* The world's tile column at the left of the column of strips that was queued last. */

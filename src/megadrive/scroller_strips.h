@@ -61,8 +61,8 @@ SCROLLER_INLINE void copy_row(uint32_t *cells, const int16_t *entries, uint32_t 
     }
 }
 
-/* Copies the left or right half (`pairs` is offset to it) of the block `offset` bytes into each of the rows.
- */
+/* Copies the left or right half (`pairs` is offset to it) of the block `offset` bytes into each of
+ * the rows. */
 SCROLLER_INLINE void copy_column(uint16_t *cells, const int16_t *const *rows, int16_t offset, uint32_t pairs,
                                  uint16_t cell_base) {
     register const int16_t *const *row PINNED("a3") = rows;

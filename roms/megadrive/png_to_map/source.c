@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A row's entries are words that count pairs. They are signed, as a 68000 widens a word by its sign for free.
- */
+/* A row's entries are words that count pairs. They are signed, as a 68000 widens a word by its sign
+ * for free. */
 enum { MAX_BLOCKS = 0x10000 / SCROLL_BLOCK_PAIRS, POINTER_BYTES = 4, VALUES_PER_LINE = 16 };
 
 typedef struct {
@@ -60,8 +60,8 @@ static size_t write_flat(const World *world, FILE *out) {
     return arrlenu(world->grid) * sizeof(uint16_t);
 }
 
-/* Where the block with this top left cell starts among the pairs. stb_ds keeps keys in the order they came.
- */
+/* Where the block with this top left cell starts among the pairs. stb_ds keeps keys in the order
+ * they came. */
 static uint16_t share_block(const World *world, BlockSet **blocks, int column, int row) {
     BlockSet block;
     for (int i = 0; i < SCROLL_BLOCK_PAIRS; i++) {

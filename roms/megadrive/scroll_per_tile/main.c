@@ -1,5 +1,5 @@
-/* scroll_per_tile.bin: a 1024x224 world on plane B, a pixel a frame to the left or right, a column every 8.
- */
+/* scroll_per_tile.bin: a 1024x224 world on plane B, a pixel a frame to the left or right, a column
+ * every 8. */
 #include "megadrive.h"
 #include "tile_columns.h"
 
