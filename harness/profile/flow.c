@@ -84,15 +84,27 @@ static void enter(GfProfiler *profiler, GfPlace *place, GfEntrance entrance, uin
     gf_tally_enter(profiler, &call);
 }
 
+/* Whether only a call instruction says that this is a function: no symbol does, and not the user. */
+static bool is_guess(const GfProfiler *profiler, const GfCall *call) {
+    if (call->entrance != GF_BY_CALL || call->function == GF_NONE)
+        return false;
+    const GfFunction *function = &profiler->figures.functions[call->function];
+    return function->is_unnamed && !function->is_listed;
+}
+
 void gf_flow_call(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    /* Code that calls on without saving its return address was reached by Thumb's far jump, which is a `bl`.
+     */
+    const GfCall *top = &arrlast(profiler->calls);
+    if (top->sp == event->sp && (top->entrance == GF_BY_STUB || is_guess(profiler, top)))
+        gf_tally_leave(profiler, false);
     gf_tally_charge(profiler, now);
     if (arrlen(profiler->calls) >= MOST_CALLS) {
         gf_flow_start(profiler, event->to, event->sp, now);
         return;
     }
-    /* Calls whose stack frames are gone have ended, as has a Thumb "call" that was a far jump. */
-    const GfCall *top = &arrlast(profiler->calls);
-    for (; top->sp < event->sp || (top->sp == event->sp && top->entrance == GF_BY_STUB); top--)
+    /* Calls whose stack frames are gone have ended. */
+    for (top = &arrlast(profiler->calls); top->sp < event->sp; top--)
         gf_tally_leave(profiler, true);
 
     GfPlace *place = gf_place(profiler, event->to);
@@ -216,10 +228,8 @@ static void tail_call(GfProfiler *profiler, GfPlace *place) {
 
 static bool try_trampoline(GfProfiler *profiler, GfPlace *place, const GfEvent *event, uint64_t now) {
     GfCall top = arrlast(profiler->calls);
-    bool is_trampoline = top.entrance == GF_BY_CALL && top.function != GF_NONE &&
-                         profiler->figures.functions[top.function].is_unnamed &&
-                         profiler->charged_until == top.entered && now - top.entered <= TRAMPOLINE_CYCLES &&
-                         !profiler->figures.functions[top.function].is_listed;
+    bool is_trampoline = is_guess(profiler, &top) && profiler->charged_until == top.entered &&
+                         now - top.entered <= TRAMPOLINE_CYCLES;
     if ((top.entrance != GF_BY_STUB && !is_trampoline) || event->sp > top.sp ||
         !(place->is_entry || (place->function == GF_NONE && !runs_at(&top, place->address))))
         return false;

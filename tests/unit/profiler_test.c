@@ -118,6 +118,16 @@ UNIT(code_without_a_symbol_is_named_by_address_unless_it_only_jumps_on) {
     assert_false(gf_function_ran(row("0x8040")));
 }
 
+UNIT(far_jumps_that_look_like_calls_do_not_pile_up) {
+    PROFILE(everything, AT(0, START, .to = MAIN + 4, .sp = SP), AT(10, CALL, MAIN + 8, UNNAMED, SP),
+            AT(20, CALL, UNNAMED + 8, UNNAMED + 4096, SP - 8),
+            AT(130, CALL, UNNAMED + 4100, UNNAMED + 4, SP - 8), AT(240, CALL, UNNAMED + 12, UPDATE, SP - 8),
+            AT(250, JUMP, .to = UNNAMED + 12, .sp = SP - 8), AT(260, JUMP, .to = MAIN + 8, .sp = SP),
+            END(1000));
+    assert_row("0x8000", 1, 240, 250, 250);
+    assert_false(gf_function_ran(row("0x9000")));
+}
+
 UNIT(a_call_does_not_grow_while_another_task_runs) {
     PROFILE(everything, AT(0, START, .to = MAIN + 4, .sp = SP), AT(10, CALL, MAIN + 8, UPDATE, SP),
             AT(20, CALL, UPDATE + 8, SWITCH, SP - 8), AT(25, RETURN, .to = TASK + 8, .sp = OTHER_SP),
@@ -179,6 +189,7 @@ int main(void) {
         cmocka_unit_test(a_named_idle_function_waits_and_unlisted_functions_belong_to_their_callers),
         cmocka_unit_test(the_parts_that_a_compiler_splits_off_are_one_call),
         cmocka_unit_test(code_without_a_symbol_is_named_by_address_unless_it_only_jumps_on),
+        cmocka_unit_test(far_jumps_that_look_like_calls_do_not_pile_up),
         cmocka_unit_test(a_call_does_not_grow_while_another_task_runs),
         cmocka_unit_test(sections_nest_and_leave_out_interrupts),
         cmocka_unit_test(late_video_events_go_to_the_frames_that_they_happened_in),
