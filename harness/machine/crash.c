@@ -1,6 +1,10 @@
 /* Which of a game's crashes count, and how one is described. */
 #include "base/text.h"
 #include "machine/state.h"
+#include "profile/backtrace.h"
+
+/* How long before a crash its second run starts to follow calls. */
+enum { TRACED_FRAMES = 60 };
 
 static const char *const kind_names[] = {
     [GF_CRASH_ILLEGAL_INSTRUCTION] = "illegal_instruction",
@@ -55,6 +59,20 @@ void gf_machine_explain_crashes(GfMachine *machine, bool explain) {
     machine->explains_crashes = explain;
 }
 
+static json_t *trace_crash(GfMachine *copy, void *user, GfError *error) {
+    const GfCrash crash = *(const GfCrash *)user;
+    GfBacktrace *backtrace = gf_backtrace_new(copy->symbols, crash.kind, crash.address);
+    if (gf_machine_seek(copy, GF_MAX(crash.frame - TRACED_FRAMES, 0), error) &&
+        gf_machine_listen(copy, &(GfTraceRequest){.wants = GF_TRACE_FLOW}, gf_backtrace_feed, backtrace,
+                          error)) {
+        gf_machine_seek(copy, crash.frame, error);
+        gf_machine_unlisten(copy, gf_backtrace_feed, backtrace);
+    }
+    GF_AUTO char *calls = gf_backtrace_text(backtrace);
+    gf_backtrace_free(backtrace);
+    return json_pack("{so}", "calls", gf_json_text(calls));
+}
+
 bool gf_machine_report_crash(GfMachine *machine, GfError *error) {
     const GfCrash *crash = &machine->crash;
     const GfSymbol *function = gf_symbols_function_at(machine->symbols, crash->address);
@@ -64,5 +82,11 @@ bool gf_machine_report_crash(GfMachine *machine, GfError *error) {
     else
         gf_error_append(error, "0x%X%s%s", crash->address, function ? " in " : "",
                         function ? function->name : "");
-    return gf_error_append(error, "\n  if it is meant, allow the kind \"%s\"", kind_names[crash->kind]);
+    json_auto_t *trace = machine->explains_crashes
+                             ? gf_machine_ask(machine, trace_crash, &machine->crash, &(GfError){0})
+                             : NULL;
+    if (*gf_json_string(trace, "calls"))
+        gf_error_append(error, "\n  backtrace: %s", gf_json_string(trace, "calls"));
+    return gf_error_append(error, "\n  if the game means it, a test can say m:allow_crash(\"%s\")",
+                           kind_names[crash->kind]);
 }

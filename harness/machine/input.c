@@ -39,6 +39,10 @@ void gf_machine_schedule(GfMachine *machine, const GfSpan *spans) {
     arrfree(all);
 }
 
+int gf_machine_scheduled_until(const GfMachine *machine) {
+    return arrlen(machine->scheduled) ? arrlast(machine->scheduled).last : 0;
+}
+
 static bool play(GfMachine *machine, const GfSpan *flat, GfError *error) {
     for (int done = 0, end = arrlen(flat) ? arrlast(flat).last : 0, last; done < end; done = last) {
         GfInput input = gf_spans_at(flat, done + 1, &last);

@@ -19,12 +19,16 @@ GfEmulator *gf_machine_emulator(const GfMachine *machine);
 const GfImage *gf_machine_screen(GfMachine *machine, GfError *error);
 const GfVideo *gf_machine_video(GfMachine *machine, GfError *error);
 
+/* Runs frames with `extra` added to the input. Only with `draw` is there a picture afterwards. */
+bool gf_machine_advance(GfMachine *machine, int frames, GfInput extra, bool draw, GfError *error);
 /* Replaces the held input. */
 void gf_machine_hold(GfMachine *machine, GfInput input);
 /* Adds input for frames to come, counted from power-on, to what is held. */
 void gf_machine_schedule(GfMachine *machine, const GfSpan *spans);
 /* The same from the text of --input and the file of --replay. Either may be NULL. */
 bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char *replay, GfError *error);
+/* The last frame that has scheduled input, or 0. */
+int gf_machine_scheduled_until(const GfMachine *machine);
 /* The input of every frame since power-on, as a flat list. */
 const GfSpan *gf_machine_journal(const GfMachine *machine);
 /* Whether that input alone gives this run: no memory write, reset or power cycle came with it. */

@@ -68,9 +68,7 @@ bool gf_machine_power_on(GfMachine *machine, GfError *error);
 /* Fails if there is no emulator, which happens only after a power cycle that failed. */
 bool gf_machine_is_on(const GfMachine *machine, GfError *error);
 
-/* run.c: runs frames with `extra` added to the input. Only with `draw` is there a picture afterwards. */
-bool gf_machine_advance(GfMachine *machine, int frames, GfInput extra, bool draw, GfError *error);
-/* Does what a test asked for, and keeps it in the journal. */
+/* run.c: does what a test asked for, and keeps it in the journal. */
 bool gf_machine_act(GfMachine *machine, GfAction action, GfError *error);
 
 /* events.c */
