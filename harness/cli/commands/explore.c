@@ -1,0 +1,125 @@
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "check/out_files.h"
+#include "cli/command.h"
+#include "report/text_out.h"
+#include "script/script.h"
+#include "search/explore.h"
+
+enum { DEFAULT_FRAMES = 900, LOAD_SECONDS = 20, MOST_SPANS_SHOWN = 8 };
+
+static GfExploreDesc desc = {.runs = 256};
+static int seed = 1;
+static const char *output = GF_OUT_DEFAULT "/explore.replay", *test_file;
+
+static const GfOption options[] = {
+    {"frames", 0, "N", "the last frame of a run (default: 900 after any set-up)", .number = &desc.frames,
+     .least = 1},
+    {"from", 0, "FRAME", "the first frame to search (default: once the game has started)",
+     .number = &desc.from, .least = 1},
+    {"runs", 0, "N", "how many runs to try (default 256)", .number = &desc.runs, .least = 1},
+    {"seed", 0, "N", "the same seed gives the same search (default 1)", .number = &seed},
+    {"output", 'o', "FILE", "the worst finding's replay; the others are numbered after it", .text = &output},
+    {"test", 0, "FILE", "start from this test file's setup, and hold its each_frame hooks",
+     .text = &test_file},
+    {"buttons", 0, "LIST", "the buttons to try, such as left+right+a (default: all of pad 1)",
+     .text = &desc.buttons},
+    {"allow-lag", 0, "N", "so many lag frames in a row are no fault: 1 for a 30 Hz game",
+     .number = &desc.allowed_lag},
+    {"jobs", 'j', "N", "runs at once (default: one for each CPU)", .number = &desc.jobs, .least = 1},
+    {"random", 0, NULL, "plain random input, with no guidance", .flag = &desc.is_blind},
+    {0},
+};
+
+/* "explore.replay", then "explore-2.replay". */
+static char *replay_path(int number) {
+    const char *dot = strrchr(gf_path_name(output), '.');
+    int stem = (int)(dot ? (size_t)(dot - output) : strlen(output));
+    return number == 1 ? gf_strdup(output) : gf_format("%.*s-%d%s", stem, output, number, output + stem);
+}
+
+static void print_spans(const char *replay) {
+    GF_AUTO char *copy = gf_strdup(replay);
+    char *rest = copy;
+    int count = 0;
+    for (const char *line; (line = gf_next_line(&rest));)
+        if (*line && *line != '#' && count++ < MOST_SPANS_SHOWN)
+            printf("%s%s", count == 1 ? "" : ",", line);
+    puts(count == 0 ? "none" : count > MOST_SPANS_SHOWN ? ",..." : "");
+}
+
+static bool report(const GfExploration *found, GfError *error) {
+    printf("%s runs over frames %s-%s, with seed %d, reached %s branches.\n", GF_GROUPED(desc.runs),
+           GF_GROUPED(found->first_frame), GF_GROUPED(desc.frames), seed, GF_GROUPED(found->branches));
+    int faults = 0, replays = 0;
+    for (const GfFinding *finding = found->findings; finding < found->findings + arrlen(found->findings);
+         finding++) {
+        faults += finding->kind < GF_FOUND_LOADING;
+        fputs(finding->replay ? "\n" : "\nleft out, as a loading screen: ", stdout);
+        gf_print_plain(stdout, finding->message, "");
+        putchar('\n');
+        if (!finding->replay)
+            continue;
+        GF_AUTO char *path = replay_path(++replays);
+        if (!gf_write_file(path, finding->replay, strlen(finding->replay), error))
+            return false;
+        printf("  first met in run %d; input: ", finding->run);
+        print_spans(finding->replay);
+        printf("  replay: %s\n", path);
+    }
+    if (found->unconfirmed)
+        printf("\n%d more did not happen again from power-on, and %s left out.\n", found->unconfirmed,
+               found->unconfirmed == 1 ? "is" : "are");
+    if (faults)
+        printf("\n%d fault%s found\n", faults, gf_plural((size_t)faults));
+    else
+        puts("\nno lag, crash or failed assertion found");
+    *error = (GfError){.status = GF_FAILED};
+    return faults == 0;
+}
+
+static bool run_setup(GfScript *script, GfMachine *machine, GfError *error) {
+    const GfScriptPlan *plan = gf_script_plan(script);
+    GfOutcome outcome = gf_script_setup(script, arrlen(plan->roms) ? plan->roms : &(GfScriptRom){0}, machine);
+    json_auto_t *messages = outcome.messages;
+    return outcome.end == GF_SCRIPT_RETURNED ||
+           gf_fail(error, "%s", json_string_value(json_array_get(messages, 0)));
+}
+
+static bool search(GfMachine *machine, GfError *error) {
+    desc.seed = (uint64_t)seed;
+    desc.jobs = desc.jobs ? desc.jobs : gf_cpu_count();
+    if (!desc.frames)
+        desc.frames = GF_MAX(GF_MAX(gf_frame(machine), gf_machine_scheduled_until(machine)), desc.from) +
+                      DEFAULT_FRAMES;
+    GfExploration found;
+    bool clean = gf_explore(machine, &desc, &found, error) && report(&found, error);
+    gf_exploration_free(&found);
+    return clean;
+}
+
+static bool run(const GfInvocation *call, GfError *error) {
+    GfScript *script = test_file ? gf_script_load(test_file, LOAD_SECONDS, error) : NULL;
+    if (test_file && !script)
+        return false;
+    desc.has_hooks = script;
+    GfMachine *machine = gf_cli_open(call, call->arguments[0], error);
+    bool clean = machine && (!script || run_setup(script, machine, error)) && search(machine, error);
+    gf_script_free(script);
+    gf_close(machine);
+    return clean;
+}
+
+const GfCommand gf_command_explore = {
+    .name = "explore",
+    .arguments = "ROM",
+    .summary = "search input for lag frames, crashes and failed assertions",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .runs_rom = true,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,99 @@
+#include "search/mutate.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "base/text.h"
+
+GfInput *gf_input_parts(GfInput input) {
+    GfInput *parts = NULL;
+    for (size_t bit = 0; bit < 8 * sizeof input; bit++) {
+        GfInput part = {0};
+        ((uint8_t *)&part)[bit / 8] = ((const uint8_t *)&input)[bit / 8] & (uint8_t)(1 << bit % 8);
+        if (!gf_input_equal(part, (GfInput){0}))
+            arrput(parts, part);
+    }
+    return parts;
+}
+
+/* The first pad, and on a keyboard the keys that games take in its place. */
+static GfInput usual_buttons(const GfConsole *console) {
+    static const char *const keys[] = {"key:up",    "key:down",  "key:left",
+                                       "key:right", "key:space", "key:return"};
+    GfInput all = {0}, key;
+    for (int button = 0; console->buttons[button]; button++)
+        all.pads[0] |= 1U << button;
+    for (size_t i = 0; i < GF_COUNT(keys); i++)
+        if (gf_input_parse(console, keys[i], &key, &(GfError){0}))
+            all = gf_input_with(all, key);
+    return all;
+}
+
+bool gf_controls_make(GfControls *controls, const GfConsole *console, const char *buttons, GfError *error) {
+    static const char *const directions[] = {"up", "down", "left", "right", NULL};
+    *controls = (GfControls){0};
+    GfInput all = usual_buttons(console);
+    if (buttons && !gf_input_parse(console, buttons, &all, error))
+        return gf_error_prefix(error, "--buttons");
+    GfInput *parts = gf_input_parts(all);
+    for (ptrdiff_t i = 0; i < arrlen(parts); i++) {
+        GF_AUTO char *name = gf_input_format(console, parts[i]);
+        const char *colon = strchr(name, ':');
+        int direction = gf_index_of(directions, colon ? colon + 1 : name);
+        GfInput **list = direction < 0 ? &controls->buttons : &controls->ways[direction / 2];
+        arrput(*list, parts[i]);
+    }
+    arrfree(parts);
+    return !console->reset_buttons ||
+           gf_input_parse(console, console->reset_buttons, &controls->reset, error);
+}
+
+void gf_controls_free(GfControls *controls) {
+    arrfree(controls->ways[0]);
+    arrfree(controls->ways[1]);
+    arrfree(controls->buttons);
+}
+
+static GfInput any_of(const GfInput *list, uint64_t *seed) {
+    return arrlen(list) ? list[gf_random_below(seed, (int)arrlen(list))] : (GfInput){0};
+}
+
+static GfInput steer(GfInput input, const GfInput *ways, uint64_t *seed) {
+    for (ptrdiff_t i = 0; i < arrlen(ways); i++)
+        input = gf_input_without(input, ways[i]);
+    return gf_random_below(seed, 5) < 2 ? input : gf_input_with(input, any_of(ways, seed));
+}
+
+static GfInput fresh_input(const GfControls *controls, uint64_t *seed) {
+    static const int button_counts[] = {0, 0, 1, 1, 1, 1, 2, 2, 3, 4};
+    GfInput input = steer(steer((GfInput){0}, controls->ways[0], seed), controls->ways[1], seed);
+    for (int count = button_counts[gf_random_below(seed, GF_COUNT(button_counts))]; count > 0; count--)
+        input = gf_input_with(input, any_of(controls->buttons, seed));
+    return input;
+}
+
+/* One change at a time climbs through a game's nested tests of its buttons. */
+static GfInput near_input(const GfControls *controls, GfInput held, uint64_t *seed) {
+    int choice = gf_random_below(seed, 4);
+    if (choice < 2)
+        return steer(held, controls->ways[choice], seed);
+    GfInput button = any_of(controls->buttons, seed), added = gf_input_with(held, button);
+    return gf_input_equal(added, held) ? gf_input_without(held, button) : added;
+}
+
+GfMove *gf_random_moves(const GfControls *controls, GfInput held, int frames, uint64_t *seed) {
+    /* Taps try many combinations, and long holds go somewhere. Each run keeps to one pace. */
+    static const int longest_holds[] = {2, 4, 4, 12, 40, 150};
+    int longest = longest_holds[gf_random_below(seed, GF_COUNT(longest_holds))];
+    bool has_reset = !gf_input_equal(controls->reset, (GfInput){0});
+    GfMove *moves = NULL;
+    for (int left = frames; left > 0; left -= arrlast(moves).frames) {
+        held = gf_random_below(seed, 2) ? near_input(controls, held, seed) : fresh_input(controls, seed);
+        if (has_reset && gf_input_equal(gf_input_with(held, controls->reset), held))
+            held = (GfInput){0};
+        int length = 1 + gf_random_below(seed, longest);
+        arrput(moves, ((GfMove){held, GF_MIN(length, left)}));
+    }
+    return moves;
+}

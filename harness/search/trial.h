@@ -1,0 +1,35 @@
+/* One play of some input under the tap, and what came of it. */
+#pragma once
+
+#include "search/explore.h"
+
+/* Input is an stb_ds array of these, played one after another. */
+typedef struct {
+    GfInput input;
+    int frames;
+} GfMove;
+
+int gf_moves_length(const GfMove *moves);
+/* Appends the part of `moves` that lies `frames` long from `skip` frames in, joining equal neighbours. */
+void gf_moves_append(GfMove **to, const GfMove *moves, int skip, int frames);
+json_t *gf_moves_to_json(const GfMove *moves);
+GfMove *gf_moves_of_json(const json_t *value);
+
+enum { GF_FEATURES = 1 << 18, GF_LOAD_FEATURES = 64 };
+
+typedef struct {
+    const GfMove *moves;
+    int last_frame; /* with no input once the moves end; lag that is under way there is followed a while */
+    int allowed_lag;
+    const bool *known; /* NULL, or GF_FEATURES flags: the first are levels of frame load, the rest branches */
+} GfTrial;
+
+/* Plays on the machine itself, and gives:
+   "findings": [{"kind", "cause", "frame", "length", "message"}], where equal causes are one fault;
+   "busy" and "busiest": the cycles and number of the slowest frame that did not lag;
+   "news": [[frame, feature]], for features that were not known, in order. */
+json_t *gf_trial_play(GfMachine *machine, const GfTrial *trial, GfError *error);
+/* Of a trial's findings, the first with this cause, or NULL. */
+const json_t *gf_trial_finding(const json_t *played, const char *cause);
+/* Plays `frames` frames of the moves from `skip` frames in, and no input after their end. */
+bool gf_moves_play(GfMachine *machine, const GfMove *moves, int skip, int frames, bool draw, GfError *error);
