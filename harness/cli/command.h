@@ -43,3 +43,5 @@ extern const GfOption gf_machine_options[];
 
 /* Opens a ROM as the options say, with their input scheduled. */
 GfMachine *gf_cli_open(const GfInvocation *call, const char *rom, GfError *error);
+/* Refuses a --from that is after --frames. */
+bool gf_cli_check_range(int from, int frames, GfError *error);

@@ -147,3 +147,8 @@ GfMachine *gf_cli_open(const GfInvocation *call, const char *rom, GfError *error
     }
     return machine;
 }
+
+bool gf_cli_check_range(int from, int frames, GfError *error) {
+    return from <= frames ||
+           gf_error(error, "--from %d is after --frames %d, which is the last frame to run", from, frames);
+}

@@ -6,7 +6,7 @@
 #include "search/mutate.h"
 
 /* Runs learn from each other only between rounds, which makes the result the same for any number of jobs. */
-enum { ROUND_RUNS = 16, RUN_FRAMES = 180, MOST_BRANCH_POINTS = 128, MOST_LEADS = 24 };
+enum { ROUND_RUNS = 16, RUN_FRAMES = 120, POINTS_FROM_RUN = 2, MOST_BRANCH_POINTS = 128, MOST_LEADS = 24 };
 
 /* A moment to branch from. The first is where the search began. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     GfControls controls;
     uint64_t seed;
     Point *points;
-    bool known[GF_FEATURES];
+    int known[GF_FEATURES];
     int branches;
     Run runs[ROUND_RUNS];
     json_t *found; /* shaped as a trial's answer, so that gf_trial_finding reads it */
@@ -65,7 +65,7 @@ static Run plan_run(Hunt *hunt, bool is_first) {
 }
 
 static json_t *play_run(GfMachine *copy, int index, void *user, GfError *error) {
-    const Hunt *hunt = user;
+    Hunt *hunt = user;
     const Run *run = &hunt->runs[index];
     const GfSnapshot *state = hunt->points[run->point].state;
     if (state && !gf_snapshot_load(copy, state, error))
@@ -143,19 +143,26 @@ static int keep_leads(Hunt *hunt, const Run *run, int number, const json_t *play
 
 static bool learn(Hunt *hunt, GfMachine *machine, const Run *run, int number, const json_t *played,
                   GfError *error) {
-    int last_safe = keep_leads(hunt, run, number, played), newest = 0;
+    int last_safe = keep_leads(hunt, run, number, played), *frames = NULL;
     size_t i;
     const json_t *news;
     json_array_foreach (json_object_get(played, "news"), i, news) {
         int frame = (int)json_integer_value(json_array_get(news, 0));
         json_int_t feature = json_integer_value(json_array_get(news, 1));
-        if (!hunt->known[feature] && frame <= last_safe)
-            newest = frame;
+        if (!gf_is_news(hunt->known[feature], frame))
+            continue;
+        if (frame <= last_safe && (!arrlen(frames) || arrlast(frames) != frame))
+            arrput(frames, frame);
         hunt->branches += !hunt->known[feature] && feature >= GF_LOAD_FEATURES;
-        hunt->known[feature] = true;
+        /* Reaching it in half the time is news again, since that leaves a run more frames to go on with. */
+        hunt->known[feature] = hunt->origin + 1 + (frame - hunt->origin) / 2;
     }
-    bool is_further = newest > hunt->origin + gf_moves_length(hunt->points[run->point].moves);
-    return hunt->desc->is_blind || !is_further || add_point(hunt, machine, run, newest, error);
+    bool ok = true;
+    int start = hunt->origin + gf_moves_length(hunt->points[run->point].moves);
+    for (ptrdiff_t at = GF_MAX(arrlen(frames) - POINTS_FROM_RUN, 0); ok && at < arrlen(frames); at++)
+        ok = hunt->desc->is_blind || frames[at] <= start || add_point(hunt, machine, run, frames[at], error);
+    arrfree(frames);
+    return ok;
 }
 
 static bool play_round(Hunt *hunt, GfMachine *machine, int done, GfError *error) {

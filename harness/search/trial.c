@@ -14,7 +14,7 @@ typedef struct {
     const GfTrial *trial;
     GfProfiler *profiler;
     int frame, frame_cycles;
-    bool *known;
+    int *known;
     uint32_t block; /* where the running piece of straight code began, or 0 after an interrupt */
     int lag_length;
     const char *lag_function;
@@ -31,9 +31,9 @@ static void add_finding(Watcher *watcher, GfFindingKind kind, const char *cause,
 }
 
 static void note_feature(Watcher *watcher, uint32_t feature) {
-    if (watcher->known[feature] || watcher->frame > watcher->trial->last_frame)
+    if (!gf_is_news(watcher->known[feature], watcher->frame) || watcher->frame > watcher->trial->last_frame)
         return;
-    watcher->known[feature] = true;
+    watcher->known[feature] = watcher->frame;
     json_array_append_new(watcher->news, json_pack("[ii]", watcher->frame, (int)feature));
 }
 
@@ -118,11 +118,11 @@ static bool play(Watcher *watcher, GfMachine *machine, GfError *error) {
 
 json_t *gf_trial_play(GfMachine *machine, const GfTrial *trial, GfError *error) {
     json_auto_t *findings = json_array(), *news = json_array();
-    GF_AUTO bool *known = trial->known ? gf_memdup(trial->known, GF_FEATURES) : NULL;
+
     Watcher watcher = {.trial = trial,
                        .frame = gf_frame(machine) + 1,
                        .frame_cycles = gf_info(machine)->frame_cycles,
-                       .known = known,
+                       .known = trial->known,
                        .findings = findings,
                        .news = news};
     GfProfilerDesc desc = {.symbols = gf_machine_symbols(machine),

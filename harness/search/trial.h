@@ -21,8 +21,14 @@ typedef struct {
     const GfMove *moves;
     int last_frame; /* with no input once the moves end; lag that is under way there is followed a while */
     int allowed_lag;
-    const bool *known; /* NULL, or GF_FEATURES flags: the first are levels of frame load, the rest branches */
+    /* NULL, or for each of GF_FEATURES the frame from which it is no news; 0 if it was never seen. The first
+       are levels of frame load, and the rest branches. The trial writes to it. */
+    int *known;
 } GfTrial;
+
+static inline bool gf_is_news(int known, int frame) {
+    return !known || frame < known;
+}
 
 /* Plays on the machine itself, and gives:
    "findings": [{"kind", "cause", "frame", "length", "message"}], where equal causes are one fault;

@@ -85,9 +85,8 @@ static bool measure(GfMachine *machine, GfError *error) {
 }
 
 static bool run(const GfInvocation *call, GfError *error) {
-    if (from > frames)
-        return gf_error(error, "--from %d is after --frames %d, which is the last frame to run", from,
-                        frames);
+    if (!gf_cli_check_range(from, frames, error))
+        return false;
     arrput(functions, NULL);
     arrput(idle, NULL);
     GfMachine *machine = gf_cli_open(call, call->arguments[0], error);

@@ -1,0 +1,60 @@
+#include <string.h>
+
+#include "base/memory.h"
+#include "check/out_files.h"
+#include "cli/command.h"
+#include "report/comparison.h"
+#include "search/compare.h"
+
+static GfCompareDesc desc = {.from = 1, .out_dir = GF_OUT_DEFAULT "/compare"};
+static GfMachineDesc new_side;
+static const char **views, *json_path;
+
+static const GfOption options[] = {
+    {"frames", 0, "N", "the last frame to run", .number = &desc.frames, .least = 1, .required = true},
+    {"from", 0, "FRAME", "the first frame to compare and measure (default 1)", .number = &desc.from,
+     .least = 1},
+    {"view", 0, "NAME", "compare only this view; may be repeated", .list = &views},
+    {"out", 0, "DIR", "where the pictures go (default: " GF_OUT_DEFAULT "/compare)", .text = &desc.out_dir},
+    {"json", 0, "FILE", "write the differences and every figure as JSON", .text = &json_path},
+    {"new-emulator", 0, "NAME", "run NEW in this emulator", .text = &new_side.emulator},
+    {"new-core", 0, "FILE", "run NEW in this libretro core", .text = &new_side.core},
+    {"new-symbols", 0, "FILE", "NEW's symbols, where --symbols names OLD's", .text = &new_side.symbols},
+    {0},
+};
+
+static GfMachine *open_side(int side, void *user, GfError *error) {
+    GfInvocation call = *(const GfInvocation *)user;
+    if (side == GF_NEW && (new_side.emulator || new_side.core)) {
+        call.machine.emulator = new_side.emulator;
+        call.machine.core = new_side.core;
+    }
+    if (side == GF_NEW && (new_side.symbols || strcmp(call.arguments[GF_OLD], call.arguments[GF_NEW]) != 0))
+        call.machine.symbols = new_side.symbols;
+    return gf_cli_open(&call, call.arguments[side], error);
+}
+
+static bool run(const GfInvocation *call, GfError *error) {
+    if (!gf_cli_check_range(desc.from, desc.frames, error))
+        return false;
+    arrput(views, NULL);
+    desc.views = views;
+    desc.open = open_side;
+    desc.user = (void *)call;
+    json_auto_t *comparison = gf_compare(&desc, error);
+    if (!comparison || (json_path && !gf_json_save(comparison, json_path, error)))
+        return false;
+    *error = (GfError){.status = GF_FAILED};
+    return gf_comparison_print(comparison, desc.from, desc.out_dir);
+}
+
+const GfCommand gf_command_compare = {
+    .name = "compare",
+    .arguments = "OLD NEW",
+    .summary = "find the first frame at which two builds differ, and their cycle changes",
+    .least_arguments = 2,
+    .most_arguments = 2,
+    .runs_rom = true,
+    .options = options,
+    .run = run,
+};

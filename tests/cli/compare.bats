@@ -1,0 +1,35 @@
+load common
+
+@test "compare finds a planted pixel, its frame, and the function that grew" {
+    run -1 goldframe compare "$ROMS/doors_md.bin" "$ROMS/doors_changed_md.bin" --frames 80 --out pictures --json all.json
+    says "frame 71: screen differs in 1 pixel, within 1x1 at (8, 0)"
+    says "frame 71: plane_b differs in 1 pixel"
+    never_says "plane_a"
+    [ "$(compare -metric AE pictures/screen.old.png pictures/screen.new.png null: 2>&1)" = 1 ]
+    # Ten more turns of a loop that costs 22 cycles: nop, subq.l and a taken branch.
+    jq -e '.cycles | map(.functions.think.max) | .[1] - .[0] == 220' all.json
+    says "think"
+}
+
+@test "a change in cycles alone is shown, and is no difference" {
+    run -0 goldframe compare "$ROMS/doors_md.bin" "$ROMS/doors_changed_md.bin" --frames 70 --from 60 --view screen
+    says "No view differs in frames 60-70"
+    says "think"
+}
+
+@test "a build is the same as itself on each console" {
+    for rom in crash_md.bin crash_gba.gba crash_msx.rom; do
+        run -0 goldframe compare "$ROMS/$rom" "$ROMS/$rom" --from 240 --frames 250 --input right@242-246
+        says "No function's cycles changed"
+    done
+    [ ! -e goldframe-out ]
+}
+
+@test "compare stops at a crash, and refuses two consoles" {
+    run -1 goldframe compare "$ROMS/doors_md.bin" "$ROMS/crash_md.bin" --frames 30 --input down+b@20 --view screen
+    says "new: the game crashed in frame 20"
+    run -2 goldframe compare "$ROMS/crash_md.bin" "$ROMS/crash_gba.gba" --frames 5
+    says "compare two builds of one game"
+    run -2 goldframe compare "$ROMS/crash_md.bin" gone.bin --frames 5
+    says "gone.bin: no such file"
+}

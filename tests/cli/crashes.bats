@@ -1,0 +1,41 @@
+load common
+
+@test "a crash fails the test with its frame and backtrace, and becomes no golden" {
+    write_test a_test.lua crash_md.bin <<'LUA'
+setup(function(m) m:run(20) m:hold("down+c") end)
+test("plain", function(m) m:golden("before") m:run(9) end)
+test("swallowed", function(m) pcall(m.run, m, 9) m:golden("after") end)
+LUA
+    run -1 goldframe test --update
+    says "a_test.lua:3: the game crashed in frame 21: fatal call of SYS_die"
+    says "backtrace: SYS_die < check_combinations < main"
+    says "0 passed, 2 failed"
+    [ ! -e golden ]
+}
+
+@test "a test can allow a kind of crash, or name a function that means death" {
+    write_test a_test.lua crash_gba.gba <<'LUA'
+setup(function(m) m:run(20) end)
+test("allowed", function(m) m:allow_crash("reset") m:press("up+b", 1) m:run(9) end)
+test("another kind", function(m)
+  m:allow_crash("reset")
+  assert_fails(function() m:press("down+b") end, "illegal instruction")
+end)
+test("not named", function(m) m:press("down+l") end)
+test("named", function(m)
+  m:crash_on_call("panic")
+  assert_fails(function() m:press("down+l") end, "fatal call of panic")
+end)
+test("misspelt", function(m) assert_fails(function() m:allow_crash("rest") end, 'did you mean "reset"') end)
+LUA
+    run -0 goldframe test
+}
+
+@test "the second run repeats a test's writes and resets" {
+    write_test a_test.lua doors_md.bin <<'LUA'
+test("t", function(m) m:run(5) m:reset() m:run(130) m:write_u16("doors_open", 3) m:press("right+a") end)
+LUA
+    run -1 goldframe test
+    says "backtrace: try_doors < main"
+    jq -e '.tests[0].replay_is_whole == false' goldframe-out/results.json
+}
