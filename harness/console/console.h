@@ -43,7 +43,6 @@ typedef struct {
     const char *id;   /* "megadrive" */
     const char *name; /* "Mega Drive" */
     const char *default_emulator;
-    const char *const *extensions; /* ".md": they decide only where no console recognises the contents */
 
     bool big_endian;
     uint32_t address_mask;     /* the bits of a symbol's value that mean something */

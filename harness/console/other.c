@@ -6,7 +6,6 @@ const GfConsole gf_console_other = {
     .id = "other",
     .name = "this console",
     .default_emulator = "libretro",
-    .extensions = none,
     .address_mask = UINT32_MAX,
     .areas = (const GfMemoryArea[]){{0}},
     .timing = {{.hertz = 60}, {.hertz = 50}},

@@ -96,7 +96,6 @@ const GfConsole gf_console_gba = {
     .id = "gba",
     .name = "Game Boy Advance",
     .default_emulator = "mgba",
-    .extensions = (const char *const[]){".gba", ".agb", ".mb", NULL},
     .address_mask = 0x0FFFFFFF,
     .areas = (const GfMemoryArea[]){{"ROM", GBA_ROM, GBA_ROM_SIZE, false},
                                     {"IWRAM", GBA_IWRAM, GBA_IWRAM_SIZE, true},

@@ -13,7 +13,6 @@ const GfConsole gf_console_megadrive = {
     .id = "megadrive",
     .name = "Mega Drive",
     .default_emulator = "gpgx",
-    .extensions = (const char *const[]){".md", ".gen", ".smd", NULL},
 
     .big_endian = true,
     .address_mask = MEGADRIVE_ADDRESS_MASK,

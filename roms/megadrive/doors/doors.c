@@ -32,18 +32,18 @@ NAMED_IN_PROFILES static void think(void) {
     spin(IDLE_TURNS);
 }
 
-NAMED_IN_PROFILES static void open_door(void) {
-    doors_open++;
+NAMED_IN_PROFILES static void open_door(uint16_t door) {
+    doors_open = door;
     frames_left = OPEN_FRAMES;
 }
 
 NAMED_IN_PROFILES static void try_doors(uint16_t buttons) {
     if (doors_open == 0 && buttons == (PAD_UP | PAD_A))
-        open_door();
+        open_door(1);
     else if (doors_open == 1 && buttons == (PAD_LEFT | PAD_B))
-        open_door();
+        open_door(2);
     else if (doors_open == 2 && buttons == (PAD_DOWN | PAD_C))
-        open_door();
+        open_door(3);
     else if (doors_open == 3 && buttons == (PAD_RIGHT | PAD_A))
         __asm__ volatile("illegal");
     else if (frames_left && --frames_left == 0)
