@@ -56,3 +56,15 @@ void gf_msx_debug_pause(GfMsxDebugPort *port, uint64_t time) {
     if (time - port->last_write > SILENCE_CYCLES)
         end_line(port);
 }
+
+/* MSXgl has two conventions. With labels, one port begins a section and the other ends it. Without, reading
+   begins and writing ends a numbered section on one port, and the frame on the other. */
+GfMsxMarker gf_msx_marker(int port, bool is_write, uint8_t value, const char *label) {
+    bool is_labelled = label && is_write, begins = is_labelled ? port == GF_MSX_SECTION_PORT : !is_write;
+    GfMsxMarker marker = {begins ? GF_EVENT_SECTION_BEGIN : GF_EVENT_SECTION_END, "FRAME"};
+    if (is_labelled && *label)
+        snprintf(marker.name, sizeof marker.name, "%s", label);
+    else if (is_labelled || port == GF_MSX_SECTION_PORT)
+        snprintf(marker.name, sizeof marker.name, "section %d", value);
+    return marker;
+}

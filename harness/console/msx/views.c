@@ -51,9 +51,11 @@ static uint8_t read_pattern_table(const Chip *chip, int index_bits, int index) {
 
 /* The pattern in a cell, counted through all three thirds where the mode has them. */
 static int tile_at(const GfVideo *video, const GfVdpMode *mode, int column, int row) {
-    int columns = mode->width / cell_width(mode), index_bits = columns == WIDE_TEXT_COLUMNS ? 12 : 10;
+    int columns = mode->width / cell_width(mode), index_bits = mode->layout == GF_VDP_TEXT ? 12 : 10;
+    /* Forty columns are counted from the last quarter of the table that eighty fill. */
+    int first = mode->layout == GF_VDP_TEXT && columns != WIDE_TEXT_COLUMNS ? 0xC00 : 0;
     int name = gf_vdp_fetch(video, video->registers[GF_VDP_NAMES] << 10 | 0x3FF,
-                            ~0U << index_bits | (row * columns + column));
+                            ~0U << index_bits | (first + row * columns + column));
     return mode->layout == GF_VDP_LINE_COLOURS ? row / 8 * PATTERNS + name : name;
 }
 

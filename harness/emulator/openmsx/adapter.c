@@ -2,11 +2,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "base/file.h"
 #include "base/image.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "console/msx/msx.h"
+#include "emulator/emulator.h"
+#include "emulator/openmsx/discovery.h"
 #include "emulator/openmsx/picture.h"
 #include "emulator/openmsx/records.h"
 
@@ -23,7 +26,8 @@ typedef struct {
     char *program, *version;
     GfLink *link;
     GfRecords records;
-    uint32_t *watches;
+    uint32_t *watches, *functions; /* stb_ds arrays; the tap reports only `functions` if there are any */
+    unsigned wants;
 
     /* What is known of the machine where it now stands. */
     GfInput input;
@@ -67,7 +71,8 @@ static void forget_picture(OpenMsx *msx) {
 static void close_emulator(GfEmulator *emulator) {
     OpenMsx *msx = (OpenMsx *)emulator;
     gf_link_close(msx->link);
-    gf_records_free(&msx->records);
+    gf_records_close(&msx->records);
+    arrfree(msx->functions);
     forget_picture(msx);
     arrfree(msx->watches);
     free(msx->disk);
@@ -97,6 +102,7 @@ static int run(GfEmulator *emulator, const GfInput *input, int frames, bool draw
         if (!gf_link_call(msx->link, error, "run", "iii", part, draw && ran + part == frames, draw))
             return 0;
         /* The sink may read memory, which replaces the reply. */
+        forget_memory(msx);
         GfBytes reply = gf_link_reply(msx->link);
         GF_AUTO uint8_t *records = gf_memdup(reply.data, reply.size);
         gf_records_play(&msx->records, (GfBytes){records, reply.size});
@@ -154,13 +160,40 @@ static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     return msx->screen;
 }
 
+static bool restart_tap(OpenMsx *msx, GfError *error) {
+    gf_records_restart(&msx->records);
+    if (!gf_link_call(msx->link, error, "stop_tap", ""))
+        return false;
+    bool follows_cpu = msx->wants & (GF_TRACE_FLOW | GF_TRACE_LOAD), is_named = arrlen(msx->functions) > 0;
+    const char *mode = !follows_cpu ? "none" : is_named ? "named" : "flow";
+    return !msx->wants ||
+           (gf_openmsx_send_opcodes(msx->link, error) &&
+            gf_link_call(msx->link, error, "set_functions", "b", gf_bytes_of_words(msx->functions)) &&
+            gf_link_call(msx->link, error, "start_tap", "sii", mode, !!(msx->wants & GF_TRACE_FLOW),
+                         !!(msx->wants & GF_TRACE_VIDEO)));
+}
+
+static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *error) {
+    OpenMsx *msx = (OpenMsx *)emulator;
+    msx->wants = request->wants | (request->idle_count ? GF_TRACE_FLOW : 0);
+    arrsetlen(msx->functions, 0);
+    bool needs_all_calls = request->wants & GF_TRACE_FLOW && !request->function_count;
+    bool needs_waits = request->wants & GF_TRACE_LOAD && !request->idle_count;
+    if (!needs_all_calls && !needs_waits) {
+        for (size_t i = 0; i < request->function_count + request->idle_count; i++)
+            arrput(msx->functions,
+                   i < request->idle_count ? request->idle[i] : request->functions[i - request->idle_count]);
+    }
+    return restart_tap(msx, error);
+}
+
 static bool reset(GfEmulator *emulator, GfError *error) {
     OpenMsx *msx = (OpenMsx *)emulator;
     if (!keep_picture(msx, error))
         return false;
     forget_memory(msx);
     msx->has_video = false;
-    return gf_link_call(msx->link, error, "press_reset", "");
+    return gf_link_call(msx->link, error, "press_reset", "") && restart_tap(msx, error);
 }
 
 static bool read_memory(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count,
@@ -178,6 +211,30 @@ static bool read_memory(GfEmulator *emulator, uint32_t address, uint8_t *bytes, 
     }
     memcpy(bytes, &msx->memory[address], count);
     return true;
+}
+
+typedef struct {
+    OpenMsx *msx;
+    bool failed;
+    GfError *error;
+} Peeking;
+
+static uint8_t peek(void *user, uint16_t address) {
+    Peeking *peeking = user;
+    uint8_t byte = 0xFF;
+    peeking->failed =
+        peeking->failed || !read_memory(&peeking->msx->emulator, address, &byte, 1, peeking->error);
+    return byte;
+}
+
+/* The child has stopped in the middle of a run, before code that it has not seen. */
+static bool discover(void *user, GfBytes address, GfError *error) {
+    Peeking peeking = {user, false, error};
+    OpenMsx *msx = user;
+    forget_memory(msx);
+    return gf_openmsx_discover(msx->link, &(GfZ80Memory){peek, &peeking}, gf_le16(address.data),
+                               msx->wants & GF_TRACE_FLOW, error) &&
+           !peeking.failed;
 }
 
 static bool write_memory(GfEmulator *emulator, uint32_t address, const uint8_t *bytes, size_t count,
@@ -205,7 +262,7 @@ static uint8_t *save_state(GfEmulator *emulator, size_t *size, GfError *error) {
 static bool restore(OpenMsx *msx, GfBytes state, GfError *error) {
     msx->has_input = false;
     return gf_link_write_file(msx->link, GF_LINK_EXCHANGE, state, error) &&
-           gf_link_call(msx->link, error, "load_machine", "");
+           gf_link_call(msx->link, error, "load_machine", "") && restart_tap(msx, error);
 }
 
 static bool load_state(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error) {
@@ -228,7 +285,7 @@ static bool watch(GfEmulator *emulator, const uint32_t *addresses, size_t count,
 
 static bool start_child(OpenMsx *msx, GfBytes medium, GfError *error) {
     const char *machine = msx->desc.region == GF_PAL ? "C-BIOS_MSX2" : "C-BIOS_MSX2_JP";
-    msx->link = gf_link_open(msx->program, machine, medium, NULL, msx, error);
+    msx->link = gf_link_open(msx->program, machine, medium, discover, msx, error);
     if (!msx->link)
         return false;
     if (!msx->options[OPTION_MACHINE])
@@ -326,6 +383,7 @@ static GfEmulator *open_emulator(const GfEmulatorDesc *desc, GfError *error) {
         .battery = battery,
         .save_state = save_state,
         .load_state = load_state,
+        .trace = trace,
         .watch = watch,
         .before_fork = before_fork,
         .after_fork = after_fork,
@@ -333,7 +391,7 @@ static GfEmulator *open_emulator(const GfEmulatorDesc *desc, GfError *error) {
     OpenMsx *msx = gf_alloc(1, sizeof *msx);
     msx->emulator = (GfEmulator){&ops, gf_adapter_openmsx.name, NULL};
     msx->desc = *desc;
-    msx->records.desc = &msx->desc;
+    gf_records_open(&msx->records, desc->sink, desc->user);
     msx->video = (GfVideo){msx->vram, 0, msx->vdp.registers, msx->vdp.palette, NULL, desc->region};
     msx->program = find_program();
     if (!msx->program)

@@ -10,11 +10,15 @@ set throttle off
 proc sleep {ticks} {
     set ::timer [after time [expr {($ticks - 0.5) * $::tick_seconds}] session]
     yield
-    set ::timer ""
+    finish_psg_read
+}
+
+proc sleep_to_sync {} {
+    set lines [expr {[machine_info VDP_line_in_frame] < 262 ? 262 : 313}]
+    sleep [expr {$lines * $::line_ticks - [machine_info VDP_cycle_in_frame]}]
 }
 
 proc vdp_register {number} {debug read {VDP regs} $number}
-proc is_pal {} {expr {[vdp_register 9] >> 1 & 1}}
 
 # The tick of this frame at which the picture starts, and the one at which it ends.
 proc display_ticks {} {
@@ -98,6 +102,15 @@ proc run {count draw draw_if_stopped} {
     return $::records[set ::records ""]
 }
 
+# A call that has slept is running inside one of the machine's timers, which must not outlive the machine.
+# This goes on from another event instead, with no cycle between.
+proc leave_timer {} {
+    after break session
+    debug break
+    yield
+    debug cont
+}
+
 # Gives what a script returns, and takes the machine back to before it.
 proc look_ahead {script} {
     if {$::pause} {set ::pause off}
@@ -105,13 +118,15 @@ proc look_ahead {script} {
     reverse start
     set ::looking_ahead 1
     try $script finally {
+        leave_timer
         reverse goto -novideo $time
         reverse stop
         set ::looking_ahead 0
+        poll_engine
     }
 }
 
-proc is_msx1 {} {expr {[debug size VRAM] <= 0x4000}}
+proc is_msx1 {} {expr {[debug size {physical VRAM}] <= 0x4000}}
 
 proc get_vdp {} {
     return [debug read_block {VDP regs} 0 64][debug read_block {VDP palette} 0 32][binary format c [is_msx1]]
@@ -122,10 +137,7 @@ proc take_picture {wide} {
     look_ahead [list apply {{options} {
         set frame [machine_info VDP_frame_count]
         draw_next_frame
-        while {[machine_info VDP_frame_count] == $frame} {
-            set lines [expr {[machine_info VDP_line_in_frame] < 262 ? 262 : 313}]
-            sleep [expr {$lines * $::line_ticks - [machine_info VDP_cycle_in_frame]}]
-        }
+        while {[machine_info VDP_frame_count] == $frame} sleep_to_sync
         screenshot -raw {*}$options $::exchange
     }} [expr {$wide ? "-doublesize" : ""}]]
 }
@@ -134,6 +146,6 @@ proc is_engine_busy {} {expr {![is_msx1] && ([debug read {VDP status regs} 2] & 
 
 # Even the debugger's reads take memory slots from a running command, and so would delay it.
 proc get_vram {} {
-    set script {debug read_block VRAM 0 [expr {[debug size VRAM] < 0x20000 ? [debug size VRAM] : 0x20000}]}
+    set script {debug read_block VRAM 0 [expr {min([debug size {physical VRAM}], 0x20000)}]}
     if {[is_engine_busy]} {look_ahead $script} else $script
 }

@@ -40,20 +40,27 @@ proc before_psg_read {} {
     # Pin 8 is the switches' common ground.
     if {$control & 0x10 << $port} return
     set value [expr {[debug read ioports 0xA2] & ~[lindex $::pads $port]}]
-    after time 0 [list guarded replace_input [get_word [get_pc]] [get_hl] $value]
+    set ::psg_read [list [get_byte [get_pc]] [get_hl] $value]
+    after time 0 {guarded finish_psg_read}
 }
 
-proc replace_input {opcodes hl value} {
-    set second [expr {$opcodes >> 8}]
-    if {($opcodes & 0xFF) != 0xED} {
+set psg_read {}
+proc finish_psg_read {} {
+    if {[llength $::psg_read]} {replace_input {*}$::psg_read}
+    set ::psg_read {}
+}
+
+# openMSX had stepped over any prefix when it read the port.
+proc replace_input {opcode hl value} {
+    if {$opcode == 0xDB} {
         # in a, (n)
         debug write {CPU regs} 0 $value
-    } elseif {$second >= 0xA0} {
+    } elseif {$opcode >= 0xA0} {
         # ini, ind and their repeating forms
         debug write memory $hl $value
     } else {
         # in r, (c), which also sets the sign, zero and parity flags, and copies bits 5 and 3 to them
-        set offset [lindex {2 3 4 5 6 7 {} 0} [expr {$second >> 3 & 7}]]
+        set offset [lindex {2 3 4 5 6 7 {} 0} [expr {$opcode >> 3 & 7}]]
         if {$offset ne ""} {debug write {CPU regs} $offset $value}
         set even [expr {[regexp -all 1 [format %b $value]] % 2 == 0}]
         debug write {CPU regs} 1 [expr {[debug read {CPU regs} 1] & 1 | $value & 0xA8 | !$value << 6 | $even << 2}]

@@ -17,9 +17,12 @@
 #include "base/process.h"
 #include "base/text.h"
 
-extern const char gf_file_emulator_openmsx_settings_xml_in[], gf_file_emulator_openmsx_link_tcl[],
-    gf_file_emulator_openmsx_machine_tcl[], gf_file_emulator_openmsx_frames_tcl[],
-    gf_file_emulator_openmsx_input_tcl[], gf_file_emulator_openmsx_alarms_tcl[];
+#define SCRIPTS(X) \
+    X(link) X(machine) X(frames) X(input) X(alarms) X(tap) X(tap_flow) X(tap_named) X(tap_video)
+#define DECLARE(name) extern const char gf_file_emulator_openmsx_##name##_tcl[];
+#define LIST(name) gf_file_emulator_openmsx_##name##_tcl,
+SCRIPTS(DECLARE)
+extern const char gf_file_emulator_openmsx_settings_xml_in[];
 
 /* The child's file descriptors, by number: link.tcl and the command line below name them too. */
 enum { CALLS, LOG, ERROR_LOG, REPLIES, SETTINGS, SCRIPT, MEDIUM, EXCHANGE, FILES };
@@ -63,10 +66,12 @@ static GfBytes text_bytes(const char *text) {
 }
 
 static bool make_files(GfLink *link, GfBytes medium, int theirs[FILES]) {
-    GF_AUTO char *script =
-        gf_format("%s%s%s%s%s", gf_file_emulator_openmsx_link_tcl, gf_file_emulator_openmsx_machine_tcl,
-                  gf_file_emulator_openmsx_frames_tcl, gf_file_emulator_openmsx_input_tcl,
-                  gf_file_emulator_openmsx_alarms_tcl);
+    static const char *const scripts[] = {SCRIPTS(LIST)};
+    GF_AUTO char *script = gf_strdup("");
+    for (size_t i = 0; i < GF_COUNT(scripts); i++) {
+        GF_AUTO char *before = script;
+        script = gf_format("%s%s", before, scripts[i]);
+    }
     const GfBytes contents[FILES] = {[SETTINGS] = text_bytes(gf_file_emulator_openmsx_settings_xml_in),
                                      [SCRIPT] = text_bytes(script),
                                      [MEDIUM] = medium};

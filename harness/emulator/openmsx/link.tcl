@@ -8,6 +8,10 @@ foreach variable [info globals] {
 }
 set message_callback ""
 
+# openMSX starts Tcl without the library that defines these.
+proc tcl::mathfunc::min {a b} {expr {$a < $b ? $a : $b}}
+proc tcl::mathfunc::max {a b} {expr {$a > $b ? $a : $b}}
+
 set medium /proc/self/fd/6
 set exchange /proc/self/fd/7
 set replies [open /proc/self/fd/3 WRONLY]
@@ -44,7 +48,7 @@ proc ask {question} {
 set fault ""
 set looking_ahead 0
 proc guarded {args} {
-    if {!$::looking_ahead && [catch $args message]} {set ::fault $::errorInfo}
+    if {!$::looking_ahead && [catch $args]} {set ::fault $::errorInfo}
 }
 
 # What has happened in this run, in the layout of records.c.

@@ -11,7 +11,9 @@ foreach {name offset} {hl 6 ix 16 iy 18 pc 20 sp 22} {
 }
 
 # Fewer bytes than `count` at the end of the address space.
-proc get_bytes {address count} {debug read_block memory $address [expr {$address + $count > 0x10000 ? 0x10000 - $address : $count}]}
+proc get_bytes {address count} {
+    debug read_block memory $address [expr {$address + $count > 0x10000 ? 0x10000 - $address : $count}]
+}
 proc get_byte {address} {debug read memory [expr {$address & 0xFFFF}]}
 proc get_word {address} {expr {[get_byte $address] | [get_byte [expr {$address + 1}]] << 8}}
 
@@ -143,6 +145,7 @@ proc power_on {} {
 proc save_machine {} {store_machine [machine] $::exchange}
 
 proc load_machine {} {
+    leave_timer
     set old [machine]
     set new [restore_machine $::exchange]
     set hooks $::hooks

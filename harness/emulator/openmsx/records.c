@@ -1,7 +1,6 @@
 #include "emulator/openmsx/records.h"
 
 #include "base/bytes.h"
-#include "base/memory.h"
 
 /* A record is its kind, a 64-bit time, a byte of length, and that many bytes of details. */
 enum { TIME_OFFSET = 1, LENGTH_OFFSET = 9, HEADER_SIZE = 10 };
@@ -12,39 +11,92 @@ enum {
     RESTART = '0',
     JUMP_TO_NOTHING = 'N',
     ENDLESS_HALT = 'H',
+    FRAME_END = 'F',
+    MARKER = 'M',
+    MODE_REGISTERS = 'V',
+    COMMAND_BEGUN = 'B',
+    COMMAND_DONE = 'D',
+    VRAM_WRITTEN = 'T'
 };
-
-static void flush(GfRecords *records) {
-    if (arrlen(records->events) && records->desc->sink)
-        records->desc->sink(records->desc->user, records->events, arrlenu(records->events));
-    arrsetlen(records->events, 0);
-}
+/* The other kinds have a `from`, a `to` and a stack pointer. */
+static const GfEventKind flow_kinds[256] = {
+    ['J'] = GF_EVENT_JUMP,   ['C'] = GF_EVENT_CALL, ['R'] = GF_EVENT_RETURN, ['I'] = GF_EVENT_INTERRUPT,
+    ['U'] = GF_EVENT_RESUME, ['W'] = GF_EVENT_WAIT, ['K'] = GF_EVENT_WAKE,   ['S'] = GF_EVENT_START};
 
 static void print_line(void *user, const char *line) {
     GfRecords *records = user;
-    GfEvent event = {.time = records->time, .kind = GF_EVENT_LOG, .text = line};
-    arrput(records->events, event);
-    flush(records);
+    gf_events_text(&records->events, GF_EVENT_LOG, records->time, line);
+}
+
+static void report_video(void *user, uint64_t time, GfVideoEvent event) {
+    gf_events_video(user, time, event);
+}
+
+void gf_records_open(GfRecords *records, GfEventSink sink, void *user) {
+    *records = (GfRecords){.events = {.sink = sink, .user = user}, .debug_port = {print_line, records}};
+    gf_records_restart(records);
+}
+
+void gf_records_close(GfRecords *records) {
+    arrfree(records->early);
+}
+
+void gf_records_restart(GfRecords *records) {
+    arrsetlen(records->early, 0);
+    records->vdp = (GfVdpWatcher){.report = report_video, .user = &records->events};
+}
+
+static uint64_t time_of(const uint8_t *record) {
+    return gf_le32(record + TIME_OFFSET) | (uint64_t)gf_le32(record + TIME_OFFSET + 4) << 32;
+}
+
+static const uint8_t *after(const uint8_t *record) {
+    return record + HEADER_SIZE + record[LENGTH_OFFSET];
+}
+
+static uint64_t next_frame_end(const uint8_t *record, const uint8_t *end) {
+    while (record < end && *record != FRAME_END)
+        record = after(record);
+    return record < end ? time_of(record) : UINT64_MAX;
 }
 
 static void add_crash(GfRecords *records, GfCrashKind kind, const uint8_t *details) {
-    GfEvent event = {.time = records->time, .kind = GF_EVENT_CRASH, .from = gf_le32(details), .crash = kind};
-    arrput(records->events, event);
+    gf_events_add(&records->events,
+                  (GfEvent){records->time, GF_EVENT_CRASH, .from = gf_le32(details), .crash = kind});
 }
 
-static void play(GfRecords *records, int kind, const uint8_t *details) {
+static void add_flow(GfRecords *records, int kind, const uint8_t *details, uint64_t frame_end) {
+    GfEvent event = {.time = records->time,
+                     .kind = flow_kinds[kind],
+                     .from = gf_le32(details),
+                     .to = gf_le32(details + 4),
+                     .sp = gf_le16(details + 8)};
+    if (event.time > frame_end)
+        arrput(records->early, event);
+    else
+        gf_events_add(&records->events, event);
+}
+
+static void add_marker(GfRecords *records, const uint8_t *details, uint64_t frame_end) {
+    GfMsxMarker marker =
+        gf_msx_marker(details[0], details[1], details[2], details[3] ? (const char *)details + 4 : NULL);
+    gf_events_text(&records->events, marker.kind, GF_MIN(records->time, frame_end), marker.name);
+}
+
+static void play(GfRecords *records, int kind, const uint8_t *details, uint64_t frame_end) {
+    uint64_t time = records->time;
     switch (kind) {
     case RUN_END:
         records->frames = (int)gf_le32(details);
         records->has_drawn = details[4];
         records->has_stopped = details[5];
-        gf_msx_debug_pause(&records->debug_port, records->time);
+        gf_msx_debug_pause(&records->debug_port, time);
         break;
     case PRINTED_BYTE:
-        gf_msx_debug_write(&records->debug_port, details[0], details[1], records->time);
+        gf_msx_debug_write(&records->debug_port, details[0], details[1], time);
         break;
     case ARRIVAL:
-        arrput(records->events, ((GfEvent){records->time, GF_EVENT_ARRIVAL, .to = gf_le32(details)}));
+        gf_events_add(&records->events, (GfEvent){time, GF_EVENT_ARRIVAL, .to = gf_le32(details)});
         break;
     case RESTART:
         add_crash(records, GF_CRASH_RESET, details);
@@ -55,20 +107,44 @@ static void play(GfRecords *records, int kind, const uint8_t *details) {
     case ENDLESS_HALT:
         add_crash(records, GF_CRASH_ILLEGAL_INSTRUCTION, details);
         break;
+    case FRAME_END:
+        gf_events_add(&records->events, (GfEvent){.time = time, .kind = GF_EVENT_FRAME});
+        break;
+    case MARKER:
+        add_marker(records, details, frame_end);
+        break;
+    case MODE_REGISTERS:
+        gf_vdp_mode_written(&records->vdp, time, details);
+        break;
+    case COMMAND_BEGUN:
+        gf_vdp_command_starts(&records->vdp, time, details);
+        break;
+    case COMMAND_DONE:
+        gf_vdp_command_ends(&records->vdp, time);
+        break;
+    case VRAM_WRITTEN:
+        gf_vdp_vram_written(&records->vdp, time, time + gf_le32(details), details + 12, gf_le32(details + 4),
+                            gf_le32(details + 8));
+        break;
+    default:
+        add_flow(records, kind, details, frame_end);
     }
 }
 
 void gf_records_play(GfRecords *records, GfBytes bytes) {
-    records->debug_port.print = print_line;
-    records->debug_port.user = records;
-    for (size_t at = 0; at + HEADER_SIZE <= bytes.size; at += HEADER_SIZE + bytes.data[at + LENGTH_OFFSET]) {
-        const uint8_t *record = bytes.data + at;
-        records->time = gf_le32(record + TIME_OFFSET) | (uint64_t)gf_le32(record + TIME_OFFSET + 4) << 32;
-        play(records, record[0], record + HEADER_SIZE);
+    const uint8_t *end = bytes.data + bytes.size;
+    uint64_t frame_end = 0;
+    bool starts_frame = true;
+    for (const uint8_t *record = bytes.data; record < end; record = after(record)) {
+        if (starts_frame && *record != RUN_END) {
+            frame_end = next_frame_end(record, end);
+            for (ptrdiff_t i = 0; i < arrlen(records->early); i++)
+                gf_events_add(&records->events, records->early[i]);
+            arrsetlen(records->early, 0);
+        }
+        records->time = time_of(record);
+        play(records, *record, record + HEADER_SIZE, frame_end);
+        starts_frame = *record == FRAME_END;
     }
-    flush(records);
-}
-
-void gf_records_free(GfRecords *records) {
-    arrfree(records->events);
+    gf_events_flush(&records->events);
 }

@@ -2,20 +2,26 @@
 #pragma once
 
 #include "console/msx/debug_port.h"
-#include "emulator/emulator.h"
+#include "console/msx/video_events.h"
+#include "emulator/libretro/events.h"
 #include "emulator/openmsx/link.h"
 
-/* Starts zeroed, but for `desc`. */
 typedef struct {
-    const GfEmulatorDesc *desc;
-    GfEvent *events; /* not yet sent */
-    uint64_t time;   /* of the record being played */
+    GfEvents events;
+    GfEvent *early; /* an stb_ds array: recorded before a frame's end, but later than it */
+    uint64_t time;  /* of the record being played */
     GfMsxDebugPort debug_port;
-    int frames;       /* of the last run */
+    GfVdpWatcher vdp;
+
+    /* Of the last run. */
+    int frames;
     bool has_drawn;   /* its last frame */
     bool has_stopped; /* for a crash or an arrival */
 } GfRecords;
 
-/* Sends every event to the sink before it returns. */
+void gf_records_open(GfRecords *records, GfEventSink sink, void *user);
+void gf_records_close(GfRecords *records);
+/* Forgets what was left over from the last trace. */
+void gf_records_restart(GfRecords *records);
+/* Sends the events to the sink before it returns. */
 void gf_records_play(GfRecords *records, GfBytes bytes);
-void gf_records_free(GfRecords *records);

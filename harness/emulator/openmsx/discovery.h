@@ -1,0 +1,12 @@
+/* The part of the cycle tap that reads code: it tells tap_flow.tcl where breakpoints belong. */
+#pragma once
+
+#include "console/msx/z80.h"
+#include "emulator/openmsx/link.h"
+
+/* Gives the child the table by which it decodes an instruction that changes the flow. */
+bool gf_openmsx_send_opcodes(GfLink *link, GfError *error);
+/* Plants breakpoints on all that can be reached from `start` without a call, a return or a change of bank,
+   and reports the loops there that wait. Without `with_jumps`, only on what leads further or waits. */
+bool gf_openmsx_discover(GfLink *link, const GfZ80Memory *memory, uint16_t start, bool with_jumps,
+                         GfError *error);

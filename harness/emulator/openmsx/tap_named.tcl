@@ -1,0 +1,67 @@
+# Breakpoints only on the entries of the functions that the user names, and on the addresses to which their
+# calls and interrupts return. `calls` maps the stack pointer after each open call to its return address and
+# its function.
+
+proc set_functions {packed} {
+    binary scan $packed nu* functions
+    array unset ::entries
+    foreach function $functions {lappend ::entries([expr {$function & 0xFFFF}]) $function}
+}
+
+proc open_call {sp caller function} {
+    dict set ::calls $sp [list $caller $function]
+    set ::callers($caller) 1
+    plant $caller
+}
+
+# Calls that are already open are found by the words on the stack that follow a call instruction.
+proc start_named {time} {
+    set ::calls {}
+    array unset ::callers
+    foreach address [array names ::entries] {plant $address}
+    set bottom [get_sp]
+    for {set slot $bottom} {$slot < min($bottom + 128, 0xFFFE)} {incr slot} {
+        set caller [get_word $slot]
+        lassign [lindex $::opcodes [get_byte [expr {$caller - 3}]]] kind - - - source
+        if {$kind eq "C" && $source eq "operand"} {
+            open_call [expr {$slot + 2}] $caller [locate [get_word [expr {$caller - 2}]]]
+        }
+    }
+}
+
+proc interrupt_named {pc handler} {plant $pc}
+
+proc resume_named {time pc sp wait} {
+    record_flow U $time 0 [locate $pc] $sp
+    set is_needed [expr {[info exists ::entries($pc)] || [info exists ::callers($pc)] ||
+                         [lsearch -index 0 $::interrupts $pc] >= 0}]
+    if {!$is_needed} {uproot $pc}
+}
+
+proc at_named {pc} {
+    set sp [get_sp]
+    if {[lindex $::interrupts end 0] eq $pc && [lindex $::interrupts end 1] == $sp} {end_interrupt [now]}
+    if {[dict exists $::calls $sp] && [lindex [dict get $::calls $sp] 0] == $pc} {
+        record_flow R [now] [lindex [dict get $::calls $sp] 1] [locate $pc] $sp
+        # Calls below this one are over too. Those of other stacks are far away.
+        foreach open [dict keys $::calls] {
+            if {$open <= $sp && $open > $sp - 256} {dict unset ::calls $open}
+        }
+    }
+    if {![info exists ::entries($pc)]} return
+    foreach function $::entries($pc) {
+        if {[is_mapped $function]} {return [enter_function [locate $pc] $sp]}
+    }
+}
+
+proc enter_function {function sp} {
+    set caller [get_word $sp]
+    set after [expr {($sp + 2) & 0xFFFF}]
+    if {![dict exists $::calls $after] || [lindex [dict get $::calls $after] 0] != $caller} {
+        record_flow C [now] [locate $caller] $function $after
+    } elseif {[set running [lindex [dict get $::calls $after] 1]] != $function} {
+        # A tail call. A loop back to the function's own first instruction is nothing.
+        record_flow J [now] $running $function $sp
+    }
+    open_call $after $caller $function
+}

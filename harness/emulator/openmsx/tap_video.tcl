@@ -1,0 +1,109 @@
+# Follows the command engine, the CPU's writes to video memory, and page flips.
+
+set follows_video 0
+set samples_flips 0
+set command_is_open 0
+set engine_timer ""
+
+proc stop_video {} {
+    set ::follows_video 0
+    set ::samples_flips 0
+    set ::command_is_open 0
+    set ::vdpcmdinprogress_callback ""
+    after cancel $::engine_timer
+}
+
+# A game that polls the engine writes to the control port thousands of times a frame. Beside a profile that
+# is too slow to watch, so flips are then looked for at each moment that decides whether one came too soon.
+proc start_video {} {
+    if {[is_msx1]} return
+    set ::follows_video 1
+    set ::samples_flips $::wants_flow
+    set ::mode_registers ""
+    set ::write_start ""
+    look_for_flip [now]
+    if {!$::samples_flips} {
+        hook tap_control watchpoint {write_io 0x99} {look_for_flip [now]}
+        hook tap_indirect watchpoint {write_io 0x9B} {look_for_flip [now]}
+    }
+    hook tap_engine probe VDP.commandExecuting engine_changed
+    set ::vdpcmdinprogress_callback engine_interrupted
+    await_write
+}
+
+proc look_for_flip {time} {
+    set registers [debug read_block {VDP regs} 0 3]
+    if {$registers eq $::mode_registers} return
+    set ::mode_registers $registers
+    record V $time $registers
+}
+
+proc sample_before_picture {} {
+    while {[machine_info VDP_frame_count] < $::goal} sleep_to_sync
+    set tick [lindex [display_ticks] 0]
+    set ticks [expr {$tick - [machine_info VDP_cycle_in_frame]}]
+    if {$ticks <= 0} return
+    sleep $ticks
+    look_for_flip [expr {min([tick_time $tick], [now]) - 1}]
+}
+
+proc end_video_frame {time} {
+    if {$::write_start ne ""} end_write
+    look_for_flip [expr {$time - 1}]
+}
+
+proc begin_command {registers} {
+    after cancel $::engine_timer
+    look_for_flip [expr {[now] - 1}]
+    set ::command_is_open 1
+    record B [now] $registers
+}
+
+proc end_command {} {
+    look_for_flip [expr {[now] - 1}]
+    set ::command_is_open 0
+    record D [now]
+}
+
+proc engine_changed {} {
+    if {[debug probe read VDP.commandExecuting]} {begin_command [debug read_block {VDP regs} 0 47]} else end_command
+}
+
+# The probe does not change when one command is written over another.
+proc engine_interrupted {register value} {
+    if {$register == 14} {guarded begin_command [debug read_block {VDP regs} 0 46][binary format c $value]}
+}
+
+# A rewound machine's probe does not know of the command that it is running.
+proc poll_engine {} {
+    after cancel $::engine_timer
+    if {!$::command_is_open} return
+    if {![is_engine_busy]} {return [end_command]}
+    set ::engine_timer [after time [expr {16 * 6 * $::tick_seconds}] {guarded poll_engine}]
+}
+
+proc get_vram_address {} {
+    binary scan [debug read_block {VRAM pointer} 0 2] su pointer
+    expr {[vdp_register 14] << 14 | $pointer}
+}
+
+# Only the first write of a run is watched. The run is over when the control port is next written.
+proc await_write {} {
+    set ::write_start ""
+    unhook tap_write_end
+    hook tap_write watchpoint {write_io 0x98} begin_write
+}
+
+proc begin_write {} {
+    look_for_flip [expr {[now] - 1}]
+    set ::write_start [list [now] [get_vram_address] [debug read_block {VDP regs} 0 24]]
+    unhook tap_write
+    hook tap_write_end watchpoint {write_io 0x99} end_write
+}
+
+proc end_write {} {
+    lassign $::write_start time address registers
+    set count [expr {max(([get_vram_address] - $address) & 0x1FFFF, 1)}]
+    record T $time [binary format iiia* [expr {[now] - $time}] $address $count $registers]
+    await_write
+}

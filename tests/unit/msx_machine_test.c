@@ -1,0 +1,303 @@
+/* The MSX's emulators with no trace: views, input, memory, crashes, copies and media. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/image.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "console/msx/vdp.h"
+#include "msx_rig.h"
+
+#define WITH(...) ((GfMachineDesc){.options = (const char *[]){__VA_ARGS__, NULL}})
+
+enum { MODE1_ON = 0xE0, MODE2_64K_CHIPS = 0x08, PROBE_REGISTERS = 24, MSX1_MODES = 4 };
+
+/* Registers 0 and 1, and the low bits of the tables' registers that the data book wants set. */
+static const struct {
+    uint8_t mode0, mode1, names, colours, patterns, sprites;
+} modes[] = {
+    {0x00, 0x10, 0x00, 0x00, 0x00, 0x00}, {0x00, 0x00, 0x00, 0x00, 0x00, 0x00},
+    {0x02, 0x00, 0x00, 0x7F, 0x03, 0x00}, {0x00, 0x08, 0x00, 0x00, 0x00, 0x00},
+    {0x04, 0x10, 0x03, 0x07, 0x00, 0x00}, {0x04, 0x00, 0x00, 0x7F, 0x03, 0x07},
+    {0x06, 0x00, 0x1F, 0x00, 0x00, 0x07}, {0x08, 0x00, 0x1F, 0x00, 0x00, 0x07},
+    {0x0A, 0x00, 0x1F, 0x00, 0x00, 0x07}, {0x0E, 0x00, 0x1F, 0x00, 0x00, 0x07},
+};
+
+static void show_random_state(size_t mode, uint64_t *seed) {
+    uint8_t registers[PROBE_REGISTERS] = {0};
+    static const int random_ones[] = {2, 3, 4, 5, 6, 7, 10, 11};
+    for (size_t i = 0; i < GF_COUNT(random_ones); i++)
+        registers[random_ones[i]] = (uint8_t)gf_random(seed);
+    registers[GF_VDP_MODE0] = modes[mode].mode0;
+    registers[GF_VDP_MODE1] = MODE1_ON | modes[mode].mode1 | (gf_random(seed) & 3);
+    registers[GF_VDP_NAMES] |= modes[mode].names;
+    registers[GF_VDP_COLOURS_LOW] |= modes[mode].colours;
+    registers[GF_VDP_PATTERNS] |= modes[mode].patterns;
+    registers[GF_VDP_SPRITES_LOW] |= modes[mode].sprites;
+    registers[GF_VDP_MODE2] = MODE2_64K_CHIPS | (gf_random(seed) & GF_VDP_MODE2_SOLID_ZERO);
+    registers[GF_VDP_MODE3] = gf_random(seed) & GF_VDP_MODE3_212_LINES;
+    registers[GF_VDP_ADJUST] = (uint8_t)gf_random(seed);
+    registers[GF_VDP_SCROLL] = (uint8_t)gf_random(seed);
+    for (uint32_t i = 0; i < PROBE_REGISTERS; i++)
+        assert_ok(gf_write(msx, msx_address("registers") + i, 1, registers[i], &last_error));
+    for (uint32_t i = 0; i < GF_VDP_COLOURS; i++)
+        assert_ok(gf_write(msx, msx_address("palette") + 2 * i, 2, gf_random(seed) & 0x777, &last_error));
+    msx_write("ready", 1, 0);
+    msx_run(4);
+}
+
+/* Each pixel of the screen is the composed one, and the one that its origin names in a view. */
+static void assert_views_make_the_screen(void) {
+    const GfVideo *video = gf_machine_video(msx, &last_error);
+    const GfImage *screen = gf_machine_screen(msx, &last_error);
+    assert_ok(video && screen);
+    GF_AUTO GfOrigin *origins = NULL;
+    GF_AUTO GfImage *composed = gf_machine_console(msx)->compose(video, &origins), *view = NULL;
+    GF_AUTO GfImage *sprites = gf_view(msx, "sprites", &last_error);
+    assert_int_equal(screen->width, composed->width);
+    assert_int_equal(screen->height, composed->height);
+    for (int i = 0; i < screen->width * screen->height; i++) {
+        if (screen->pixels[i] != composed->pixels[i])
+            fail_msg("%s has %X at (%d, %d), not %X", gf_vdp_mode(video->registers)->name, screen->pixels[i],
+                     i % screen->width, i / screen->width, composed->pixels[i]);
+        bool is_sprite = origins[i].sprite >= 0;
+        if (!is_sprite && !view)
+            assert_ok(view = gf_view(msx, origins[i].view, &last_error));
+        const GfImage *source = is_sprite ? sprites : view;
+        assert_int_equal(source->pixels[origins[i].y * source->width + origins[i].x], screen->pixels[i]);
+        assert_int_equal(is_sprite, (sprites->pixels[i] & GF_OPAQUE) != 0);
+    }
+}
+
+static void views_make_the_emulators_screen_in_every_mode(void **state) {
+    (void)state;
+    msx_boot("modes_msx.rom", (GfMachineDesc){0}, "ready");
+    uint64_t seed = 1;
+    for (size_t round = 0; round < 6 * GF_COUNT(modes); round++) {
+        show_random_state(round % GF_COUNT(modes), &seed);
+        assert_views_make_the_screen();
+    }
+}
+
+static void an_msx1_shows_its_modes_in_the_same_colours(void **state) {
+    (void)state;
+    if (msx_is_bluemsx())
+        skip();
+    msx_boot("modes_msx.rom", WITH("machine", "C-BIOS_MSX1_JP"), "ready");
+    uint64_t seed = 2;
+    for (size_t mode = 0; mode < MSX1_MODES; mode++) {
+        show_random_state(mode, &seed);
+        assert_views_make_the_screen();
+    }
+}
+
+static void cells_and_pages_are_given_only_in_the_modes_that_have_them(void **state) {
+    (void)state;
+    enum { SCREEN_2 = 2, SCREEN_8 = 9 };
+    msx_boot("modes_msx.rom", (GfMachineDesc){0}, "ready");
+    uint64_t seed = 3;
+    show_random_state(SCREEN_2, &seed);
+    GfTile tile;
+    uint8_t name;
+    int page;
+    assert_ok(gf_tile(msx, "plane", 3, 9, &tile, &last_error));
+    assert_ok(gf_vram(msx, (msx_read("registers+2", 1) & 0x7F) * 1024 + 9 * 32 + 3, &name, 1, &last_error));
+    assert_int_equal(tile.index, 256 + name);
+    GF_AUTO GfImage *tiles = gf_view(msx, "tiles", &last_error), *plane = gf_view(msx, "plane", &last_error);
+    for (int line = 0; line < 8; line++)
+        assert_memory_equal(&tiles->pixels[(tile.index / 32 * 8 + line) * 256 + tile.index % 32 * 8],
+                            &plane->pixels[(9 * 8 + line) * 256 + 3 * 8], 8 * sizeof *plane->pixels);
+    assert_refused(gf_shown_page(msx, &page, &last_error), "screen 2, which has no pages");
+
+    show_random_state(SCREEN_8, &seed);
+    assert_ok(gf_shown_page(msx, &page, &last_error));
+    assert_int_equal(page, msx_read("registers+2", 1) >> 5 & 1);
+    assert_refused(gf_view(msx, "page2", &last_error), "only \"page0\" and \"page1\"");
+    assert_refused(gf_view(msx, "tiles", &last_error), "screen 8, which has no tiles");
+}
+
+static void each_key_closes_its_own_switch(void **state) {
+    (void)state;
+    msx_boot("modes_msx.rom", (GfMachineDesc){0}, "ready");
+    const char *const *keys = gf_machine_console(msx)->keys;
+    for (int key = 0; keys[key]; key++) {
+        GF_AUTO char *name = gf_format("key:%s", keys[key]);
+        assert_ok(gf_release(msx, NULL, &last_error) && gf_hold(msx, name, &last_error));
+        msx_run(1);
+        uint8_t rows[11], expected[11] = {0};
+        expected[key / 8] = (uint8_t)(1 << key % 8);
+        assert_ok(gf_bytes(msx, msx_address("keys"), rows, sizeof rows, &last_error));
+        if (memcmp(rows, expected, sizeof rows) != 0)
+            fail_msg("%s does not close only its switch", name);
+    }
+}
+
+static void joysticks_answer_every_input_instruction_and_no_other_register(void **state) {
+    (void)state;
+    msx_boot("flow_msx.rom", (GfMachineDesc){0}, "ticks");
+    msx_write("work", 2, msx_address("read_joystick"));
+    assert_ok(gf_hold(msx, "up+b+p2:left", &last_error));
+    msx_run(2);
+    assert_int_equal(~msx_read("inputs", 4) & 0x3F3F3F3F, 0x00212121);
+
+    msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
+    assert_ok(gf_hold(msx, "down+p2:a", &last_error));
+    msx_run(1);
+    assert_int_equal(msx_read("pad", 1), 0x02);
+    assert_int_equal(msx_read("second_pad", 1), 0x10);
+}
+
+static void every_screen_is_of_the_frame_that_just_ran(void **state) {
+    (void)state;
+    msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
+    assert_ok(gf_hold(msx, "left", &last_error));
+    for (int frames = 1; frames <= 10; frames++) {
+        msx_run(frames);
+        const GfImage *screen = gf_machine_screen(msx, &last_error);
+        const uint32_t *corner = &screen->pixels[msx_read("player_y", 1) * 256 + msx_read("player_x", 1)];
+        assert_true(corner[0] == 0xFFFFFFFF && corner[-1] != 0xFFFFFFFF);
+    }
+}
+
+static void printed_lines_reach_the_log_in_their_frame(void **state) {
+    (void)state;
+    msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
+    assert_ok(gf_hold(msx, "a", &last_error));
+    msx_run(1);
+    size_t count;
+    const char *const *lines = gf_log(msx, &count);
+    assert_int_equal(count, 2);
+    assert_string_equal(lines[0], "ready");
+    assert_string_equal(lines[1], "fire");
+}
+
+static void each_crash_stops_the_run_in_its_frame(void **state) {
+    (void)state;
+    static const struct {
+        const char *buttons;
+        GfCrashKind kind;
+    } crashes[] = {{"left+up+a", GF_CRASH_BAD_JUMP},
+                   {"left+down+b", GF_CRASH_RESET},
+                   {"right+up+b", GF_CRASH_ILLEGAL_INSTRUCTION},
+                   {"right+down+a", GF_CRASH_FATAL_CALL}};
+    for (size_t i = 0; i < GF_COUNT(crashes); i++) {
+        msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
+        int frame = gf_frame(msx);
+        if (crashes[i].kind == GF_CRASH_FATAL_CALL)
+            assert_ok(gf_crash_on_call(msx, "panic", &last_error));
+        assert_ok(gf_hold(msx, crashes[i].buttons, &last_error));
+        assert_refused(gf_run(msx, 1000, &last_error), "crashed");
+        assert_int_equal(gf_machine_crash(msx)->kind, crashes[i].kind);
+        assert_int_equal(gf_frame(msx), frame + 1);
+        assert_ok(gf_machine_screen(msx, &last_error));
+    }
+}
+
+static void the_reset_button_is_no_crash_and_the_firmware_no_arrival(void **state) {
+    (void)state;
+    msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
+    assert_ok(gf_reset(msx, &last_error));
+    int frame = gf_frame(msx);
+    assert_ok(gf_run_until_call(msx, "update", 400, &last_error));
+    assert_true(gf_frame(msx) > frame + 200);
+    assert_int_equal(msx_read("ticks", 2), 1);
+
+    /* C-BIOS's logo runs at this address too. */
+    assert_ok(msx_try_open("crash_msx.rom", (GfMachineDesc){0}));
+    assert_refused(gf_run_until_call(msx, "0x8010", 250, &last_error), "250");
+}
+
+static void only_ram_is_written(void **state) {
+    (void)state;
+    msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
+    uint32_t value;
+    assert_int_equal(msx_read("0x4000", 2), 'A' | 'B' << 8);
+    assert_refused(gf_write(msx, 0x4000, 1, 0, &last_error), "0x4000 is not RAM");
+    assert_refused(gf_read(msx, 0xFFFF, 2, &value, &last_error), "no memory at 0x10000");
+    msx_write("player_x", 1, 10);
+    assert_int_equal(msx_read("player_x", 1), 10);
+}
+
+static json_t *hash_now_and_later(GfMachine *copy, void *user, GfError *error) {
+    (void)user;
+    uint64_t now = msx_state_hash();
+    return gf_run(copy, 7, error) ? json_pack("{sI}", "hash", (json_int_t)((now ^ msx_state_hash()) >> 1))
+                                  : NULL;
+}
+
+static void a_copy_and_a_saved_state_go_on_as_the_original_does(void **state) {
+    (void)state;
+    static const char *const roms[] = {"pages_msx.rom", "crash_msx.rom"};
+    for (size_t i = 0; i < GF_COUNT(roms); i++) {
+        msx_boot(roms[i], (GfMachineDesc){0}, "ticks");
+        assert_ok(gf_hold(msx, "left+key:space", &last_error));
+        msx_run(2);
+        GfSnapshot *snapshot = gf_snapshot_take(msx, &last_error);
+        json_auto_t *copy = gf_machine_ask(msx, hash_now_and_later, NULL, &last_error);
+        json_auto_t *original = hash_now_and_later(msx, NULL, &last_error);
+        assert_ok(snapshot && copy && original);
+        assert_true(json_equal(copy, original));
+
+        uint32_t ticks = msx_read("ticks", 2);
+        assert_ok(gf_snapshot_load(msx, snapshot, &last_error));
+        msx_run(7);
+        assert_int_equal(msx_read("ticks", 2), ticks);
+        gf_snapshot_free(snapshot);
+    }
+}
+
+static void a_battery_starts_blank_or_as_given_and_outlasts_the_power(void **state) {
+    (void)state;
+    GfMachineDesc desc = WITH("mapper", "ASCII8SRAM8");
+    msx_boot("banks_msx.rom", desc, "answers");
+    assert_int_equal(msx_read("answers", 2), 33 << 8 | 22);
+    assert_int_equal(msx_read("boots", 1), 0); /* blank is 0xFF */
+    assert_ok(gf_power_cycle(msx, &last_error));
+    msx_run(260);
+    size_t size;
+    GF_AUTO uint8_t *battery = gf_battery(msx, &size, &last_error);
+    assert_ok(battery);
+    assert_int_equal(size, 8192);
+    assert_int_equal(battery[0], 1);
+
+    battery[0] = 40;
+    desc.battery = scratch_file("a [b] $c \xC3\xA9.sav", battery, size);
+    msx_boot("banks_msx.rom", desc, "answers");
+    assert_int_equal(msx_read("boots", 1), 41);
+    assert_refused(msx_try_open("crash_msx.rom", (GfMachineDesc){.battery = desc.battery}), "no battery");
+}
+
+static void a_disk_needs_a_machine_and_bad_options_are_refused(void **state) {
+    (void)state;
+    enum { DISK_SIZE = 720 * 1024 };
+    GF_AUTO uint8_t *disk = gf_alloc(DISK_SIZE, 1);
+    disk[0] = 0xEB;
+    const char *path = scratch_file("game.dsk", disk, DISK_SIZE);
+    assert_refused(msx_try_open(path, (GfMachineDesc){0}), "is a disk");
+    assert_refused(msx_try_open("crash_msx.rom", WITH("mapper", "[exit]")), "[exit]");
+    assert_refused(msx_try_open("crash_msx.rom", WITH("maper", "ASCII8")), "did you mean \"mapper\"");
+    if (msx_is_bluemsx())
+        return;
+    assert_refused(msx_try_open(path, WITH("machine", "C-BIOS_MSX2")), "no disk drive");
+    assert_refused(msx_try_open(path, WITH("machine", "}; exit; {\xC3\xA9")), "}; exit; {\xC3\xA9");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        MSX_TEST(views_make_the_emulators_screen_in_every_mode),
+        MSX_TEST(an_msx1_shows_its_modes_in_the_same_colours),
+        MSX_TEST(cells_and_pages_are_given_only_in_the_modes_that_have_them),
+        MSX_TEST(each_key_closes_its_own_switch),
+        MSX_TEST(joysticks_answer_every_input_instruction_and_no_other_register),
+        MSX_TEST(every_screen_is_of_the_frame_that_just_ran),
+        MSX_TEST(printed_lines_reach_the_log_in_their_frame),
+        MSX_TEST(each_crash_stops_the_run_in_its_frame),
+        MSX_TEST(the_reset_button_is_no_crash_and_the_firmware_no_arrival),
+        MSX_TEST(only_ram_is_written),
+        MSX_TEST(a_copy_and_a_saved_state_go_on_as_the_original_does),
+        MSX_TEST(a_battery_starts_blank_or_as_given_and_outlasts_the_power),
+        MSX_TEST(a_disk_needs_a_machine_and_bad_options_are_refused),
+    };
+    return MSX_RUN_TESTS(tests);
+}
