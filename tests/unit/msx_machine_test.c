@@ -70,8 +70,7 @@ static void assert_views_make_the_screen(void) {
     }
 }
 
-static void views_make_the_emulators_screen_in_every_mode(void **state) {
-    (void)state;
+UNIT(views_make_the_emulators_screen_in_every_mode) {
     msx_boot("modes_msx.rom", (GfMachineDesc){0}, "ready");
     uint64_t seed = 1;
     for (size_t round = 0; round < 6 * GF_COUNT(modes); round++) {
@@ -80,8 +79,7 @@ static void views_make_the_emulators_screen_in_every_mode(void **state) {
     }
 }
 
-static void an_msx1_shows_its_modes_in_the_same_colours(void **state) {
-    (void)state;
+UNIT(an_msx1_shows_its_modes_in_the_same_colours) {
     if (msx_is_bluemsx())
         skip();
     msx_boot("modes_msx.rom", WITH("machine", "C-BIOS_MSX1_JP"), "ready");
@@ -92,8 +90,7 @@ static void an_msx1_shows_its_modes_in_the_same_colours(void **state) {
     }
 }
 
-static void cells_and_pages_are_given_only_in_the_modes_that_have_them(void **state) {
-    (void)state;
+UNIT(cells_and_pages_are_given_only_in_the_modes_that_have_them) {
     enum { SCREEN_2 = 2, SCREEN_8 = 9 };
     msx_boot("modes_msx.rom", (GfMachineDesc){0}, "ready");
     uint64_t seed = 3;
@@ -117,8 +114,7 @@ static void cells_and_pages_are_given_only_in_the_modes_that_have_them(void **st
     assert_refused(gf_view(msx, "tiles", &last_error), "screen 8, which has no tiles");
 }
 
-static void each_key_closes_its_own_switch(void **state) {
-    (void)state;
+UNIT(each_key_closes_its_own_switch) {
     msx_boot("modes_msx.rom", (GfMachineDesc){0}, "ready");
     const char *const *keys = gf_machine_console(msx)->keys;
     for (int key = 0; keys[key]; key++) {
@@ -133,8 +129,7 @@ static void each_key_closes_its_own_switch(void **state) {
     }
 }
 
-static void joysticks_answer_every_input_instruction_and_no_other_register(void **state) {
-    (void)state;
+UNIT(joysticks_answer_every_input_instruction_and_no_other_register) {
     msx_boot("flow_msx.rom", (GfMachineDesc){0}, "ticks");
     msx_write("work", 2, msx_address("read_joystick"));
     assert_ok(gf_hold(msx, "up+b+p2:left", &last_error));
@@ -148,8 +143,7 @@ static void joysticks_answer_every_input_instruction_and_no_other_register(void 
     assert_int_equal(msx_read("second_pad", 1), 0x10);
 }
 
-static void every_screen_is_of_the_frame_that_just_ran(void **state) {
-    (void)state;
+UNIT(every_screen_is_of_the_frame_that_just_ran) {
     msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
     assert_ok(gf_hold(msx, "left", &last_error));
     for (int frames = 1; frames <= 10; frames++) {
@@ -160,8 +154,7 @@ static void every_screen_is_of_the_frame_that_just_ran(void **state) {
     }
 }
 
-static void printed_lines_reach_the_log_in_their_frame(void **state) {
-    (void)state;
+UNIT(printed_lines_reach_the_log_in_their_frame) {
     msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
     assert_ok(gf_hold(msx, "a", &last_error));
     msx_run(1);
@@ -172,8 +165,7 @@ static void printed_lines_reach_the_log_in_their_frame(void **state) {
     assert_string_equal(lines[1], "fire");
 }
 
-static void each_crash_stops_the_run_in_its_frame(void **state) {
-    (void)state;
+UNIT(each_crash_stops_the_run_in_its_frame) {
     static const struct {
         const char *buttons;
         GfCrashKind kind;
@@ -194,8 +186,7 @@ static void each_crash_stops_the_run_in_its_frame(void **state) {
     }
 }
 
-static void the_reset_button_is_no_crash_and_the_firmware_no_arrival(void **state) {
-    (void)state;
+UNIT(the_reset_button_is_no_crash_and_the_firmware_no_arrival) {
     msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
     assert_ok(gf_reset(msx, &last_error));
     int frame = gf_frame(msx);
@@ -208,8 +199,7 @@ static void the_reset_button_is_no_crash_and_the_firmware_no_arrival(void **stat
     assert_refused(gf_run_until_call(msx, "0x8010", 250, &last_error), "250");
 }
 
-static void only_ram_is_written(void **state) {
-    (void)state;
+UNIT(only_ram_is_written) {
     msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
     uint32_t value;
     assert_int_equal(msx_read("0x4000", 2), 'A' | 'B' << 8);
@@ -226,8 +216,7 @@ static json_t *hash_now_and_later(GfMachine *copy, void *user, GfError *error) {
                                   : NULL;
 }
 
-static void a_copy_and_a_saved_state_go_on_as_the_original_does(void **state) {
-    (void)state;
+UNIT(a_copy_and_a_saved_state_go_on_as_the_original_does) {
     static const char *const roms[] = {"pages_msx.rom", "crash_msx.rom"};
     for (size_t i = 0; i < GF_COUNT(roms); i++) {
         msx_boot(roms[i], (GfMachineDesc){0}, "ticks");
@@ -247,8 +236,7 @@ static void a_copy_and_a_saved_state_go_on_as_the_original_does(void **state) {
     }
 }
 
-static void a_battery_starts_blank_or_as_given_and_outlasts_the_power(void **state) {
-    (void)state;
+UNIT(a_battery_starts_blank_or_as_given_and_outlasts_the_power) {
     GfMachineDesc desc = WITH("mapper", "ASCII8SRAM8");
     msx_boot("banks_msx.rom", desc, "answers");
     assert_int_equal(msx_read("answers", 2), 33 << 8 | 22);
@@ -268,8 +256,7 @@ static void a_battery_starts_blank_or_as_given_and_outlasts_the_power(void **sta
     assert_refused(msx_try_open("crash_msx.rom", (GfMachineDesc){.battery = desc.battery}), "no battery");
 }
 
-static void a_disk_needs_a_machine_and_bad_options_are_refused(void **state) {
-    (void)state;
+UNIT(a_disk_needs_a_machine_and_bad_options_are_refused) {
     enum { DISK_SIZE = 720 * 1024 };
     GF_AUTO uint8_t *disk = gf_alloc(DISK_SIZE, 1);
     disk[0] = 0xEB;

@@ -79,16 +79,14 @@ static int frames_that_wait(void) {
     return count;
 }
 
-static void a_loop_costs_what_zilog_says_plus_the_wait_states(void **state) {
-    (void)state;
+UNIT(a_loop_costs_what_zilog_says_plus_the_wait_states) {
     trace_all("counted_loop", "wait_by_halt", 2);
     assert_int_equal(cost_of("counted_loop"), COUNTED_LOOP);
     trace_named("counted_loop", "counted_loop", "leaf", 2);
     assert_int_equal(cost_of("counted_loop"), COUNTED_LOOP);
 }
 
-static void frames_have_their_regions_length_and_events_are_in_order(void **state) {
-    (void)state;
+UNIT(frames_have_their_regions_length_and_events_are_in_order) {
     for (int pal = 0; pal < 2; pal++) {
         msx_boot("flow_msx.rom", (GfMachineDesc){.region = pal ? "pal" : "ntsc"}, "ticks");
         trace_all("recurse_four", "count_until_flag", 20);
@@ -102,8 +100,7 @@ static void frames_have_their_regions_length_and_events_are_in_order(void **stat
     }
 }
 
-static void an_interrupt_is_told_apart_from_the_slow_function_that_it_breaks_into(void **state) {
-    (void)state;
+UNIT(an_interrupt_is_told_apart_from_the_slow_function_that_it_breaks_into) {
     trace_all("slow", "wait_by_halt", 6);
     assert_int_equal(cost_of("slow"), SLOW);
     assert_int_equal(frames_that_wait(), 3);
@@ -114,8 +111,7 @@ static void an_interrupt_is_told_apart_from_the_slow_function_that_it_breaks_int
     assert_int_equal(cost_of("slow"), SLOW);
 }
 
-static void a_tail_call_is_a_jump_and_returns_for_its_caller(void **state) {
-    (void)state;
+UNIT(a_tail_call_is_a_jump_and_returns_for_its_caller) {
     for (int named = 0; named < 2; named++) {
         named ? trace_named("tail_caller", "tail_caller", "leaf", 2)
               : trace_all("tail_caller", "wait_by_halt", 2);
@@ -125,8 +121,7 @@ static void a_tail_call_is_a_jump_and_returns_for_its_caller(void **state) {
     }
 }
 
-static void recursion_counts_each_call_and_a_loop_to_the_entry_none(void **state) {
-    (void)state;
+UNIT(recursion_counts_each_call_and_a_loop_to_the_entry_none) {
     for (int named = 0; named < 2; named++) {
         named ? trace_named("recurse_four", "recurse", "leaf", 1)
               : trace_all("recurse_four", "wait_by_halt", 1);
@@ -138,14 +133,12 @@ static void recursion_counts_each_call_and_a_loop_to_the_entry_none(void **state
     assert_int_equal(cost_of("loops_to_entry"), 5 * (DEC_R + JP) + RET);
 }
 
-static void code_in_ram_is_followed(void **state) {
-    (void)state;
+UNIT(code_in_ram_is_followed) {
     trace_all("run_from_ram", "wait_by_halt", 1);
     assert_int_equal(cost_of("in_ram"), CALL + NOP + RET + RET);
 }
 
-static void banks_at_one_address_are_told_apart(void **state) {
-    (void)state;
+UNIT(banks_at_one_address_are_told_apart) {
     enum { IN_BANK_2 = 0x8000, IN_BANK_3 = 0x38000 };
     msx_boot("banks_msx.rom", (GfMachineDesc){.options = (const char *[]){"mapper", "ASCII8SRAM8", NULL}},
              "answers");
@@ -163,8 +156,7 @@ static void banks_at_one_address_are_told_apart(void **state) {
     assert_int_equal(msx_count(GF_EVENT_CALL, IN_BANK_3), 3);
 }
 
-static void each_kind_of_wait_is_found_with_or_without_the_flow(void **state) {
-    (void)state;
+UNIT(each_kind_of_wait_is_found_with_or_without_the_flow) {
     static const char *const waits[] = {"wait_by_halt", "wait_by_flag", "wait_by_jiffy", "wait_by_register",
                                         "wait_by_call"};
     for (size_t i = 0; i < GF_COUNT(waits); i++) {
@@ -182,22 +174,19 @@ static void each_kind_of_wait_is_found_with_or_without_the_flow(void **state) {
     }
 }
 
-static void a_loop_that_counts_is_no_wait(void **state) {
-    (void)state;
+UNIT(a_loop_that_counts_is_no_wait) {
     trace_all("nothing", "count_until_flag", 3);
     assert_int_equal(msx_count(GF_EVENT_WAIT, 0), 0);
 }
 
-static void an_idle_function_that_is_already_running_is_seen_to_return(void **state) {
-    (void)state;
+UNIT(an_idle_function_that_is_already_running_is_seen_to_return) {
     trace_named("nothing", "leaf", "leaf", 1);
     const GfEvent *call = msx_find(NULL, GF_EVENT_CALL, msx_address("wait_by_halt"));
     const GfEvent *back = msx_find(NULL, GF_EVENT_RETURN, call->from);
     assert_true(back && back < call);
 }
 
-static void msxgl_markers_begin_and_end_sections(void **state) {
-    (void)state;
+UNIT(msxgl_markers_begin_and_end_sections) {
     trace_all("sections", "wait_by_halt", 1);
     const GfEvent *outer = msx_find(NULL, GF_EVENT_SECTION_BEGIN, 0),
                   *inner = msx_find(outer, GF_EVENT_SECTION_BEGIN, 0);
@@ -221,8 +210,7 @@ static void assert_area(const GfEvent *event, int page, GfRect area) {
     assert_memory_equal(&event->video->area, &area, sizeof area);
 }
 
-static void commands_draws_and_flips_are_reported(void **state) {
-    (void)state;
+UNIT(commands_draws_and_flips_are_reported) {
     msx_boot("pages_msx.rom", (GfMachineDesc){0}, "ticks");
     for (int with_flow = 0; with_flow < 2; with_flow++) {
         msx_listen((GfTraceRequest){.wants = with_flow ? ALL : GF_TRACE_VIDEO});
@@ -263,8 +251,7 @@ static uint64_t play(const char *rom, int wants, bool looks) {
     return msx_state_hash();
 }
 
-static void neither_a_tap_nor_a_look_changes_the_run(void **state) {
-    (void)state;
+UNIT(neither_a_tap_nor_a_look_changes_the_run) {
     static const char *const roms[] = {"pages_msx.rom", "crash_msx.rom"};
     for (size_t i = 0; i < GF_COUNT(roms); i++) {
         uint64_t plain = play(roms[i], 0, false);

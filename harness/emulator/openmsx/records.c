@@ -33,7 +33,8 @@ static void report_video(void *user, uint64_t time, GfVideoEvent event) {
 }
 
 void gf_records_open(GfRecords *records, GfEventSink sink, void *user) {
-    *records = (GfRecords){.events = {.sink = sink, .user = user}, .debug_port = {print_line, records}};
+    *records = (GfRecords){.events = {.sink = sink, .user = user},
+                           .debug_port = {.print = print_line, .user = records}};
     gf_records_restart(records);
 }
 

@@ -22,7 +22,8 @@ uint8_t shown;
 uint16_t ticks, polls;
 
 static void write_bytes(uint8_t page, uint8_t x, uint8_t y) {
-    vdp_seek(page, x, y, VDP_WRITE);
+    VdpAddress start = {page << 1 | y >> 7, y << 7 | x >> 1, (y >> 1 & 0x3F) | VDP_WRITE};
+    vdp_seek(&start);
     for (uint8_t i = 0; i < BYTES_WRITTEN; i++) {
         vdp_data_port = (uint8_t)ticks;
     }
