@@ -15,11 +15,6 @@ enum { CALLEE_STACK_BYTES = 256 };
 #define ARM_WITHOUT_CONDITION 0x0FFFFFFFU
 enum { THUMB_MOV_LR_PC = 0x46FE };
 
-uint32_t gf_arm_opcode(ArmCode code, uint32_t address, bool thumb) {
-    const uint8_t *bytes = code.bytes + (address & code.mask & (thumb ? ~1U : ~3U));
-    return thumb ? gf_le16(bytes) : gf_le32(bytes);
-}
-
 static uint32_t sign_extend(uint32_t value, int bits) {
     uint32_t sign = 1U << (bits - 1);
     return ((value & (2 * sign - 1)) ^ sign) - sign;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "base/bytes.h"
 
 typedef enum {
     ARM_NO_BRANCH,
@@ -27,7 +28,11 @@ typedef struct {
     uint32_t mask;
 } ArmCode;
 
-uint32_t gf_arm_opcode(ArmCode code, uint32_t address, bool thumb);
+static inline uint32_t gf_arm_opcode(ArmCode code, uint32_t address, bool thumb) {
+    const uint8_t *bytes = code.bytes + (address & code.mask & (thumb ? ~1U : ~3U));
+    return thumb ? gf_le16(bytes) : gf_le32(bytes);
+}
+
 /* Looks at the instructions before this one too: ARMv4T spells many calls and returns with two. */
 ArmBranch gf_arm_branch(ArmCode code, uint32_t address, bool thumb);
 

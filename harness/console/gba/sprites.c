@@ -71,14 +71,14 @@ int gf_gba_sprite_tile(const GfVideo *video, const GbaSprite *sprite, int column
            (first + (column << sprite->deep)) % SHEET_COLUMNS;
 }
 
-/* The pixel at a place within the sprite's box. */
-static GbaDot sprite_dot(const GfVideo *video, const GbaSprite *sprite, int x, int y) {
+/* The pixel at a place within the sprite's box. False in a corner that a turned sprite does not cover. */
+static bool sprite_dot(const GfVideo *video, const GbaSprite *sprite, int x, int y, GbaDot *dot) {
     if (sprite->affine) {
         int across = x - sprite->box_width / 2, down = y - sprite->box_height / 2;
         x = ((sprite->pa * across + sprite->pb * down) >> 8) + sprite->width / 2;
         y = ((sprite->pc * across + sprite->pd * down) >> 8) + sprite->height / 2;
         if (x < 0 || x >= sprite->width || y < 0 || y >= sprite->height)
-            return (GbaDot){0};
+            return false;
     }
     x = sprite->flip_x ? sprite->width - 1 - x : x;
     y = sprite->flip_y ? sprite->height - 1 - y : y;
@@ -89,7 +89,8 @@ static GbaDot sprite_dot(const GfVideo *video, const GbaSprite *sprite, int x, i
     int number =
         gf_gba_tile_pixel(video, start, x % GBA_TILE_SIZE, y % GBA_TILE_SIZE - 4 * half, sprite->deep);
     int colour = GBA_SPRITE_COLOURS + sprite->palette * 16 + number;
-    return (GbaDot){number != 0, gf_gba_palette_entry(video, colour), {.tile = tile, .colour = colour}};
+    *dot = (GbaDot){number != 0, gf_gba_palette_entry(video, colour), {.tile = tile, .colour = colour}};
+    return true;
 }
 
 static void draw_row(const GfVideo *video, const GbaSprite *sprite, int number, int y, GbaSpriteDot *line) {
@@ -98,7 +99,9 @@ static void draw_row(const GfVideo *video, const GbaSprite *sprite, int number, 
     /* A block that starts within the sprite is drawn to its end. */
     for (int x = GF_MAX(sprite->x, 0); x < GBA_WIDTH && x - x % block_width < sprite->x + sprite->box_width;
          x++) {
-        GbaDot dot = sprite_dot(video, sprite, GF_MAX(x - x % block_width - sprite->x, 0), row);
+        GbaDot dot;
+        if (!sprite_dot(video, sprite, GF_MAX(x - x % block_width - sprite->x, 0), row, &dot))
+            continue;
         GbaSpriteDot *out = &line[x];
         if (sprite->mode == GBA_SPRITE_WINDOW) {
             out->in_window |= dot.opaque;

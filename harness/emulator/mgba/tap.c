@@ -13,8 +13,8 @@ enum { ANY_REQUEST = GF_TRACE_FLOW | GF_TRACE_LOAD | GF_TRACE_VIDEO };
 MgbaTap gf_mgba_tap;
 static MgbaTap *const tap = &gf_mgba_tap;
 
-void gf_mgba_hold(GfEvent event) {
-    arrput(tap->held, event);
+GfEvent *gf_mgba_hold(void) {
+    return arraddnptr(tap->held, 1);
 }
 
 uint32_t gf_mgba_place(uint32_t address) {
@@ -69,6 +69,7 @@ void gf_mgba_tap_rehook(void) {
 void gf_mgba_tap_open(GfRetro *retro, const MgbaLayout *layout) {
     *tap = (MgbaTap){.at = *layout,
                      .events = &retro->events,
+                     .frame = 1,
                      .branch = layout->cpu->branch,
                      .handlers = *layout->handlers,
                      .bus = layout->cpu->bus};
@@ -104,9 +105,11 @@ void gf_mgba_tap_after_frame(void) {
     gf_events_add(tap->events, (GfEvent){.time = tap->blank, .kind = GF_EVENT_FRAME});
     tap->last = GF_MAX(tap->last, tap->blank);
     tap->frame++;
-    tap->blank += GBA_FRAME_CYCLES;
-    tap->blank_clock += GBA_FRAME_CYCLES;
-    tap->lost_clock |= gf_mgba_next_blank(&tap->at) != tap->blank_clock;
+    /* mGBA 0.10 stretches a line by two cycles when an interrupt begins at the very moment that it does. */
+    uint32_t length = gf_mgba_next_blank(&tap->at) - tap->blank_clock;
+    tap->lost_clock |= length < GBA_FRAME_CYCLES || length > GBA_FRAME_CYCLES + GBA_LINE_CYCLES;
+    tap->blank += length;
+    tap->blank_clock += length;
 }
 
 bool gf_mgba_tap_is_true(GfError *error) {
@@ -133,5 +136,6 @@ uint64_t gf_mgba_time_of_notice(void) {
     uint64_t now = gf_mgba_now();
     gf_mgba_end_turns();
     gf_mgba_leave_loop(now);
-    return tap->last = now;
+    tap->last = now;
+    return GF_MIN(now, tap->blank);
 }

@@ -30,14 +30,15 @@ typedef struct {
     uint32_t block; /* where the straight run of code before it began, plus 1 in Thumb */
     uint32_t to;
     uint32_t next_opcode; /* tells when code in RAM has been replaced */
-    uint32_t from;
+    uint32_t from, event_from;
+    uint32_t plain_until;  /* the last frame in which it needs nothing but its event */
     uint32_t struck_frame; /* the frame that `strikes` counts in */
     uint8_t strikes;       /* times that its loop was found to do work */
-    uint8_t kind;          /* an ArmBranchKind */
-    bool simple;
-    bool loops;   /* a direct jump backwards */
-    bool tight;   /* and to the start of its own block */
-    bool notable; /* watched, or the start of the game */
+    uint8_t kind, event;   /* an ArmBranchKind and a GfEventKind */
+    bool simple : 1;
+    bool loops : 1;   /* a direct jump backwards */
+    bool tight : 1;   /* and to the start of its own block */
+    bool notable : 1; /* watched, or the start of the game */
 } MgbaSite;
 
 typedef struct {
@@ -49,7 +50,7 @@ typedef struct {
     MgbaBus bus;
 
     unsigned wants;
-    uint32_t frame;
+    uint32_t frame;       /* from 1 */
     uint64_t blank;       /* the time at which this frame ends */
     uint32_t blank_clock; /* the same on the core's clock */
     uint64_t last;        /* the time of the last event, wanted or not */
@@ -85,16 +86,24 @@ static inline uint64_t gf_mgba_now(void) {
 }
 
 /* tap.c */
-void gf_mgba_hold(GfEvent event);
+/* Room for an event of the next frame. */
+GfEvent *gf_mgba_hold(void);
 /* Passes the event on if any of the GF_TRACE_ flags in `under` is wanted. */
-static inline void gf_mgba_emit(unsigned under, GfEvent event) {
+__attribute__((always_inline)) static inline void gf_mgba_emit(unsigned under, GfEvent event) {
     gf_mgba_tap.last = event.time;
     if (!(gf_mgba_tap.wants & under))
         return;
-    if (event.time < gf_mgba_tap.blank)
-        gf_events_add(gf_mgba_tap.events, event);
-    else
-        gf_mgba_hold(event);
+    GfEvents *events = gf_mgba_tap.events;
+    GfEvent *slot = event.time < gf_mgba_tap.blank ? &events->batch[events->count++] : gf_mgba_hold();
+    /* Member by member: a copy of the whole would go through the stack, and stall the host. */
+    slot->time = event.time;
+    slot->kind = event.kind;
+    slot->from = event.from;
+    slot->to = event.to;
+    slot->sp = event.sp;
+    slot->cycles = event.cycles;
+    if (events->count == GF_EVENT_BATCH)
+        gf_events_flush(events);
 }
 /* The address that traces give for code: inside the BIOS, that of the call. */
 uint32_t gf_mgba_place(uint32_t address);

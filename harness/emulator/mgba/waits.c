@@ -61,6 +61,10 @@ bool gf_mgba_is_probing(void) {
 static void found_work(void) {
     loop.site->strikes = loop.site->struck_frame == tap->frame ? loop.site->strikes + 1 : 1;
     loop.site->struck_frame = tap->frame;
+    /* Another branch may have taken its place in the table since. */
+    const MgbaSite *site = loop.site;
+    if (site->strikes >= MGBA_STRIKES && site->loops && !site->tight && !site->notable)
+        loop.site->plain_until = tap->frame;
     enter_stage(NONE);
 }
 

@@ -11,7 +11,7 @@
 #define BIOS_CALL(number) __asm__ volatile("swi %0" : : "i"(number) : "r0", "r1", "r2", "r3", "memory")
 
 enum { SWI_SOFT_RESET = 0, SWI_HALT = 2, SWI_VBLANK_INTR_WAIT = 5 };
-enum { MODE_4 = 4, IRQ_HBLANK = 1 << 1, IRQ_TIMER0 = 1 << 3, DISPSTAT_HBLANK_IRQ = 1 << 4 };
+enum { MODE_4 = 4, IRQ_HBLANK = 1 << 1, DISPSTAT_HBLANK_IRQ = 1 << 4 };
 
 /* Counted by the interrupt handler. */
 extern volatile uint32_t blanks;
