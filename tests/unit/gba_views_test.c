@@ -10,7 +10,7 @@
 #include "support.h"
 
 enum { SCENES = 12, MODES = 6, SPRITES_IN_USE = 24, ALL_LAYERS = 0x1F00, AFFINE_REGISTERS = 16 };
-enum { ATTR0_AFFINE = 1 << 8, ATTR0_DOUBLE = 1 << 9, ATTR0_MOSAIC = 1 << 12 };
+enum { ATTR0_AFFINE = 1 << 8, ATTR0_DOUBLE = 1 << 9, ATTR0_MOSAIC = 1 << 12, ATTR1_LEFT_OF_SCREEN = 1 << 8 };
 enum { BGCNT_MOSAIC = 1 << 6, BGCNT_DEEP = 1 << 7, BLDCNT_SPRITES = 1 << 4, BLDCNT_FADES = 1 << 7 };
 enum { WITH_WINDOWS = 1, WITH_EFFECTS = 2, WITH_MOSAIC = 4 };
 
@@ -66,9 +66,10 @@ static void scramble_sprites(unsigned features) {
     for (int sprite = 0; sprite < 128; sprite++) {
         int mode = features & WITH_WINDOWS ? 2 * any(2) : translucent;
         int kind = any(2) ? ATTR0_AFFINE | ATTR0_DOUBLE : features & WITH_MOSAIC ? ATTR0_MOSAIC : 0;
-        int attr0 = any(3) << 14 | any(2) << 13 | mode << 10 | kind | any(256);
+        /* Builds of mGBA disagree on a sprite that reaches both the bottom and the top. */
+        int attr0 = any(3) << 14 | any(2) << 13 | mode << 10 | kind | (uint8_t)(any(224) - 96);
         poke(GBA_OAM + 8 * sprite, sprite < SPRITES_IN_USE ? attr0 : ATTR0_DOUBLE);
-        poke(GBA_OAM + 8 * sprite + 2, any(0x10000));
+        poke(GBA_OAM + 8 * sprite + 2, any(0x10000) & ~(features & WITH_MOSAIC ? ATTR1_LEFT_OF_SCREEN : 0));
         poke(GBA_OAM + 8 * sprite + 4, any(0x10000));
     }
 }
@@ -92,7 +93,9 @@ static void scramble_registers(int mode, unsigned features) {
         }
     }
     for (int window = 0; window < 2; window++) {
-        set(GBA_WIN0H + 2 * window, any(GBA_WIDTH) << 8 | any(GBA_WIDTH));
+        /* mGBA misplaces the pixels of a strip that lies within one tile. */
+        int left = 11 + 16 * any(14), right = 11 + 16 * any(14);
+        set(GBA_WIN0H + 2 * window, left << 8 | right);
         set(GBA_WIN0V + 2 * window, any(GBA_HEIGHT) << 8 | any(GBA_HEIGHT));
         set(GBA_WININ + 2 * window, any(0x10000));
     }
@@ -102,8 +105,8 @@ static void scramble_registers(int mode, unsigned features) {
     set(GBA_BLDCNT, blending & BLDCNT_FADES ? (blending | BLDCNT_SPRITES) & ~(blending << 8) : blending);
     set(GBA_BLDALPHA, any(0x2000));
     set(GBA_BLDY, any(20));
-    /* mGBA 0.10 gets the sprite window wrong over a bitmap. */
-    int windows = features & WITH_WINDOWS ? (1 + any(mode < 3 ? 7 : 3)) * GBA_DISPCNT_WIN0 : 0;
+    /* Builds of mGBA disagree on the sprite window over affine and bitmap layers. */
+    int windows = features & WITH_WINDOWS ? (1 + any(mode == 0 ? 7 : 3)) * GBA_DISPCNT_WIN0 : 0;
     set(GBA_DISPCNT, mode | (any(128) & (GBA_DISPCNT_PAGE1 | GBA_DISPCNT_OBJ_1D)) |
                          ((any(2) ? ~0 : any(0x2000)) & ALL_LAYERS) | windows);
 }

@@ -1,65 +1,15 @@
 /* Branches as jumps, calls and returns. This is the hot path of a profiled run. */
-#include <string.h>
+#include "emulator/mgba/sites.h"
 
-#include "base/memory.h"
-#include "emulator/mgba/tap.h"
-
-enum { SITE_BITS = 13, LONGEST_BLOCK = 1 << 16, FOR_FLOW_OR_LOAD = GF_TRACE_FLOW | GF_TRACE_LOAD };
-
-/* Makes the core leave its loop of instructions, and so call the scheduler's hook, after this one. */
-#define AT_ONCE INT32_MIN
+enum { FOR_FLOW_OR_LOAD = GF_TRACE_FLOW | GF_TRACE_LOAD };
 
 static MgbaTap *const tap = &gf_mgba_tap;
-static MgbaSite sites[1 << SITE_BITS];
 static uint64_t interrupted_at[MGBA_NESTING];
 
 static struct {
     MgbaSite *site;
     int32_t next_event;
 } unfinished;
-
-void gf_mgba_forget_sites(void) {
-    if (tap->wants)
-        memset(sites, UINT8_MAX, sizeof sites);
-}
-
-/* The first branch of the block that can go to `to` and is followed by what the CPU has prefetched. */
-static ArmBranch find_branch(const MgbaCpu *cpu, uint32_t to, uint32_t *from) {
-    ArmCode code = {cpu->code, cpu->code_mask | 3};
-    bool thumb = tap->block & 1;
-    uint32_t size = thumb ? 2 : 4, start = tap->block & ~1U;
-    for (*from = start; *from - start < GF_MIN(LONGEST_BLOCK, code.mask); *from += size) {
-        if (gf_arm_opcode(code, *from + size, thumb) != cpu->prefetch[0] ||
-            gf_arm_opcode(code, *from + 2 * size, thumb) != cpu->prefetch[1])
-            continue;
-        ArmBranch branch = gf_arm_branch(code, *from, thumb);
-        if (branch.kind != ARM_NO_BRANCH && (!branch.direct || branch.target == to))
-            return branch;
-    }
-    /* The code has rewritten itself. */
-    *from = start;
-    return (ArmBranch){.kind = ARM_JUMP};
-}
-
-static void set_kind(MgbaSite *site, ArmBranchKind kind) {
-    site->kind = kind;
-    site->event = kind == ARM_JUMP ? GF_EVENT_JUMP : kind == ARM_CALL ? GF_EVENT_CALL : GF_EVENT_RETURN;
-    site->event_from = site->from + (kind != ARM_CALL ? 0 : site->block & 1 ? 2 : 4);
-}
-
-static void decode_site(MgbaSite *site, const MgbaCpu *cpu, uint32_t to) {
-    *site = (MgbaSite){.block = tap->block, .to = to, .next_opcode = cpu->prefetch[0]};
-    ArmBranch branch = find_branch(cpu, to, &site->from);
-    bool within_bios = site->from < GBA_BIOS_SIZE && to < GBA_BIOS_SIZE;
-    set_kind(site, within_bios && branch.kind != ARM_RETURN_FROM_INTERRUPT ? ARM_NO_BRANCH : branch.kind);
-    site->simple = branch.simple || site->kind == ARM_NO_BRANCH;
-    site->loops = site->kind == ARM_JUMP && branch.direct && to <= site->from;
-    site->tight = site->loops && to == (tap->block & ~1U);
-    site->notable = gf_events_maybe_watched(tap->events, to);
-    if (branch.simple && !site->loops && !site->notable &&
-        (site->kind == ARM_JUMP || site->kind == ARM_CALL || site->kind == ARM_RETURN))
-        site->plain_until = UINT32_MAX;
-}
 
 void gf_mgba_end_turns(void) {
     tap->turning.to = MGBA_NO_LOOP;
@@ -116,10 +66,10 @@ static void report(MgbaSite *site, uint64_t time) {
     gf_mgba_emit(GF_TRACE_FLOW, event_of(site, time));
 }
 
-static uint64_t prefetched(const MgbaCpu *cpu) {
-    uint64_t opcodes;
-    memcpy(&opcodes, cpu->prefetch, sizeof opcodes);
-    return opcodes;
+static void expect_turns(uint32_t to) {
+    tap->turning.to = to;
+    tap->turning.next_opcode = tap->at.cpu->prefetch[0];
+    tap->turning.second_opcode = tap->at.cpu->prefetch[1];
 }
 
 /* The turn is kept back, and once it is known whether the loop waits, later ones take the short way. */
@@ -133,20 +83,11 @@ static void begin_turns(MgbaSite *site, uint32_t clock, uint32_t branch_cycles) 
     tap->turning.jump = event_of(site, time);
     tap->turning.clock = clock;
     tap->turning.branch_cycles = branch_cycles;
-    tap->turning.next_opcodes = prefetched(tap->at.cpu);
-    tap->turning.to = gf_mgba_is_probing() ? MGBA_NO_LOOP : site->to;
+    expect_turns(gf_mgba_is_probing() ? MGBA_NO_LOOP : site->to);
 }
 
-/* Lets the core take the branch, and gives what its instruction costs if it is a simple one. */
-static inline uint32_t pass_on(MgbaCpu *cpu, uint32_t to) {
-    uint32_t fetch = 1 + cpu->sequential_waits[tap->block & 1];
-    tap->block = to | cpu->thumb;
-    tap->branch(cpu, to);
-    return fetch + gf_mgba_refill_cycles(cpu);
-}
-
-static inline bool is_site_of(const MgbaSite *site, const MgbaCpu *cpu, uint32_t to) {
-    return site->block == tap->block && site->to == to && site->next_opcode == cpu->prefetch[0];
+static inline uint32_t fetch_cycles(const MgbaCpu *cpu) {
+    return 1 + cpu->sequential_waits[tap->block & 1];
 }
 
 __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to, MgbaSite *site) {
@@ -155,48 +96,67 @@ __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to,
         tap->branch(cpu, to);
         return;
     }
-    if (!is_site_of(site, cpu, to))
-        decode_site(site, cpu, to);
+    if (!gf_mgba_is_site_of(site, cpu, to))
+        site = gf_mgba_find_site(cpu, to);
+    uint32_t block = tap->block & ~1U;
     if (site->notable)
         gf_mgba_notice_arrival(cpu, to);
-    uint32_t clock = gf_mgba_clock(&tap->at), cycles = pass_on(cpu, to);
-    if (site->tight) {
+    uint32_t clock = gf_mgba_clock(&tap->at), cycles = fetch_cycles(cpu);
+    tap->block = to | cpu->thumb;
+    tap->branch(cpu, to);
+    cycles += gf_mgba_refill_cycles(cpu);
+    if (site->loops && to == block) {
         begin_turns(site, clock, cycles);
     } else if (!site->simple) {
         /* What a load of the PC costs depends on the memory and on the prefetch buffer, so the core is asked.
          */
         unfinished.site = site;
         unfinished.next_event = cpu->next_event;
-        cpu->next_event = AT_ONCE;
+        cpu->next_event = MGBA_AT_ONCE;
     } else if (site->kind != ARM_NO_BRANCH) {
         report(site, gf_mgba_time(clock + cycles));
+    } else if (to == block && !tap->turning.pending) {
+        /* The BIOS's loops take the short way too, with no turn to report. */
+        expect_turns(to);
     }
 }
 
-/* Most branches are known, and need only become an event. Its kind is data here, which spares the host a
-   branch that it could not predict. */
-__attribute__((noinline)) static void take_plain_branch(MgbaCpu *cpu, uint32_t to, const MgbaSite *site) {
-    uint32_t cycles = pass_on(cpu, to);
-    gf_mgba_emit(GF_TRACE_FLOW, event_of(site, gf_mgba_now() + cycles));
+static inline bool is_another_turn(const MgbaCpu *cpu, uint32_t to) {
+    /* The core has just stored the two words apart, and one load of both would stall the host. */
+    return to == tap->turning.to &&
+           !((cpu->prefetch[0] ^ tap->turning.next_opcode) | (cpu->prefetch[1] ^ tap->turning.second_opcode));
 }
 
+/* Most branches are known, stay within one memory, and need only become an event. This way calls nothing
+   before it hands over to the core, and takes the event's kind as data, which the host cannot mispredict. */
 static void on_branch(MgbaCpu *cpu, uint32_t to) {
-    if (to == tap->turning.to && prefetched(cpu) == tap->turning.next_opcodes) {
-        tap->turning.clock = tap->at.timing->master_cycles + (uint32_t)cpu->cycles;
+    uint32_t clock = tap->at.timing->master_cycles + (uint32_t)cpu->cycles;
+    if (is_another_turn(cpu, to)) {
+        tap->turning.clock = clock;
+        tap->block = to | cpu->thumb;
         tap->branch(cpu, to);
         return;
     }
-    MgbaSite *site = &sites[(tap->block * 0x9E3779B1U + to * 0x85EBCA77U) >> (32 - SITE_BITS)];
-    if (is_site_of(site, cpu, to) && site->plain_until >= tap->frame &&
-        !(tap->follows_loop | tap->turning.pending))
-        take_plain_branch(cpu, to, site);
-    else
+    MgbaSite *site = gf_mgba_likely_site(cpu, to);
+    GfEvents *events = tap->events;
+    int32_t lateness = (int32_t)(clock + fetch_cycles(cpu) + gf_mgba_refill_cycles(cpu) - tap->blank_clock);
+    if (!gf_mgba_is_site_of(site, cpu, to) || site->plain_until < tap->frame || to == (tap->block & ~1U) ||
+        tap->follows_loop || tap->turning.pending || lateness >= 0 || events->count == GF_EVENT_BATCH - 1) {
         take_any_branch(cpu, to, site);
+        return;
+    }
+    tap->block = to | cpu->thumb;
+    GfEvent *event = &events->batch[events->count];
+    events->count += tap->wants & GF_TRACE_FLOW;
+    event->time = tap->last = tap->blank + (uint64_t)lateness;
+    event->kind = site->event;
+    event->from = site->event_from;
+    event->to = to;
+    event->sp = cpu->registers[ARM_SP];
+    tap->branch(cpu, to);
 }
 
 bool gf_mgba_finish_branch(MgbaCpu *cpu) {
-    if (cpu->next_event != AT_ONCE)
-        return true;
     cpu->next_event = unfinished.next_event;
     report(unfinished.site, gf_mgba_now());
     return cpu->cycles >= cpu->next_event;
@@ -208,7 +168,7 @@ void gf_mgba_trace_swi(MgbaCpu *cpu, int number, void (*handler)(MgbaCpu *, int)
     gf_mgba_note_bios_call(number);
     uint32_t from = gf_mgba_next_instruction(cpu) - gf_mgba_instruction_size(cpu);
     MgbaSite call = {.block = tap->block, .from = from, .to = entry};
-    set_kind(&call, ARM_CALL);
+    gf_mgba_set_kind(&call, ARM_CALL);
     report(&call, gf_mgba_now() + fetch);
 
     cpu->branch = tap->branch;
@@ -219,7 +179,7 @@ void gf_mgba_trace_swi(MgbaCpu *cpu, int number, void (*handler)(MgbaCpu *, int)
     /* The core does some calls at once, without running its BIOS. */
     if (to != GBA_VECTOR_SWI) {
         MgbaSite back = {.from = entry, .to = to};
-        set_kind(&back, ARM_RETURN);
+        gf_mgba_set_kind(&back, ARM_RETURN);
         report(&back, gf_mgba_now() + fetch);
     }
 }

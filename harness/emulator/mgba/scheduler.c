@@ -11,16 +11,15 @@ static struct {
     uint64_t since;
     uint32_t pc, sp;
     bool halted;
-    bool outran_dma;
+    bool asked_for_dma;
 } stopped;
 
 static bool dma_starts_at_once(void) {
-    for (int channel = 0; channel < GBA_DMA_CHANNELS; channel++) {
-        unsigned control = gf_le16(tap->at.io + GBA_DMA0CNT_H + channel * GBA_DMA_STRIDE);
-        if ((control & (GBA_DMA_ENABLE | GBA_DMA_TIMING)) == GBA_DMA_ENABLE)
-            return true;
-    }
-    return false;
+    bool starts = false;
+    for (int channel = 0; channel < GBA_DMA_CHANNELS; channel++)
+        starts |= (gf_le16(tap->at.io + GBA_DMA0CNT_H + channel * GBA_DMA_STRIDE) &
+                   (GBA_DMA_ENABLE | GBA_DMA_TIMING)) == GBA_DMA_ENABLE;
+    return starts;
 }
 
 /* DMA takes three cycles to start, in which fast code can return from the function that asked for it. */
@@ -42,7 +41,7 @@ static void end_stall(uint64_t now) {
     if (stopped.halted || now <= stopped.since)
         return;
     GfEvent outrun = {0};
-    if (stopped.outran_dma && has_just_returned(stopped.since))
+    if (stopped.asked_for_dma && has_just_returned(stopped.since))
         outrun = tap->events->batch[--tap->events->count];
     gf_mgba_catch_up(stopped.pc, stopped.since);
     emit_stall(stopped.since, GF_MIN(now, tap->blank));
@@ -60,11 +59,12 @@ void gf_mgba_take_interrupt(MgbaCpu *cpu) {
     stopped.since = now + INTERRUPT_ENTRY_CYCLES;
     stopped.pc = GBA_VECTOR_IRQ;
     stopped.sp = cpu->registers[ARM_SP];
-    stopped.halted = stopped.outran_dma = false;
+    stopped.halted = stopped.asked_for_dma = false;
 }
 
+/* The core comes here some thousand times a frame, and nearly always no time passes. */
 static void on_process_events(MgbaCpu *cpu) {
-    if (!gf_mgba_finish_branch(cpu))
+    if (cpu->next_event == MGBA_AT_ONCE && !gf_mgba_finish_branch(cpu))
         return;
     uint64_t now = gf_mgba_now();
     if (cpu->halted && !tap->waiting)
@@ -73,12 +73,14 @@ static void on_process_events(MgbaCpu *cpu) {
     stopped.pc = gf_mgba_next_instruction(cpu);
     stopped.sp = cpu->registers[ARM_SP];
     stopped.halted = cpu->halted;
-    stopped.outran_dma = has_just_returned(now) && dma_starts_at_once();
+    stopped.asked_for_dma = tap->last == now && dma_starts_at_once();
 
     tap->in_scheduler = true;
     tap->handlers.process_events(cpu);
     tap->in_scheduler = false;
 
+    if (gf_mgba_now() == now && !stopped.halted)
+        return;
     now = gf_mgba_now();
     end_stall(now);
     gf_mgba_end_transfer();

@@ -25,9 +25,12 @@ bool gf_mgba_tap_is_true(GfError *error);
 
 enum { MGBA_NESTING = 8, MGBA_NO_LOOP = 1 /* an address that no branch goes to */ };
 
-/* A taken branch. The core says only where one goes, so each is decoded once and remembered. */
+/* As `next_event`, makes the core call the scheduler's hook right after this instruction. */
+#define MGBA_AT_ONCE INT32_MIN
+
+/* A taken branch. */
 typedef struct {
-    uint32_t block; /* where the straight run of code before it began, plus 1 in Thumb */
+    uint32_t block; /* the earliest known start of a straight run of code to it, plus 1 in Thumb */
     uint32_t to;
     uint32_t next_opcode; /* tells when code in RAM has been replaced */
     uint32_t from, event_from;
@@ -37,7 +40,7 @@ typedef struct {
     uint8_t kind, event;   /* an ArmBranchKind and a GfEventKind */
     bool simple : 1;
     bool loops : 1;   /* a direct jump backwards */
-    bool tight : 1;   /* and to the start of its own block */
+    bool far : 1;     /* into another memory */
     bool notable : 1; /* watched, or the start of the game */
 } MgbaSite;
 
@@ -65,7 +68,7 @@ typedef struct {
     /* A one-block loop that is turning. Only its last turn becomes an event. */
     struct {
         uint32_t to;
-        uint64_t next_opcodes;
+        uint32_t next_opcode, second_opcode;
         uint32_t clock; /* as the last turn's branch began */
         uint32_t branch_cycles;
         bool pending;
@@ -117,9 +120,11 @@ uint64_t gf_mgba_time_of_notice(void);
 void gf_mgba_hook_faults(void);
 void gf_mgba_notice_arrival(const MgbaCpu *cpu, uint32_t to);
 
+/* sites.c */
+void gf_mgba_forget_sites(void);
+
 /* flow.c */
 void gf_mgba_hook_flow(void);
-void gf_mgba_forget_sites(void);
 void gf_mgba_end_turns(void);
 /* Reports a branch whose time is known only once its instruction is over. False if nothing else is due. */
 bool gf_mgba_finish_branch(MgbaCpu *cpu);

@@ -58,13 +58,16 @@ bool gf_mgba_is_probing(void) {
     return is_at(PROBING);
 }
 
+/* One failed probe proves little, since the loop may just have been left. One that was busy all through the
+   last frame gets no such benefit of the doubt. */
 static void found_work(void) {
-    loop.site->strikes = loop.site->struck_frame == tap->frame ? loop.site->strikes + 1 : 1;
-    loop.site->struck_frame = tap->frame;
+    MgbaSite *site = loop.site;
+    bool was_busy = site->strikes >= MGBA_STRIKES && site->struck_frame + 1 == tap->frame;
+    site->strikes = site->struck_frame == tap->frame ? site->strikes + 1 : was_busy ? MGBA_STRIKES : 1;
+    site->struck_frame = tap->frame;
     /* Another branch may have taken its place in the table since. */
-    const MgbaSite *site = loop.site;
-    if (site->strikes >= MGBA_STRIKES && site->loops && !site->tight && !site->notable)
-        loop.site->plain_until = tap->frame;
+    if (site->strikes >= MGBA_STRIKES && site->loops && !site->far && !site->notable)
+        site->plain_until = tap->frame;
     enter_stage(NONE);
 }
 
