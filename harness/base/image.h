@@ -23,7 +23,6 @@ static inline size_t gf_image_area(const GfImage *image) {
     return (size_t)image->width * (size_t)image->height;
 }
 
-bool gf_image_equal(const GfImage *a, const GfImage *b);
 /* Fills the part of the area that lies inside the picture. */
 void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel);
 /* Every console's "palette" view: a square for each colour, 16 to a row. */

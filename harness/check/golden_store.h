@@ -46,8 +46,6 @@ typedef struct {
 
 /* Gives the check's result, with its message on a failure. */
 bool gf_golden_settle(GfChecks *checks, GfGolden *golden, GfGoldenOutcome outcome, GfError *error);
-/* Whether the error is the last that gf_golden_settle gave, and one that a new golden would mend. */
-bool gf_is_golden_failure(const GfChecks *checks, const GfError *error);
 
 /* Writes a file that explains a golden's failure, as <its name><suffix> in the test's part of the output
    folder, and sets `key` of `details` to its path from there. Suffixes are listed in out_files.h. */

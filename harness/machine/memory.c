@@ -1,7 +1,10 @@
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "machine/state.h"
+#include "machine/values.h"
 
 bool gf_address(GfMachine *machine, const char *place, uint32_t *address, GfError *error) {
     return gf_symbols_resolve(machine->symbols, place, address, error);
@@ -40,6 +43,40 @@ bool gf_write(GfMachine *machine, uint32_t address, int size, uint32_t value, Gf
     for (int i = 0; i < size; i++)
         write.bytes[i] = (uint8_t)(value >> shift_of(machine, i, size));
     return gf_machine_act(machine, write, error);
+}
+
+static int64_t least_of(GfType type) {
+    return type < 0 ? -(INT64_C(1) << (8 * abs(type) - 1)) : 0;
+}
+
+bool gf_read_as(GfMachine *machine, uint32_t address, GfType type, int64_t *value, GfError *error) {
+    uint32_t bits;
+    if (!gf_read(machine, address, abs(type), &bits, error))
+        return false;
+    int64_t sign = -least_of(type);
+    *value = (bits ^ sign) - sign;
+    return true;
+}
+
+bool gf_write_as(GfMachine *machine, uint32_t address, GfType type, int64_t value, GfError *error) {
+    int size = abs(type);
+    if (!check_size(size, error))
+        return false;
+    int64_t least = least_of(type), most = least + (INT64_C(1) << 8 * size) - 1;
+    if (value < least || value > most)
+        return gf_fail(error, "%" PRId64 " does not fit: %c%d holds %" PRId64 " to %" PRId64, value,
+                       type < 0 ? 's' : 'u', 8 * size, least, most);
+    return gf_write(machine, address, size, (uint32_t)value, error);
+}
+
+bool gf_get(GfMachine *machine, const char *place, GfType type, int64_t *value, GfError *error) {
+    uint32_t address;
+    return gf_address(machine, place, &address, error) && gf_read_as(machine, address, type, value, error);
+}
+
+bool gf_set(GfMachine *machine, const char *place, GfType type, int64_t value, GfError *error) {
+    uint32_t address;
+    return gf_address(machine, place, &address, error) && gf_write_as(machine, address, type, value, error);
 }
 
 bool gf_vram(GfMachine *machine, uint32_t offset, void *bytes, size_t count, GfError *error) {

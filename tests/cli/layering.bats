@@ -1,7 +1,7 @@
 load common
 
 # From the bottom up. A folder may include only those before it; "a|b" stand side by side.
-LAYERS="base console profile emulator machine check report script runner player|search cli"
+LAYERS="base console profile emulator machine check report script runner player|search cli manual"
 
 includes() {
     grep -rHoE --include='*.[ch]' '^#include "[a-z]+/[^"]*"' "$@" | sed 's/:#include "/ /; s/"$//'
@@ -26,10 +26,10 @@ includes() {
     run -1 grep -rE '#include ["<](\.\./|goldframe/|base/)' .
 }
 
-@test "goldframe.h includes every public header" {
+@test "goldframe.h includes every public header but the one that needs cmocka" {
     cd "$SOURCE/harness/include/goldframe"
     for header in *.h; do
-        [ "$header" = goldframe.h ] || grep -F "#include \"$header\"" goldframe.h
+        [[ $header == @(goldframe|cmocka).h ]] || grep -F "#include \"$header\"" goldframe.h
     done
 }
 

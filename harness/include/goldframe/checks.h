@@ -15,6 +15,8 @@ typedef struct {
 
 /* Touches no file. The machine must outlive the checks. */
 GF_API GfChecks *gf_checks_open(const GfChecksDesc *desc, GfMachine *machine);
+/* Whether the error is that of the last golden checked, and one that a new golden would mend. */
+GF_API bool gf_is_golden_failure(const GfChecks *checks, const GfError *error);
 /* Ends the test, which `passed` if nothing but its goldens failed. Only then, and with no crash, are those
    left pending for `goldframe accept`, or under `update` stored. */
 GF_API bool gf_checks_finish(GfChecks *checks, bool passed, GfError *error);

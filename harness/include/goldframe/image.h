@@ -22,6 +22,7 @@ GF_API GfImage *gf_image_new(int width, int height);
 GF_API GfImage *gf_image_copy(const GfImage *image);
 /* Fails unless the area lies wholly inside the picture. */
 GF_API GfImage *gf_image_crop(const GfImage *image, GfRect area, GfError *error);
+GF_API bool gf_image_equal(const GfImage *a, const GfImage *b);
 /* Takes NULL too. */
 GF_API void gf_image_free(GfImage *image);
 

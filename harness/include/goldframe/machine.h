@@ -69,10 +69,17 @@ GF_API bool gf_press(GfMachine *machine, const char *buttons, int frames, GfErro
 /* Plays a file of spans ("right@10-200") to its last frame. Its frame 1 is the next to run. */
 GF_API bool gf_replay(GfMachine *machine, const char *path, GfError *error);
 
-/* Memory, by CPU address and in the console's byte order. `size` is 1, 2 or 4 bytes. */
+/* Memory, in the console's byte order. */
+
+/* The magnitude is the size in bytes. */
+typedef enum { GF_U8 = 1, GF_U16 = 2, GF_U32 = 4, GF_S8 = -1, GF_S16 = -2, GF_S32 = -4 } GfType;
 
 /* Resolves "symbol", "symbol+4" or "0xFF0000", and with DWARF "player.x" or "enemies[2].y". */
 GF_API bool gf_address(GfMachine *machine, const char *place, uint32_t *address, GfError *error);
+/* A variable, by any such place. A value that the type cannot hold is refused. */
+GF_API bool gf_get(GfMachine *machine, const char *place, GfType type, int64_t *value, GfError *error);
+GF_API bool gf_set(GfMachine *machine, const char *place, GfType type, int64_t value, GfError *error);
+/* By CPU address. `size` is 1, 2 or 4 bytes. */
 GF_API bool gf_read(GfMachine *machine, uint32_t address, int size, uint32_t *value, GfError *error);
 GF_API bool gf_write(GfMachine *machine, uint32_t address, int size, uint32_t value, GfError *error);
 GF_API bool gf_bytes(GfMachine *machine, uint32_t address, void *bytes, size_t count, GfError *error);

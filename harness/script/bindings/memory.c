@@ -1,4 +1,5 @@
 /* Reading and writing memory, the battery save and the log. */
+#include "machine/values.h"
 #include "script/state.h"
 
 enum { MOST_BYTES = 64 << 20 };
@@ -20,43 +21,37 @@ static uint32_t place(lua_State *lua, GfMachine *machine) {
     return resolved;
 }
 
-static int read_value(lua_State *lua, int size, bool is_signed) {
+static int read_value(lua_State *lua, GfType type) {
     GfMachine *machine = gf_lua_machine(lua, 1);
-    uint32_t value;
+    int64_t value;
     GfError error;
-    if (!gf_read(machine, place(lua, machine), size, &value, &error))
+    if (!gf_read_as(machine, place(lua, machine), type, &value, &error))
         return gf_lua_raise(lua, &error);
-    lua_Integer sign = is_signed ? (lua_Integer)1 << (8 * size - 1) : 0;
-    lua_pushinteger(lua, (value ^ sign) - sign);
+    lua_pushinteger(lua, value);
     return 1;
 }
 
-static int write_value(lua_State *lua, int size, bool is_signed) {
+static int write_value(lua_State *lua, GfType type) {
     GfMachine *machine = gf_lua_machine(lua, 1);
     uint32_t at = place(lua, machine);
-    lua_Integer value = luaL_checkinteger(lua, 3), span = (lua_Integer)1 << 8 * size;
-    lua_Integer least = is_signed ? -span / 2 : 0;
-    if (value < least || value >= least + span)
-        return luaL_error(lua, "%I does not fit: %s%d holds %I to %I", value, is_signed ? "s" : "u", 8 * size,
-                          least, least + span - 1);
     GfError error;
-    return gf_lua_done(lua, gf_write(machine, at, size, (uint32_t)value, &error), &error);
+    return gf_lua_done(lua, gf_write_as(machine, at, type, luaL_checkinteger(lua, 3), &error), &error);
 }
 
-#define ACCESSORS(type, size, is_signed)          \
-    static int read_##type(lua_State *lua) {      \
-        return read_value(lua, size, is_signed);  \
-    }                                             \
-    static int write_##type(lua_State *lua) {     \
-        return write_value(lua, size, is_signed); \
+#define ACCESSORS(name, type)                 \
+    static int read_##name(lua_State *lua) {  \
+        return read_value(lua, type);         \
+    }                                         \
+    static int write_##name(lua_State *lua) { \
+        return write_value(lua, type);        \
     }
 
-ACCESSORS(u8, 1, false)
-ACCESSORS(u16, 2, false)
-ACCESSORS(u32, 4, false)
-ACCESSORS(s8, 1, true)
-ACCESSORS(s16, 2, true)
-ACCESSORS(s32, 4, true)
+ACCESSORS(u8, GF_U8)
+ACCESSORS(u16, GF_U16)
+ACCESSORS(u32, GF_U32)
+ACCESSORS(s8, GF_S8)
+ACCESSORS(s16, GF_S16)
+ACCESSORS(s32, GF_S32)
 
 static int address(lua_State *lua) {
     lua_pushinteger(lua, place(lua, gf_lua_machine(lua, 1)));

@@ -1,0 +1,92 @@
+/* Runs ROM tests under cmocka: each gets a console at power-on, which is closed however the test ends.
+   All of it is in this header, so only your test program links cmocka. docs/c.md has an example. */
+#pragma once
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "goldframe.h"
+
+typedef struct {
+    GfMachineDesc machine;
+    GfChecksDesc checks; /* `test` is filled in for each; GOLDFRAME_UPDATE=1 turns `update` on */
+} GfSuite;
+
+typedef struct GfTest {
+    GfMachine *machine;
+    GfChecks *checks;
+    GfError error; /* pass its address to each call */
+
+    /* The rest is this header's own. */
+    const GfSuite *suite;
+    const char *name;
+    void (*body)(struct GfTest *test);
+    bool golden_failed;
+} GfTest;
+
+/* An entry of a CMUnitTest array within a function, for `void function(GfTest *)` and a `const GfSuite *`.
+   The group may have no state of its own, which cmocka would pass in place of the test's. */
+#define GF_TEST(function, of_suite)                                                             \
+    {                                                                                           \
+        .name = #function, .test_func = gf_test_run, .teardown_func = gf_test_teardown,         \
+        .initial_state = &(GfTest){.suite = (of_suite), .name = #function, .body = (function)}, \
+    }
+
+/* Fails the test with the call's message if it gives false or NULL. After a golden that is missing or differs
+   the test goes on, and fails at its end, so that one run shows them all. */
+#define gf_assert(test, call) ((call) ? (void)0 : gf_test_fail((test), __FILE__, __LINE__))
+
+/* A variable's value, as in assert_int_equal(gf_value(t, "camera_x", GF_S16), 240). */
+#define gf_value(test, place, type) gf_test_value((test), (place), (type), __FILE__, __LINE__)
+
+static inline void gf_test_fail(GfTest *test, const char *file, int line) {
+    /* As a failed assertion, the message also reaches cmocka's XML and TAP output. */
+    if (!test->checks || !gf_is_golden_failure(test->checks, &test->error))
+        _assert_true(false, test->error.message, file, line);
+    print_error("%s:%d: %s\n", file, line, test->error.message);
+    test->golden_failed = true;
+}
+
+static inline int64_t gf_test_value(GfTest *test, const char *place, GfType type, const char *file,
+                                    int line) {
+    int64_t value = 0;
+    if (!gf_get(test->machine, place, type, &value, &test->error))
+        gf_test_fail(test, file, line);
+    return value;
+}
+
+static inline void gf_test_run(void **state) {
+    GfTest *test = (GfTest *)*state;
+    GfChecksDesc checks = test->suite->checks;
+    const char *update = getenv("GOLDFRAME_UPDATE");
+    checks.test = test->name;
+    checks.update |= update && strcmp(update, "1") == 0;
+
+    test->machine = gf_open(&test->suite->machine, &test->error);
+    gf_assert(test, test->machine);
+    test->checks = gf_checks_open(&checks, test->machine);
+    test->body(test);
+    gf_assert(test, gf_checks_finish(test->checks, true, &test->error));
+    gf_checks_free(test->checks);
+    test->checks = NULL;
+    _assert_true(!test->golden_failed, "a golden failed; GOLDFRAME_UPDATE=1 stores what the ROM shows now",
+                 __FILE__, __LINE__);
+}
+
+static inline int gf_test_teardown(void **state) {
+    GfTest *test = (GfTest *)*state;
+    /* The checks are still open if an assertion left the test. */
+    if (test->checks)
+        gf_checks_finish(test->checks, false, &test->error);
+    gf_checks_free(test->checks);
+    gf_close(test->machine);
+    test->checks = NULL;
+    test->machine = NULL;
+    return 0;
+}

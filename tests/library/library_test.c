@@ -1,0 +1,53 @@
+/* The shared library on each console, with ROMs whose square moves 1 px for each frame of input. */
+#include <goldframe/cmocka.h>
+
+#define SUITE(name, file)                                      \
+    (&(const GfSuite){.machine = {.rom = GF_ROM_DIR "/" file}, \
+                      .checks = {.golden_dir = GF_GOLDEN_DIR, .out_dir = GF_OUT_DIR, .suite = (name)}})
+
+static void boot(GfTest *t) {
+    gf_assert(t, gf_run_until_call(t->machine, "move_player", 600, &t->error));
+}
+
+static void holds_a_golden_and_a_budget(GfTest *t) {
+    boot(t);
+    gf_assert(t, gf_hold(t->machine, "right", &t->error));
+    GfProfile *profile = gf_profile_begin(t->machine, NULL, &t->error);
+    gf_assert(t, profile);
+    gf_assert(t, gf_run(t->machine, 20, &t->error));
+    gf_assert(t, gf_profile_end(profile, &t->error));
+    gf_assert(t, gf_golden(t->checks, "screen", NULL, NULL, &t->error));
+
+    GfCycles cycles;
+    gf_assert(t, gf_profile_cycles(profile, "move_player", &cycles, &t->error));
+    assert_int_equal(cycles.calls, 20);
+    gf_assert(t, gf_budget(t->checks, profile, "move_player", GF_MAX_CYCLES, cycles.max, &t->error));
+    assert_false(gf_budget(NULL, profile, "move_player", GF_MAX_CYCLES, cycles.max - 1, &t->error));
+    assert_int_equal(t->error.status, GF_FAILED);
+    assert_false(gf_is_golden_failure(t->checks, &t->error));
+    gf_profile_free(profile);
+}
+
+static void a_variable_keeps_its_sign_and_range(GfTest *t) {
+    boot(t);
+    gf_assert(t, gf_set(t->machine, "ticks", GF_S16, -2, &t->error));
+    assert_int_equal(gf_value(t, "ticks", GF_S16), -2);
+    assert_int_equal(gf_value(t, "ticks", GF_U16), 0xFFFE);
+    assert_false(gf_set(t->machine, "ticks", GF_S16, 32768, &t->error));
+    assert_string_equal(t->error.message, "32768 does not fit: s16 holds -32768 to 32767");
+    assert_false(gf_set(t->machine, "ticks", (GfType)8, 0, &t->error));
+}
+
+static int run_suite(const GfSuite *suite) {
+    const struct CMUnitTest tests[] = {
+        GF_TEST(holds_a_golden_and_a_budget, suite),
+        GF_TEST(a_variable_keeps_its_sign_and_range, suite),
+    };
+    return cmocka_run_group_tests_name(suite->checks.suite, tests, NULL, NULL);
+}
+
+int main(void) {
+    return run_suite(SUITE("library_megadrive", "crash_md.bin")) +
+           run_suite(SUITE("library_gba", "crash_gba.gba")) +
+           run_suite(SUITE("library_msx", "crash_msx.rom"));
+}
