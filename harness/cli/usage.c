@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/options.h"
+#include "report/text_out.h"
 
 void gf_print_overview(FILE *out) {
     fputs("goldframe tests and profiles Mega Drive, GBA and MSX ROMs.\n\nUsage: goldframe COMMAND ...\n\n",
@@ -12,15 +13,27 @@ void gf_print_overview(FILE *out) {
           out);
 }
 
-void gf_print_usage(const GfCommand *command) {
+char *gf_synopsis(const GfCommand *command) {
     const GfOption **options = gf_options_of(command);
-    printf("goldframe %s: %s\n\nUsage: goldframe %s", command->name, command->summary, command->name);
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
+    fprintf(out, "goldframe %s", command->name);
     if (command->arguments && *command->arguments)
-        printf(" %s", command->arguments);
+        fprintf(out, " %s", command->arguments);
     for (ptrdiff_t i = 0; i < arrlen(options); i++)
         if (options[i]->required)
-            printf(" --%s %s", options[i]->name, options[i]->argument);
-    puts(options ? " [OPTION...]\n" : "");
+            fprintf(out, " --%s %s", options[i]->name, options[i]->argument);
+    fputs(options ? " [OPTION...]" : "", out);
+    fclose(out);
+    arrfree(options);
+    return draft.text;
+}
+
+void gf_print_usage(const GfCommand *command) {
+    const GfOption **options = gf_options_of(command);
+    GF_AUTO char *synopsis = gf_synopsis(command);
+    printf("goldframe %s: %s\n\nUsage: %s\n%s", command->name, command->summary, synopsis,
+           options ? "\n" : "");
     for (ptrdiff_t i = 0; i < arrlen(options); i++) {
         const GfOption *option = options[i];
         GF_AUTO char *form = gf_format("--%s %s", option->name, option->argument ? option->argument : "");
