@@ -3,20 +3,28 @@ project(goldframe VERSION 0.1.0 LANGUAGES C DESCRIPTION "A cycle-aware test harn
 
 option(GOLDFRAME_ROMS "Build the rendering libraries' ROMs (needs the cross compilers)" OFF)
 option(GOLDFRAME_TESTS "Build goldframe's own tests (needs GOLDFRAME_ROMS)" OFF)
+option(GOLDFRAME_INSTALL "Add the rules of cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(GOLDFRAME_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
+# A project that fetches goldframe may name no build type, and its tests should still be fast.
+add_compile_options($<$<CONFIG:>:-O2>)
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
 include(cmake/helpers.cmake)
+include(cmake/package/add_tests.cmake)
 
 add_subdirectory(harness)
 if(GOLDFRAME_ROMS)
     add_subdirectory(roms)
+endif()
+if(GOLDFRAME_INSTALL)
+    include(cmake/install.cmake)
+    include(cmake/deb.cmake)
 endif()
 if(GOLDFRAME_TESTS)
     enable_testing()

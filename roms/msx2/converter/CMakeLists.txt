@@ -1,6 +1,6 @@
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 add_executable(msx2_art cover.c main.c output.c palette.c picture.c sheet.c)
-target_include_directories(msx2_art PRIVATE ${MSX_LIBRARY_DIR})
+target_include_directories(msx2_art PRIVATE ${PROJECT_SOURCE_DIR}/src/msx2)
 target_link_libraries(msx2_art PRIVATE PkgConfig::STB)
 set_target_properties(msx2_art PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 gf_strict(msx2_art)
