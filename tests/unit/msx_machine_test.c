@@ -24,6 +24,22 @@ static const struct {
     {0x0A, 0x00, 0x1F, 0x00, 0x00, 0x07}, {0x0E, 0x00, 0x1F, 0x00, 0x00, 0x07},
 };
 
+/* Leaves out what blueMSX draws otherwise than the chip; docs/msx.md lists it. */
+static void keep_to_common_ground(uint8_t *registers) {
+    const GfVdpMode *mode = gf_vdp_mode(registers);
+    registers[GF_VDP_MODE2] &= ~GF_VDP_MODE2_SOLID_ZERO;
+    if (mode->sprite_mode == 2)
+        registers[GF_VDP_MODE1] &= ~GF_VDP_MODE1_MAGNIFY;
+    if (mode->layout == GF_VDP_TEXT)
+        registers[GF_VDP_SCROLL] = 0;
+    if (mode->pixel_bits == 2)
+        registers[GF_VDP_BACKDROP] = 0;
+    if (mode->width == 512)
+        registers[GF_VDP_MODE2] |= GF_VDP_MODE2_NO_SPRITES;
+    if (gf_vdp_line_bytes(mode) == 256)
+        registers[GF_VDP_NAMES] &= 0x3F;
+}
+
 static void show_random_state(size_t mode, uint64_t *seed) {
     uint8_t registers[PROBE_REGISTERS] = {0};
     static const int random_ones[] = {2, 3, 4, 5, 6, 7, 10, 11};
@@ -39,6 +55,8 @@ static void show_random_state(size_t mode, uint64_t *seed) {
     registers[GF_VDP_MODE3] = gf_random(seed) & GF_VDP_MODE3_212_LINES;
     registers[GF_VDP_ADJUST] = (uint8_t)gf_random(seed);
     registers[GF_VDP_SCROLL] = (uint8_t)gf_random(seed);
+    if (msx_is_bluemsx())
+        keep_to_common_ground(registers);
     for (uint32_t i = 0; i < PROBE_REGISTERS; i++)
         assert_ok(gf_write(msx, msx_address("registers") + i, 1, registers[i], &last_error));
     for (uint32_t i = 0; i < GF_VDP_COLOURS; i++)

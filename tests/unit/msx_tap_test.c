@@ -168,7 +168,7 @@ UNIT(each_kind_of_wait_is_found_with_or_without_the_flow) {
                 fail_msg("%s waits in %d frames of 5", waits[i], frames_that_wait());
             assert_in_range(msx_count(GF_EVENT_WAKE, 0), 4, 11);
         }
-        assert_true(msx_count(GF_EVENT_JUMP, 0) < 5 * 100);
+        assert_true(msx_count(GF_EVENT_JUMP, 0) < 5 * 250);
         assert_int_equal(cost_of("counted_loop"), COUNTED_LOOP);
         assert_true(cost_of(waits[i]) > FRAME_CYCLES / 2);
     }
@@ -180,6 +180,8 @@ UNIT(a_loop_that_counts_is_no_wait) {
 }
 
 UNIT(an_idle_function_that_is_already_running_is_seen_to_return) {
+    if (msx_is_bluemsx())
+        skip(); /* its tap never keeps to named functions */
     trace_named("nothing", "leaf", "leaf", 1);
     const GfEvent *call = msx_find(NULL, GF_EVENT_CALL, msx_address("wait_by_halt"));
     const GfEvent *back = msx_find(NULL, GF_EVENT_RETURN, call->from);

@@ -29,9 +29,21 @@ int gf_vdp_lines(const uint8_t *registers) {
     return registers[GF_VDP_MODE3] & GF_VDP_MODE3_212_LINES ? 212 : 192;
 }
 
-void gf_vdp_adjust(const uint8_t *registers, int *x, int *y) {
-    *x = ((registers[GF_VDP_ADJUST] & 15) ^ 7) - 7;
-    *y = (registers[GF_VDP_ADJUST] >> 4 ^ 7) - 7;
+GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, const uint8_t *registers) {
+    enum { FRAME_HEIGHT = 240, NARROW_WIDTH = 256, TEXT_BORDER = 9 };
+    const GfVdpMode *mode = gf_vdp_mode(registers);
+    GfImage *picture = gf_image_new(mode->width, gf_vdp_lines(registers));
+    /* Each half of register 18 moves the picture by 8 to -7. */
+    int left = (frame_width - NARROW_WIDTH) / 2 + ((registers[GF_VDP_ADJUST] & 15) ^ 7) - 7 +
+               (mode->layout == GF_VDP_TEXT ? TEXT_BORDER : 0);
+    int top = (FRAME_HEIGHT - picture->height) / 2 + (registers[GF_VDP_ADJUST] >> 4 ^ 7) - 7;
+    int frame_scale = frame->width / frame_width, scale = mode->width > NARROW_WIDTH ? 2 : 1;
+    for (int y = 0; y < picture->height; y++) {
+        const uint32_t *line = &frame->pixels[(top + y) * (frame->height / FRAME_HEIGHT) * frame->width];
+        for (int x = 0; x < picture->width; x++)
+            picture->pixels[y * picture->width + x] = line[left * frame_scale + x * frame_scale / scale];
+    }
+    return picture;
 }
 
 int gf_vdp_line_bytes(const GfVdpMode *mode) {

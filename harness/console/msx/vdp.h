@@ -25,7 +25,15 @@ enum {
     GF_VDP_BLINK_PERIODS = 13,
     GF_VDP_VRAM_BANK = 14,
     GF_VDP_ADJUST = 18,
-    GF_VDP_SCROLL = 23
+    GF_VDP_SCROLL = 23,
+    GF_VDP_SOURCE_X = 32,
+    GF_VDP_SOURCE_Y = 34,
+    GF_VDP_TARGET_X = 36,
+    GF_VDP_TARGET_Y = 38,
+    GF_VDP_WIDTH = 40,
+    GF_VDP_HEIGHT = 42,
+    GF_VDP_ARGUMENT = 45,
+    GF_VDP_COMMAND = 46
 };
 
 enum {
@@ -58,8 +66,9 @@ typedef struct {
 
 const GfVdpMode *gf_vdp_mode(const uint8_t *registers);
 int gf_vdp_lines(const uint8_t *registers);
-/* How far register 18 moves the picture right and down, in the pixels of a 256-pixel mode. */
-void gf_vdp_adjust(const uint8_t *registers, int *x, int *y);
+/* Cuts the active area out of an emulator's frame, which has an even border all round. Its pixels may be
+   doubled: without that it is `frame_width` by 240. */
+GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, const uint8_t *registers);
 
 /* Of a bitmap mode. */
 int gf_vdp_line_bytes(const GfVdpMode *mode);

@@ -3,16 +3,6 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 
-enum {
-    SOURCE_X = 32,
-    SOURCE_Y = 34,
-    TARGET_X = 36,
-    TARGET_Y = 38,
-    WIDTH = 40,
-    HEIGHT = 42,
-    ARGUMENT = 45,
-    COMMAND = 46
-};
 enum { X_MASK = 511, Y_MASK = 1023, LONG_SIDE_IS_Y = 0x01, LEFTWARDS = 0x04, UPWARDS = 0x08 };
 
 typedef enum { READS, POINT, LINE, PIXELS, BYTES, BYTES_TO_EDGE } Shape;
@@ -33,11 +23,11 @@ static const char *const operations[16] = {
 
 /* What a command writes, with y counted through all pages. */
 static GfRect target_of(const uint8_t *registers, const GfVdpMode *mode, Shape shape) {
-    int argument = registers[ARGUMENT], step = shape >= BYTES ? 8 / mode->pixel_bits : 1;
-    int x = (gf_le16(registers + TARGET_X) & X_MASK) / step * step,
-        y = gf_le16(registers + TARGET_Y) & Y_MASK;
-    int width = (gf_le16(registers + WIDTH) & Y_MASK) / step * step,
-        height = gf_le16(registers + HEIGHT) & Y_MASK;
+    int argument = registers[GF_VDP_ARGUMENT], step = shape >= BYTES ? 8 / mode->pixel_bits : 1;
+    int x = (gf_le16(registers + GF_VDP_TARGET_X) & X_MASK) / step * step,
+        y = gf_le16(registers + GF_VDP_TARGET_Y) & Y_MASK;
+    int width = (gf_le16(registers + GF_VDP_WIDTH) & Y_MASK) / step * step,
+        height = gf_le16(registers + GF_VDP_HEIGHT) & Y_MASK;
     if (shape == POINT) {
         width = height = 1;
     } else if (shape == LINE) {
@@ -58,7 +48,7 @@ static GfRect target_of(const uint8_t *registers, const GfVdpMode *mode, Shape s
 void gf_vdp_command_starts(GfVdpWatcher *watcher, uint64_t time, const uint8_t *registers) {
     gf_vdp_command_ends(watcher, time);
     const GfVdpMode *mode = gf_vdp_mode(registers);
-    int code = registers[COMMAND] >> 4;
+    int code = registers[GF_VDP_COMMAND] >> 4;
     if (mode->layout != GF_VDP_BITMAP || !commands[code].name)
         return;
     Shape shape = commands[code].shape;
@@ -67,11 +57,12 @@ void gf_vdp_command_starts(GfVdpWatcher *watcher, uint64_t time, const uint8_t *
         event.area = target_of(registers, mode, shape);
         event.page = event.area.y / GF_VDP_PAGE_LINES % gf_vdp_page_count(mode);
         event.area.y %= GF_VDP_PAGE_LINES;
-        event.operation = shape < BYTES ? operations[registers[COMMAND] & 15] : NULL;
+        event.operation = shape < BYTES ? operations[registers[GF_VDP_COMMAND] & 15] : NULL;
     }
     if (commands[code].has_source) {
-        event.source_x = gf_le16(registers + (shape == BYTES_TO_EDGE ? TARGET_X : SOURCE_X)) & X_MASK;
-        event.source_y = gf_le16(registers + SOURCE_Y) & Y_MASK;
+        event.source_x =
+            gf_le16(registers + (shape == BYTES_TO_EDGE ? GF_VDP_TARGET_X : GF_VDP_SOURCE_X)) & X_MASK;
+        event.source_y = gf_le16(registers + GF_VDP_SOURCE_Y) & Y_MASK;
     }
     watcher->command = event;
     watcher->command_start = time;

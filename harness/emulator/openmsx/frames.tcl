@@ -111,9 +111,12 @@ proc leave_timer {} {
     debug cont
 }
 
-# Gives what a script returns, and takes the machine back to before it.
+# Gives what a script returns, and takes the machine back to before it. The script must write nothing:
+# openMSX would do that again.
 proc look_ahead {script} {
     if {$::pause} {set ::pause off}
+    # While the engine's probe is watched, each read of video memory would queue a timer.
+    set probe [unhook tap_engine]
     set time [machine_info time]
     reverse start
     set ::looking_ahead 1
@@ -122,6 +125,7 @@ proc look_ahead {script} {
         reverse goto -novideo $time
         reverse stop
         set ::looking_ahead 0
+        rehook $probe
         poll_engine
     }
 }
@@ -146,6 +150,6 @@ proc is_engine_busy {} {expr {![is_msx1] && ([debug read {VDP status regs} 2] & 
 
 # Even the debugger's reads take memory slots from a running command, and so would delay it.
 proc get_vram {} {
-    set script {debug read_block VRAM 0 [expr {min([debug size {physical VRAM}], 0x20000)}]}
-    if {[is_engine_busy]} {look_ahead $script} else $script
+    set read {debug read_block VRAM 0 [expr {min([debug size {physical VRAM}], 0x20000)}]}
+    if {[is_engine_busy]} {look_ahead $read} else $read
 }

@@ -126,12 +126,19 @@ proc hook {name kind arguments script} {
     dict set ::hooks $name [list $kind $arguments $script [{*}$setter {*}$arguments {} "guarded $script"]]
 }
 
+# Gives what `rehook` needs to undo it.
 proc unhook {pattern} {
-    dict for {name hook} [dict filter $::hooks key $pattern] {
+    set removed [dict filter $::hooks key $pattern]
+    dict for {name hook} $removed {
         lassign $hook kind - - id
         if {$kind eq "probe"} {debug probe remove_bp $id} else {debug remove_watchpoint $id}
         dict unset ::hooks $name
     }
+    return $removed
+}
+
+proc rehook {removed} {
+    dict for {name hook} $removed {hook $name {*}[lrange $hook 0 2]}
 }
 
 proc power_on {} {
@@ -148,11 +155,10 @@ proc load_machine {} {
     leave_timer
     set old [machine]
     set new [restore_machine $::exchange]
-    set hooks $::hooks
-    unhook *
+    set hooks [unhook *]
     delete_machine $old
     activate_machine $new
-    dict for {name hook} $hooks {hook $name {*}[lrange $hook 0 2]}
+    rehook $hooks
     find_cartridge
     arm_alarms
 }

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/image.h"
 
-enum { SHOT_WIDTH = 320, SHOT_HEIGHT = 240, LEFT_BORDER = 32, TEXT_BORDER = 9 };
+enum { SHOT_WIDTH = 320, SHOT_HEIGHT = 240 };
 
 bool gf_openmsx_needs_wide_shot(const GfVideo *video) {
     return gf_vdp_mode(video->registers)->width > SHOT_WIDTH;
@@ -43,18 +43,9 @@ GfImage *gf_openmsx_picture(const GfImage *shot, const GfVideo *video, bool is_m
                  shot->width, shot->height);
         return NULL;
     }
-    const GfVdpMode *mode = gf_vdp_mode(video->registers);
-    GfImage *picture = gf_image_new(mode->width, gf_vdp_lines(video->registers));
-    int left, top;
-    gf_vdp_adjust(video->registers, &left, &top);
-    left += LEFT_BORDER + (mode->layout == GF_VDP_TEXT ? TEXT_BORDER : 0);
-    top += (SHOT_HEIGHT - picture->height) / 2;
-    for (int y = 0; y < picture->height; y++) {
-        const uint32_t *line = &shot->pixels[((top + y) * shot->width + left) * scale];
-        for (int x = 0; x < picture->width; x++)
-            picture->pixels[y * picture->width + x] =
-                is_msx1 ? msx1_colour(video, line[x])
-                        : gf_colour(level(line[x], 16), level(line[x], 8), level(line[x], 0), 7);
-    }
+    GfImage *picture = gf_vdp_cut_picture(shot, SHOT_WIDTH, video->registers);
+    for (uint32_t *pixel = picture->pixels; pixel < picture->pixels + gf_image_area(picture); pixel++)
+        *pixel = is_msx1 ? msx1_colour(video, *pixel)
+                         : gf_colour(level(*pixel, 16), level(*pixel, 8), level(*pixel, 0), 7);
     return picture;
 }

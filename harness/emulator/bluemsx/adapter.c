@@ -1,0 +1,300 @@
+/* blueMSX's libretro core, as the same C-BIOS machine that openMSX runs. */
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "console/msx/msx.h"
+#include "emulator/bluemsx/tap.h"
+
+#define MACHINE "MSX2 - C-BIOS"
+#define CBIOS_FOLDER "/usr/share/cbios"
+/* A battery save starts as this, by which its place in the core is found. */
+#define BATTERY_MARK "goldframe looks for this battery"
+
+extern const char gf_file_emulator_bluemsx_machine_ini_in[];
+extern const GfAdapter gf_adapter_bluemsx;
+
+enum { FRAME_WIDTH = 272, FRAME_HEIGHT = 240, BATTERY_ROOM = 0x2000, BLANK_BATTERY = 0xFF };
+
+/* By openMSX's names, so that one test serves both. */
+static const char *const mapper_names[] = {"ASCII8", "ASCII8SRAM8", "ASCII16", "ASCII16SRAM2",
+                                           "Konami", "KonamiSCC",   NULL};
+static const struct {
+    const char *in_core;
+    size_t battery_size;
+} mappers[] = {{"ascii8", 0},          {"ascii8sram", 0x2000}, {"ascii16", 0},
+               {"ascii16sram", 0x800}, {"konami4", 0},         {"konami5", 0}};
+
+typedef struct {
+    GfRetro retro;
+    const char **options; /* an stb_ds array: the user's, in the core's terms */
+    BlueLayout layout;
+    uint8_t *state, *battery;
+    size_t battery_size;
+    bool has_video;
+    GfBlueMsxVideo chip;
+    GfVideo video;
+    GfImage *screen;
+} BlueMsx;
+
+/* With no overscan cut off, the frame holds the picture wherever register 18 has moved it. */
+static const char *const core_options[] = {"bluemsx_msxtype",
+                                           MACHINE,
+                                           "bluemsx_vdp_synctype",
+                                           "Auto",
+                                           "bluemsx_rtc_source",
+                                           "fixed epoch",
+                                           "bluemsx_overscan",
+                                           "disabled",
+                                           "bluemsx_nospritelimits",
+                                           "OFF",
+                                           NULL};
+
+static uint32_t colour_of(uint16_t pixel) {
+    return gf_colour(((pixel >> 11) * 7 + 15) / 31, ((pixel >> 5 & 63) * 7 + 31) / 63,
+                     ((pixel & 31) * 7 + 15) / 31, 7);
+}
+
+static bool prepare(GfRetro *retro, GfError *error) {
+    const char *bios = retro->run.region == GF_PAL ? "cbios_main_msx2.rom" : "cbios_main_msx2_jp.rom";
+    GF_AUTO char *bios_path = gf_path_join(CBIOS_FOLDER, bios);
+    if (!gf_is_file(bios_path))
+        return gf_error(error, "blueMSX needs %s; install Debian's cbios", bios_path);
+    const char *folder = gf_retro_folder(retro, error);
+    if (!folder)
+        return false;
+    GF_AUTO char *machine = gf_format(gf_file_emulator_bluemsx_machine_ini_in, CBIOS_FOLDER, bios);
+    GF_AUTO char *machine_path = gf_path_join(folder, "Machines/" MACHINE "/config.ini");
+    GF_AUTO char *battery_path = gf_path_join(folder, "game.sram");
+    return gf_write_file(machine_path, machine, strlen(machine), error) &&
+           gf_write_file(battery_path, BATTERY_MARK, sizeof BATTERY_MARK, error);
+}
+
+static void after_frame(GfRetro *retro) {
+    BlueMsx *blue = (BlueMsx *)retro;
+    gf_image_free(blue->screen);
+    blue->screen = NULL;
+    blue->has_video = false;
+    gf_bluemsx_tap_after_frame();
+}
+
+static void close_bluemsx(GfEmulator *emulator) {
+    BlueMsx *blue = (BlueMsx *)emulator;
+    const char **options = blue->options;
+    gf_bluemsx_tap_close();
+    gf_image_free(blue->screen);
+    free(blue->state);
+    gf_retro_close(emulator);
+    arrfree(options);
+}
+
+static const GfVideo *video(GfEmulator *emulator, GfError *error) {
+    BlueMsx *blue = (BlueMsx *)emulator;
+    size_t size = blue->retro.core.serialize_size();
+    if (!blue->state)
+        blue->state = gf_alloc(size, 1);
+    if (!blue->has_video) {
+        blue->retro.core.serialize(blue->state, size);
+        blue->has_video = gf_bluemsx_state_video(blue->state, size, &blue->chip, error);
+    }
+    blue->video =
+        (GfVideo){blue->chip.vram,       GF_VDP_VRAM_SIZE, blue->chip.registers, blue->chip.palette, NULL,
+                  blue->retro.run.region};
+    return blue->has_video ? &blue->video : NULL;
+}
+
+static const GfImage *screen(GfEmulator *emulator, GfError *error) {
+    BlueMsx *blue = (BlueMsx *)emulator;
+    const GfImage *frame = blue->screen ? NULL : gf_retro_screen(emulator, error);
+    if (frame && frame->height == FRAME_HEIGHT && frame->width % FRAME_WIDTH == 0)
+        blue->screen = gf_vdp_cut_picture(frame, FRAME_WIDTH, blue->layout.vdp->registers);
+    else if (frame)
+        gf_error(error, "blueMSX drew %dx%d pixels; leave bluemsx_overscan at \"disabled\"", frame->width,
+                 frame->height);
+    return blue->screen;
+}
+
+/* libretro's reset would also read the cartridge again, and so lose its battery. */
+static bool reset(GfEmulator *emulator, GfError *error) {
+    (void)error;
+    BlueMsx *blue = (BlueMsx *)emulator;
+    screen(emulator, &(GfError){0});
+    blue->layout.board->reset();
+    blue->has_video = false;
+    gf_bluemsx_tap_restart();
+    return true;
+}
+
+static bool read_memory(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count,
+                        GfError *error) {
+    (void)emulator;
+    if (!gf_msx_check_range(address, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = gf_bluemsx_peek((uint16_t)(address + i));
+    return true;
+}
+
+static bool write_memory(GfEmulator *emulator, uint32_t address, const uint8_t *bytes, size_t count,
+                         GfError *error) {
+    const BluePage *pages = ((BlueMsx *)emulator)->layout.pages;
+    if (!gf_msx_check_range(address, count, error))
+        return false;
+    for (uint32_t at = address; at < address + count; at++)
+        if (!pages[at / BLUE_PAGE_SIZE].writable)
+            return gf_error(error, "0x%04X is not RAM, so it cannot be written", at);
+    for (uint32_t at = address; at < address + count; at++)
+        pages[at / BLUE_PAGE_SIZE].data[at % BLUE_PAGE_SIZE] = *bytes++;
+    return true;
+}
+
+static uint8_t *battery(GfEmulator *emulator, size_t *size) {
+    const BlueMsx *blue = (BlueMsx *)emulator;
+    *size = blue->battery_size;
+    return blue->battery ? gf_memdup(blue->battery, *size) : NULL;
+}
+
+static bool load_state(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error) {
+    bool loaded = gf_retro_load_state(emulator, state, size, error);
+    ((BlueMsx *)emulator)->has_video = false;
+    gf_bluemsx_tap_restart();
+    return loaded;
+}
+
+static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *error) {
+    (void)emulator, (void)error;
+    gf_bluemsx_tap_trace(request->wants | (request->idle_count ? GF_TRACE_FLOW : 0));
+    return true;
+}
+
+static bool watch(GfEmulator *emulator, const uint32_t *addresses, size_t count, GfError *error) {
+    (void)emulator, (void)error;
+    gf_bluemsx_tap_watch(addresses, count);
+    return true;
+}
+
+/* Fills `options`, and gives the mapper's place in the tables above, or -1 to let the core guess. */
+static bool translate_options(const GfEmulatorDesc *desc, const char ***options, int *mapper,
+                              GfError *error) {
+    static const char *const ours[] = {"mapper", NULL};
+    const char *name = gf_msx_signed_mapper(desc->rom->data, desc->rom->size);
+    for (const char *const *option = desc->options; *option; option += 2) {
+        if (gf_index_of(ours, option[0]) == 0) {
+            name = option[1];
+        } else if (strstr(option[0], "bluemsx_") == option[0]) {
+            arrput(*options, option[0]);
+            arrput(*options, option[1]);
+        } else {
+            return gf_error_unknown(error, "blueMSX option", option[0], ours);
+        }
+    }
+    *mapper = name ? gf_index_of(mapper_names, name) : -1;
+    if (name && *mapper < 0)
+        return gf_error_unknown(error, "blueMSX mapper", name, mapper_names);
+    if (name) {
+        arrput(*options, "bluemsx_cartmapper");
+        arrput(*options, mappers[*mapper].in_core);
+    }
+    arrput(*options, NULL);
+    return true;
+}
+
+static bool fit_battery(BlueMsx *blue, const GfEmulatorDesc *desc, size_t size, GfError *error) {
+    if (desc->battery && desc->battery_size != size)
+        return size ? gf_error(error, "the battery save has %zu bytes, but this cartridge keeps %zu",
+                               desc->battery_size, size)
+                    : gf_error(error,
+                               "this cartridge has no battery; if it should, set the option \"mapper\"");
+    if (!size)
+        return true;
+    blue->battery = gf_bluemsx_find_bytes(&blue->retro.core, BATTERY_MARK, sizeof BATTERY_MARK);
+    blue->battery_size = size;
+    if (!blue->battery)
+        return gf_error(
+            error, "goldframe cannot find the battery in this build of blueMSX; use the emulator openmsx");
+    /* The core repeats a small one to fill a page. */
+    for (size_t i = 0; i < BATTERY_ROOM; i++)
+        blue->battery[i] = desc->battery ? desc->battery[i % size] : BLANK_BATTERY;
+    return true;
+}
+
+static uint32_t bank_size(const BlueMsx *blue) {
+    static const struct {
+        const char *file;
+        uint32_t size;
+    } kinds[] = {{"mapperASCII16", 0x4000},
+                 {"mapperASCII8", 0x2000},
+                 {"mapperKonami", 0x2000},
+                 {"mapperStandard", 0x2000}};
+    for (size_t i = 0; i < GF_COUNT(kinds); i++)
+        if (gf_bluemsx_state_has(blue->state, blue->retro.core.serialize_size(), kinds[i].file))
+            return kinds[i].size;
+    return 0;
+}
+
+static GfEmulator *open_bluemsx(const GfEmulatorDesc *desc, GfError *error) {
+    static const GfEmulatorOps ops = {
+        .close = close_bluemsx,
+        .run = gf_retro_run,
+        .reset = reset,
+        .screen = screen,
+        .video = video,
+        .read = read_memory,
+        .write = write_memory,
+        .battery = battery,
+        .save_state = gf_retro_save_state,
+        .load_state = load_state,
+        .trace = trace,
+        .watch = watch,
+        .hear = gf_retro_hear,
+    };
+    static const GfRetroDesc core = {.adapter = &gf_adapter_bluemsx,
+                                     .ops = &ops,
+                                     .options = core_options,
+                                     .extension = ".rom",
+                                     .keeps_frame = true,
+                                     .colour = colour_of,
+                                     .prepare = prepare,
+                                     .after_frame = after_frame};
+    if (gf_msx_is_disk(desc->rom->data, desc->rom->size)) {
+        gf_error(error, "%s is a disk, which goldframe runs only on the emulator openmsx", desc->rom->path);
+        return NULL;
+    }
+    const char **options = NULL;
+    int mapper = -1;
+    BlueMsx *blue = NULL;
+    if (translate_options(desc, &options, &mapper, error)) {
+        GfEmulatorDesc run = *desc;
+        run.options = options;
+        run.battery = NULL;
+        blue = (BlueMsx *)gf_retro_open(sizeof *blue, &core, &run, error);
+    }
+    if (!blue) {
+        arrfree(options);
+        return NULL;
+    }
+    blue->options = options;
+    GfEmulator *emulator = &blue->retro.emulator;
+    if (!video(emulator, error) ||
+        !gf_bluemsx_find_layout(&blue->retro.core, &blue->chip, &blue->layout, error) ||
+        !fit_battery(blue, desc, mapper < 0 ? 0 : mappers[mapper].battery_size, error)) {
+        close_bluemsx(emulator);
+        return NULL;
+    }
+    gf_bluemsx_tap_open(&blue->retro, &blue->layout, bank_size(blue));
+    return emulator;
+}
+
+static char *find(void) {
+    return gf_core_find("bluemsx");
+}
+
+const GfAdapter gf_adapter_bluemsx = {
+    .name = "bluemsx",
+    .console = &gf_console_msx,
+    .library_name = "blueMSX",
+    .how_to_get = "download the blueMSX core in RetroArch, or name a build of it with --core",
+    .find = find,
+    .open = open_bluemsx,
+};
