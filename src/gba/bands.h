@@ -8,30 +8,39 @@ typedef struct {
     int end;   /* the depth of its last sample */
     int step;  /* a power of two */
     int parts; /* 1, 2 or 4: a step that would draw TALL_ROWS or more is taken again in this many */
+    int group; /* 1, 2 or 4 samples: all but the first are found by hops across the far map */
     bool far;  /* reads the blurred map */
 } Band;
 
 /* A streak is one sample stretched over many rows. Splitting only the steps that would make one spends
  * samples where they show, and since a column has only so many rows, it bounds how many more there can be. */
 #if defined VOXEL_128_SAMPLES /* the usual workload for comparing with other renderers */
-enum { TALL_ROWS = SCREEN_HEIGHT };
+enum { SPLITS = false };
 static const Band bands[] = {
-    {64, 2, 1, false},
-    {132, 2, 1, true},
-    {264, 4, 1, true},
-    {512, 8, 1, true},
+    {.end = 64, .step = 2, .parts = 1, .group = 1},
+    {.end = 128, .step = 2, .parts = 1, .group = 2, .far = true},
+    {.end = 272, .step = 4, .parts = 1, .group = 4, .far = true},
+    {.end = 512, .step = 8, .parts = 1, .group = 4, .far = true},
+};
+#elif defined VOXEL_WIDE /* twice the columns, and the strips to copy as well */
+enum { SPLITS = true };
+static const Band bands[] = {
+    {.end = 32, .step = 4, .parts = 4, .group = 1},
+    {.end = 64, .step = 4, .parts = 2, .group = 1},
+    {.end = 224, .step = 8, .parts = 2, .group = 2, .far = true},
+    {.end = 512, .step = 16, .parts = 2, .group = 2, .far = true},
 };
 #else
-enum { TALL_ROWS = 5 };
+enum { SPLITS = true };
 static const Band bands[] = {
-    {32, 4, 4, false},
-    {64, 4, 2, false},
-    {288, 8, 2, true},
-    {512, 16, 2, true},
+    {.end = 32, .step = 4, .parts = 4, .group = 1},
+    {.end = 64, .step = 4, .parts = 2, .group = 1},
+    {.end = 288, .step = 8, .parts = 2, .group = 2, .far = true},
+    {.end = 512, .step = 16, .parts = 2, .group = 2, .far = true},
 };
 #endif
 
-enum { BANDS = sizeof bands / sizeof *bands, START_DEPTH = NEAR_DEPTH - 1 };
+enum { TALL_ROWS = 5, BANDS = sizeof bands / sizeof *bands, START_DEPTH = NEAR_DEPTH - 1 };
 
 /* A place on the map in one word, so that one add moves it: y above x, each with 6 bits of fraction. */
 typedef uint32_t Place;
@@ -59,5 +68,15 @@ ALWAYS_INLINE Strides strides_of(const Ray *ray) {
 ALWAYS_INLINE Place strides_over(Strides strides, int depth) {
     return depth % 4 ? strides.one * depth : strides.four * (depth / 4);
 }
+
+/* A step in whole texels of the far map, as a distance in that array. It is up to half a texel out, and it
+ * does not wrap: the map's margins see to that. */
+ALWAYS_INLINE int32_t band_hop(const Ray *ray, const Band *band) {
+    int shift = RAY_BITS + 1 - __builtin_ctz(band->step);
+    return round_off(ray->dy, shift) * TERRAIN_FAR_SIZE + round_off(ray->dx, shift);
+}
+
+/* What the tuned voxel_column must draw. Only tests need to link it. */
+int voxel_column_plain(const Ray *ray, uint8_t *pixel);
 
 #endif

@@ -14,7 +14,7 @@ enum { COLUMN_STRIDE = SCREEN_WIDTH };
 #endif
 
 /* Rows past the top that a loop may scribble on. A mode 4 page has ten to spare. */
-enum { COLUMN_OVERSHOOT = 8 };
+enum { COLUMN_OVERSHOOT = 3 };
 
 /* Draws the ground that a ray sees, upwards from the bottom pixel, and leaves the sky alone.
  * Returns the pixels covered, SCREEN_HEIGHT at most. */

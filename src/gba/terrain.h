@@ -6,6 +6,9 @@
 
 enum { TERRAIN_BITS = 10, TERRAIN_SIZE = 1 << TERRAIN_BITS, TERRAIN_FAR_SIZE = TERRAIN_SIZE / 2 };
 
+/* Rows from the other end of the far map that are repeated before it and after it. */
+enum { TERRAIN_FAR_MARGIN = 20 };
+
 /* A texel is height << 8 | colour, so that one read fetches both. Each map is aligned to its own size. */
 typedef struct {
     const uint16_t *near;    /* TERRAIN_SIZE rows of TERRAIN_SIZE texels */

@@ -5,7 +5,8 @@ set(VOXEL_DIR ${CMAKE_CURRENT_LIST_DIR})
 
 # For column_fast.c. GCC's scheduling and loop rewriting only add spills here, and the simple block order
 # keeps the samples that show nothing in one straight line.
-set(VOXEL_FAST_FLAGS -marm -fno-ivopts -fno-schedule-insns -fno-schedule-insns2 -freorder-blocks-algorithm=simple)
+set(VOXEL_FAST_FLAGS -marm -fno-ivopts -fno-schedule-insns -fno-schedule-insns2 -fira-region=one
+    -freorder-blocks-algorithm=simple)
 
 add_library(voxel_map STATIC ${VOXEL_DIR}/tools/map.c)
 target_include_directories(voxel_map PUBLIC ${VOXEL_DIR} ${VOXEL_DIR}/tools)

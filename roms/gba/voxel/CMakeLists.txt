@@ -26,6 +26,13 @@ voxel_rom(voxel display_doubled.c column_fast.c)
 voxel_rom(voxel_hires display_wide.c column_fast.c DEFINES VOXEL_WIDE)
 voxel_rom(voxel_128 display_doubled.c column_fast.c DEFINES VOXEL_128_SAMPLES)
 
+foreach(variant DOUBLED WIDE 128_SAMPLES)
+    string(TOLOWER voxel_twins_${variant} name)
+    gba_rom(${name} SOURCES twins.c ${VOXEL_DIR}/column_fast.c ${VOXEL_DIR}/column_fast_plain.c
+        DEFINES VOXEL_${variant} OBJECTS ${CMAKE_CURRENT_BINARY_DIR}/island.o)
+    add_dependencies(${name}_gba voxel_data)
+endforeach()
+
 add_executable(voxel_exact exact.c)
 target_link_libraries(voxel_exact PRIVATE voxel_map)
 add_custom_command(OUTPUT ${GF_ROM_DIR}/voxel_exact/1.png

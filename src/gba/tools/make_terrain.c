@@ -53,25 +53,35 @@ static void make_texels(Rgb sky) {
     }
 }
 
-static void write_array(FILE *out, const char *name, const char *part, const uint16_t *values, int count) {
-    int bytes = count * (int)sizeof *values;
-    fprintf(out, ".balign %d\n", bytes);
-    fprintf(out, ".type %s_%s, %%object\n.size %s_%s, %d\n%s_%s:", name, part, name, part, bytes, name, part);
+static void write_values(FILE *out, const uint16_t *values, int count) {
     for (int i = 0; i < count; i++)
         fprintf(out, i % VALUES_PER_LINE ? ",%u" : "\n.hword %u", values[i]);
     fputc('\n', out);
+}
+
+/* The array is aligned to its size, with `margin` values of its other end on each side. */
+static void write_array(FILE *out, const char *name, const char *part, const uint16_t *values, int count,
+                        int margin) {
+    int bytes = count * (int)sizeof *values;
+    fprintf(out, ".balign %d\n", bytes);
+    if (margin)
+        fprintf(out, ".space %d", bytes - margin * (int)sizeof *values);
+    write_values(out, values + count - margin, margin);
+    fprintf(out, ".type %s_%s, %%object\n.size %s_%s, %d\n%s_%s:", name, part, name, part, bytes, name, part);
+    write_values(out, values, count);
+    write_values(out, values, margin);
 }
 
 static void write_terrain(FILE *out, const char *name) {
     fprintf(out, ".section .rodata.%s, \"a\"\n.balign 4\n.global %s\n.type %s, %%object\n", name, name, name);
     fprintf(out, "%s: .word %s_near, %s_far, %s_palette\n.size %s, . - %s\n", name, name, name, name, name,
             name);
-    write_array(out, name, "palette", palette.colours, PALETTE_SIZE);
+    write_array(out, name, "palette", palette.colours, PALETTE_SIZE, 0);
     /* In .rodata their alignment would push all of it to the next 2 MiB. */
     fputs(".section .voxel_far, \"a\"\n", out);
-    write_array(out, name, "far", far_texels, FAR_TEXELS);
+    write_array(out, name, "far", far_texels, FAR_TEXELS, TERRAIN_FAR_MARGIN * TERRAIN_FAR_SIZE);
     fputs(".section .voxel_near, \"a\"\n", out);
-    write_array(out, name, "near", near_texels, MAP_TEXELS);
+    write_array(out, name, "near", near_texels, MAP_TEXELS, 0);
 }
 
 int main(int argc, char **argv) {

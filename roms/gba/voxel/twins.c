@@ -1,0 +1,48 @@
+/* A test ROM: draws seeded random columns with the tuned loop and with its plain twin, and counts those that
+ * differ. Cameras go wherever voxel.h allows, underground too. */
+#include "bands.h"
+#include "column.h"
+
+extern const VoxelTerrain island;
+
+volatile uint32_t columns, mismatches, full_columns, empty_columns;
+
+enum { GUARD_ROW = SCREEN_HEIGHT + COLUMN_OVERSHOOT, ROWS = GUARD_ROW + 1 };
+/* The tuned loop draws in column 0 and the plain one in column 1. */
+EWRAM_DATA static uint8_t canvas[ROWS][COLUMN_STRIDE];
+
+static uint32_t random_bits(int bits) {
+    static uint32_t state = 1;
+    state = state * 1664525 + 1013904223;
+    return state >> (32 - bits);
+}
+
+static void aim_anywhere(Ray *ray) {
+    VoxelCamera *camera = &ray->camera;
+    camera->x = (int32_t)random_bits(20) - (1 << 19);
+    camera->y = (int32_t)random_bits(20) - (1 << 19);
+    int ground =
+        texel_height(island.near[terrain_index(camera->x >> VOXEL_UNIT_BITS, camera->y >> VOXEL_UNIT_BITS)]);
+    camera->height = (int32_t)(random_bits(2) ? ground * VOXEL_UNIT + random_bits(14) : random_bits(17));
+    camera->horizon = (int16_t)(random_bits(2) ? random_bits(7) : random_bits(9) - SCREEN_HEIGHT);
+    RaySweep sweep = ray_aim(ray, (uint16_t)random_bits(16), SCREEN_WIDTH, SCREEN_WIDTH);
+    int32_t column = (int32_t)random_bits(7);
+    ray_next(ray, (RaySweep){sweep.dx * column, sweep.dy * column});
+    ray->hurry = random_bits(2) == 0;
+}
+
+int main(void) {
+    REG_WAITCNT = WAITCNT_FAST_ROM;
+    for (Ray ray = {.terrain = island};; columns++) {
+        for (int row = 0; row < ROWS; row++)
+            canvas[row][0] = canvas[row][1] = 0;
+        aim_anywhere(&ray);
+        int rows = voxel_column(&ray, &canvas[0][0]);
+        bool same = rows == voxel_column_plain(&ray, &canvas[0][1]) && canvas[GUARD_ROW][0] == 0;
+        for (int row = 0; row < SCREEN_HEIGHT; row++)
+            same &= canvas[row][0] == canvas[row][1];
+        mismatches += !same;
+        full_columns += rows == SCREEN_HEIGHT;
+        empty_columns += rows == 0;
+    }
+}
