@@ -79,12 +79,14 @@ static bool differs_where_shown(const Shown *shown, const char *view, const GfIm
     return false;
 }
 
-/* Both frames' pixels are looked at, because one that was erased has no origin now. */
+/* A page's last pixels are looked at too, because one that was erased has no origin now. A plane's are not:
+   scrollers rewrite the cells that have just left the screen. */
 static bool was_drawn(const GfPictureCounter *counter, const GfVideo *video, const Shown *now, int view,
                       int old_view) {
     const GfConsole *console = counter->console;
     const char *name = console->views[view], *old_name = console->views[old_view];
-    if (!shows(now, name) && !shows(&counter->last, old_name))
+    bool was_page = old_view == page_view(console, counter->last.page);
+    if (!shows(now, name) && !was_page)
         return false;
     GfVideo old_video = *video;
     old_video.vram = counter->last.vram;
@@ -92,7 +94,7 @@ static bool was_drawn(const GfPictureCounter *counter, const GfVideo *video, con
     GF_AUTO GfImage *before = console->view(&old_video, old_view, &(GfError){0});
     /* A view that has gone went with a change of video mode. */
     return !after || !before || differs_where_shown(now, name, before, after) ||
-           differs_where_shown(&counter->last, old_name, before, after);
+           (was_page && differs_where_shown(&counter->last, old_name, before, after));
 }
 
 static bool was_rendered(const GfPictureCounter *counter, const GfVideo *video, const Shown *now) {

@@ -3,7 +3,7 @@
 #include "column.h"
 #include "screen.h"
 
-enum { COLUMNS = SCREEN_WIDTH / 2, FRAMES = 1 };
+enum { COLUMNS = SCREEN_WIDTH / 2, FRAMES = 1, LATE_CHECK_COLUMNS = 4 };
 
 static Ray ray;
 /* The rows of ground in each column of each page, so that only the skyline's change needs clearing. */
@@ -17,13 +17,16 @@ void voxel_init(const VoxelTerrain *terrain) {
 
 IWRAM_CODE static void draw_columns(uint8_t *bottom, uint8_t *skyline) {
     RaySweep sweep = ray_aim(&ray, ray.camera.yaw, COLUMNS, COLUMNS);
-    for (int x = 0; x < COLUMNS; x++, bottom += 2) {
-        ray.hurry = screen_is_late(FRAMES, x, COLUMNS);
-        int rows = voxel_column(&ray, bottom);
-        if (rows < skyline[x])
-            column_trim(bottom, skyline[x], rows);
-        skyline[x] = (uint8_t)rows;
-        ray_next(&ray, sweep);
+    for (int first = 0; first < COLUMNS; first += LATE_CHECK_COLUMNS) {
+        ray.hurry = screen_is_late(FRAMES, first, COLUMNS);
+#pragma GCC unroll LATE_CHECK_COLUMNS
+        for (int i = 0; i < LATE_CHECK_COLUMNS; i++, bottom += 2, skyline++) {
+            int rows = voxel_column(&ray, bottom);
+            if (rows < *skyline)
+                column_trim(bottom, *skyline, rows);
+            *skyline = (uint8_t)rows;
+            ray_next(&ray, sweep);
+        }
     }
 }
 
