@@ -5,11 +5,12 @@
 #include "ray.h"
 
 typedef struct {
-    int end;   /* the depth of its last sample */
-    int step;  /* a power of two */
-    int parts; /* 1, 2 or 4: a step that would draw TALL_ROWS or more is taken again in this many */
-    int group; /* 1, 2 or 4 samples: all but the first are found by hops across the far map */
-    bool far;  /* reads the blurred map */
+    int end;           /* the depth of its last sample */
+    int step;          /* a power of two */
+    int parts;         /* 1, 2 or 4: a step that would draw TALL_ROWS or more is taken again in this many */
+    int hurried_parts; /* the same for a column that is running late; 0 for no split */
+    int group;         /* 1, 2 or 4 samples: all but the first are found by hops across the far map */
+    bool far;          /* reads the blurred map */
 } Band;
 
 /* A streak is one sample stretched over many rows. Splitting only the steps that would make one spends
@@ -27,12 +28,13 @@ enum { SPLITS = true };
 static const Band bands[] = {
     {.end = 32, .step = 4, .parts = 4, .group = 1},
     {.end = 64, .step = 4, .parts = 2, .group = 1},
-    {.end = 224, .step = 8, .parts = 2, .group = 2, .far = true},
+    {.end = 192, .step = 8, .parts = 2, .group = 2, .far = true},
     {.end = 512, .step = 16, .parts = 2, .group = 2, .far = true},
 };
 #else
 enum { SPLITS = true };
 static const Band bands[] = {
+    {.end = 20, .step = 4, .parts = 4, .hurried_parts = 2, .group = 1},
     {.end = 32, .step = 4, .parts = 4, .group = 1},
     {.end = 64, .step = 4, .parts = 2, .group = 1},
     {.end = 288, .step = 8, .parts = 2, .group = 2, .far = true},
@@ -67,6 +69,10 @@ ALWAYS_INLINE Strides strides_of(const Ray *ray) {
 
 ALWAYS_INLINE Place strides_over(Strides strides, int depth) {
     return depth % 4 ? strides.one * depth : strides.four * (depth / 4);
+}
+
+ALWAYS_INLINE int band_parts(const Band *band, bool hurry) {
+    return !hurry ? band->parts : band->hurried_parts ? band->hurried_parts : 1;
 }
 
 /* A step in whole texels of the far map, as a distance in that array. It is up to half a texel out, and it

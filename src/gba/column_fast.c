@@ -20,7 +20,7 @@ typedef struct {
     int32_t top;   /* the slope at which the column is full */
     uint8_t *pixel;
     Strides strides;
-    bool refines;      /* always a constant */
+    bool hurry;        /* always a constant */
     uintptr_t address; /* of the last sample */
     int32_t hop;
     uint32_t row_mask, column_mask;
@@ -80,7 +80,7 @@ ALWAYS_INLINE bool climb(March *march, int32_t texel, int32_t height, int depth)
 
 /* Goes back over the step that ended at `depth`, and takes the samples inside it. */
 ALWAYS_INLINE bool split(March *march, const Band *band, int depth, int place_depth) {
-    int part = band->step / band->parts;
+    int part = band->step / band_parts(band, march->hurry);
 #pragma GCC unroll 4
     for (int back = band->step - part; back > 0; back -= part) {
         KEEP(march->slope);
@@ -99,7 +99,7 @@ ALWAYS_INLINE bool split(March *march, const Band *band, int depth, int place_de
 
 /* `place_depth` follows how deep the place lies, which hops leave behind. It is always a constant. */
 ALWAYS_INLINE bool sample(March *march, const Band *band, int depth, int *place_depth, bool hops) {
-    bool splits = march->refines && band->parts > 1;
+    bool splits = band_parts(band, march->hurry) > 1;
     KEEP(march->slope);
     KEEP(march->strides.four);
     march->sight += march->slope * band->step;
@@ -126,10 +126,10 @@ ALWAYS_INLINE bool sample(March *march, const Band *band, int depth, int *place_
     return climb(march, texel, height, depth);
 }
 
-ALWAYS_INLINE int march_column(const Ray *ray, uint8_t *pixel, bool refines) {
+ALWAYS_INLINE int march_column(const Ray *ray, uint8_t *pixel, bool hurry) {
     const Ray *volatile parked = ray; /* seldom needed, so it should not hold a register */
     March march = {
-        .strides = strides_of(ray), .top = 2 * ray->camera.horizon + 1, .pixel = pixel, .refines = refines};
+        .strides = strides_of(ray), .top = 2 * ray->camera.horizon + 1, .pixel = pixel, .hurry = hurry};
     march.inverse = ~(place_of(&ray->camera) + strides_over(march.strides, START_DEPTH));
     march.slope = march.top - 2 * SCREEN_HEIGHT;
     march.sight = ray->camera.height - 1 + march.slope * START_DEPTH;
@@ -154,7 +154,7 @@ ALWAYS_INLINE int march_column(const Ray *ray, uint8_t *pixel, bool refines) {
     return march.slope >= march.top ? SCREEN_HEIGHT : SCREEN_HEIGHT - ((march.top - march.slope) >> 1);
 }
 
-/* Hurried columns have a copy of their own, which does not even look for steps to split. */
+/* Hurried columns have a copy of their own, which does not look for steps that it may not split. */
 IWRAM_CODE int voxel_column(const Ray *ray, uint8_t *pixel) {
-    return SPLITS && !ray->hurry ? march_column(ray, pixel, true) : march_column(ray, pixel, false);
+    return SPLITS && !ray->hurry ? march_column(ray, pixel, false) : march_column(ray, pixel, true);
 }

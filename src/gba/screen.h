@@ -37,7 +37,7 @@ extern volatile int screen_age;
  * lose detail in some columns and keep their rate. The head start is what hurried columns can always make up.
  */
 ALWAYS_INLINE bool screen_is_late(int frames, int x, int columns) {
-    enum { HEAD_START = 12, SPARE = 5 }; /* in lines */
+    enum { HEAD_START = 10, SPARE = 7 }; /* in lines */
     int line = REG_VCOUNT - SCREEN_HEIGHT;
     line += (screen_age + (line < 0)) * FRAME_LINES;
     return (line - HEAD_START) * columns > x * (frames * (FRAME_LINES - SPARE) - HEAD_START);

@@ -41,6 +41,9 @@ voxel.HEAVIEST = {
   { x = 62, y = 962, height = 36, yaw = 63, horizon = 40 },
   { x = 72, y = 968, height = 36, yaw = 74, horizon = 52 },
   { x = 38, y = 992, height = 36, yaw = 77, horizon = 40 },
+  { x = 76, y = 1020, height = 36, yaw = 180, horizon = 40 },
+  { x = 917, y = 92, height = 42, yaw = 290, horizon = 40 },
+  { x = 1002, y = 1001, height = 36, yaw = 304, horizon = 52 },
   { x = 582, y = 423, height = 50, yaw = 93, horizon = 40 },
 }
 
