@@ -2,7 +2,7 @@
  *
  * Nothing is projected. It follows the line of sight through the lowest undrawn pixel: a step adds the line's
  * slope to its height, and each pixel drawn tips it up by one row. Unrolled, every depth is a constant, so a
- * sample that shows nothing costs 12 cycles and a pixel 6. Build it with the flags in voxel.cmake. */
+ * sample that shows nothing costs 9 to 13 cycles, a pixel 6. Build it with the flags in voxel.cmake. */
 #include "bands.h"
 #include "column.h"
 
