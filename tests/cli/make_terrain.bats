@@ -22,8 +22,8 @@ values() {
     convert -size 300x200 gradient: height.png
     convert -size 300x200 -seed 1 plasma: PNG24:colour.png
     make_terrain land height.png colour.png 8cbdff land.s
-    run -0 awk '{ used[$1 % 256] } END { print NR, length(used), (0 in used) }' <(values near)
-    [ "$output" = "1048576 255 0" ]
+    counts=$(values near | awk '{ used[$1 % 256] } END { print NR, length(used), (0 in used) }')
+    [ "$counts" = "1048576 255 0" ]
 }
 
 @test "bad input is refused by name, and writes nothing" {
