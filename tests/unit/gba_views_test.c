@@ -12,6 +12,7 @@
 enum { SCENES = 12, MODES = 6, SPRITES_IN_USE = 24, ALL_LAYERS = 0x1F00, AFFINE_REGISTERS = 16 };
 enum { ATTR0_AFFINE = 1 << 8, ATTR0_DOUBLE = 1 << 9, ATTR0_MOSAIC = 1 << 12, ATTR1_LEFT_OF_SCREEN = 1 << 8 };
 enum { BGCNT_MOSAIC = 1 << 6, BGCNT_DEEP = 1 << 7, BLDCNT_SPRITES = 1 << 4, BLDCNT_FADES = 1 << 7 };
+enum { LAST_WHOLE_SPRITE = 768 }; /* from later tiles, a large one would run off the end of VRAM */
 enum { WITH_WINDOWS = 1, WITH_EFFECTS = 2, WITH_MOSAIC = 4 };
 
 static GfMachine *machine;
@@ -70,7 +71,7 @@ static void scramble_sprites(unsigned features) {
         int attr0 = any(3) << 14 | any(2) << 13 | mode << 10 | kind | (uint8_t)(any(224) - 96);
         poke(GBA_OAM + 8 * sprite, sprite < SPRITES_IN_USE ? attr0 : ATTR0_DOUBLE);
         poke(GBA_OAM + 8 * sprite + 2, any(0x10000) & ~(features & WITH_MOSAIC ? ATTR1_LEFT_OF_SCREEN : 0));
-        poke(GBA_OAM + 8 * sprite + 4, any(0x10000));
+        poke(GBA_OAM + 8 * sprite + 4, any(64) << 10 | any(LAST_WHOLE_SPRITE));
     }
 }
 
@@ -96,7 +97,7 @@ static void scramble_registers(int mode, unsigned features) {
         /* mGBA misplaces the pixels of a strip that lies within one tile. */
         int left = 11 + 16 * any(14), right = 11 + 16 * any(14);
         set(GBA_WIN0H + 2 * window, left << 8 | right);
-        set(GBA_WIN0V + 2 * window, any(GBA_HEIGHT) << 8 | any(GBA_HEIGHT));
+        set(GBA_WIN0V + 2 * window, any(GBA_HEIGHT / 2) * 2 << 8 | (any(GBA_HEIGHT) | 1));
         set(GBA_WININ + 2 * window, any(0x10000));
     }
     set(GBA_MOSAIC, any(0x10000));
