@@ -223,6 +223,16 @@ UNIT(branches_are_told_apart) {
     }
 }
 
+UNIT(a_header_is_known_before_and_after_gbafix) {
+    uint8_t header[0xC0] = {0x2E, 0, 0, 0xEA};
+    assert_true(gf_console_gba.recognise(header, sizeof header));
+    assert_false(gf_console_gba.recognise(header, sizeof header - 1));
+    header[0xA0] = 'T';
+    assert_false(gf_console_gba.recognise(header, sizeof header));
+    header[0xB2] = 0x96;
+    assert_true(gf_console_gba.recognise(header, sizeof header));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tapped_run_ends_in_the_same_state_and_picture),
@@ -233,6 +243,7 @@ int main(void) {
         cmocka_unit_test(drawing_and_flips_name_their_pages),
         cmocka_unit_test(a_trace_starts_anew_after_a_state_is_loaded),
         cmocka_unit_test(branches_are_told_apart),
+        cmocka_unit_test(a_header_is_known_before_and_after_gbafix),
     };
     return cmocka_run_group_tests(tests, NULL, power_off);
 }

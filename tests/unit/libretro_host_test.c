@@ -206,6 +206,9 @@ UNIT(pads_keys_and_sound_get_through) {
     gf_retro_run(&retro->emulator, &(GfInput){0}, 1, true, &last_error);
     assert_true(!ram->pads[0] && !ram->key_polled && ram->key_events == 2);
     assert_int_equal(heard, 4 * ODD_SAMPLES);
+    retro->av.timing.sample_rate *= 2;
+    gf_retro_run(&retro->emulator, &input, 2, true, &last_error);
+    assert_int_equal(heard, 5 * ODD_SAMPLES);
     gf_retro_close(&retro->emulator);
 }
 

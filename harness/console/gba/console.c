@@ -1,4 +1,5 @@
 #include <elf.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -53,7 +54,10 @@ static const char *const bios_calls[] = {"BIOS_SoftReset",
                                          "BIOS_SoundGetJumpList"};
 
 static bool recognise(const uint8_t *data, size_t size) {
-    return size >= HEADER_SIZE && data[HEADER_BRANCH] == BRANCH_ALWAYS && data[HEADER_FIXED] == FIXED_VALUE;
+    /* Some start-up code leaves the whole header to gbafix. */
+    static const uint8_t blank[HEADER_FIXED + 1 - HEADER_LOGO];
+    return size >= HEADER_SIZE && data[HEADER_BRANCH] == BRANCH_ALWAYS &&
+           (data[HEADER_FIXED] == FIXED_VALUE || memcmp(data + HEADER_LOGO, blank, sizeof blank) == 0);
 }
 
 static bool is_patched(size_t offset) {

@@ -73,9 +73,28 @@ static void on_video(const void *pixels, unsigned width, unsigned height, size_t
     gf_frame_take(&gf_retro->frame, pixels, (int)width, (int)height, pitch, !gf_retro->desc.keeps_frame);
 }
 
+/* A core may change its rate, as mGBA does with the game's. Samples are then dropped or repeated. */
+static void resample(const int16_t *stereo, size_t frames) {
+    int16_t *out = NULL;
+    for (size_t i = 0; i < frames; i++) {
+        gf_retro->sound_owed += gf_retro->sound_rate / gf_retro->av.timing.sample_rate;
+        while (gf_retro->sound_owed >= 1) {
+            memcpy(arraddnptr(out, 2), stereo + 2 * i, 2 * sizeof *out);
+            gf_retro->sound_owed -= 1;
+        }
+    }
+    if (out)
+        gf_retro->sound(gf_retro->sound_user, out, arrlenu(out) / 2);
+    arrfree(out);
+}
+
 static size_t on_samples(const int16_t *stereo, size_t frames) {
-    if (gf_retro->sound)
+    if (!gf_retro->sound || gf_retro->av.timing.sample_rate <= 0)
+        return frames;
+    if (gf_retro->av.timing.sample_rate == gf_retro->sound_rate)
         gf_retro->sound(gf_retro->sound_user, stereo, frames);
+    else
+        resample(stereo, frames);
     return frames;
 }
 

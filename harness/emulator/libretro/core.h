@@ -59,7 +59,8 @@ bool gf_core_unprotect(void *target, size_t size);
 /* Copies bytes over the core's data, even where the loader has made it read-only. */
 bool gf_core_patch(void *target, const void *bytes, size_t size);
 
-/* Between these, what is printed through stdout and stderr is dropped. They nest, and make no system call. */
+/* Between these, what is printed through stdout and stderr is dropped, an event sink's words too. They nest,
+   and make no system call. */
 void gf_core_hush(void);
 void gf_core_unhush(void);
 

@@ -61,6 +61,7 @@ struct GfRetro {
     /* The host's own. */
     GfSoundSink sound;
     void *sound_user;
+    double sound_rate, sound_owed;
     retro_keyboard_event_t key_event;
     struct retro_frame_time_callback frame_time;
     uint16_t pads[GF_PADS];

@@ -70,5 +70,6 @@ double gf_retro_hear(GfEmulator *emulator, GfSoundSink sink, void *user) {
     GfRetro *retro = (GfRetro *)emulator;
     retro->sound = sink;
     retro->sound_user = user;
-    return retro->av.timing.sample_rate;
+    retro->sound_rate = retro->av.timing.sample_rate;
+    return retro->sound_rate;
 }
