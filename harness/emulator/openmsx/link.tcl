@@ -44,12 +44,14 @@ proc ask {question} {
     serve
 }
 
-# Runs the script of a breakpoint, watchpoint or probe. openMSX would only print an error and go on.
+# Wraps the script of a breakpoint, watchpoint or probe. openMSX would only print an error and go on.
 set fault ""
 set looking_ahead 0
-proc guarded {args} {
-    if {!$::looking_ahead && [catch $args]} {set ::fault $::errorInfo}
+proc guard {script} {
+    return "if {!\$::looking_ahead && \[catch [list $script]\]} {set ::fault \$::errorInfo}"
 }
+
+proc guarded {args} {uplevel #0 [guard $args]}
 
 # What has happened in this run, in the layout of records.c.
 set records ""

@@ -15,9 +15,9 @@ proc get_bytes {address count} {
     debug read_block memory $address [expr {$address + $count > 0x10000 ? 0x10000 - $address : $count}]
 }
 proc get_byte {address} {debug read memory [expr {$address & 0xFFFF}]}
-proc get_word {address} {expr {[get_byte $address] | [get_byte [expr {$address + 1}]] << 8}}
-
-proc primary_slot {address} {expr {[debug read ioports 0xA8] >> ($address >> 14) * 2 & 3}}
+proc get_word {address} {
+    expr {[debug read memory [expr {$address & 0xFFFF}]] | [debug read memory [expr {$address + 1 & 0xFFFF}]] << 8}
+}
 
 proc is_ram {address} {
     set page [expr {$address >> 14}]
@@ -68,6 +68,7 @@ proc insert_disk {} {
 # Sets `cartridge` to its device, or to nothing, and `bank_size` to 0 unless it is a MegaROM.
 proc find_cartridge {} {
     set ::cartridge ""
+    set ::cartridge_slot -1
     set ::bank_size 0
     foreach device [machine_info device] {
         set facts [machine_info device $device]
@@ -83,15 +84,21 @@ proc find_cartridge {} {
     }
 }
 
-# Gives a code address its bank, from bit 16 up. A bank at its own place in the image has none, as in
-# symbol files. The firmware's code gets one that no cartridge has, so that it takes no name of the game's.
-proc locate {address} {
-    if {$address < 0x4000 || $address >= 0xC000 || $::cartridge eq ""} {return $address}
-    set slot [expr {[debug read ioports 0xA8] >> ($address >> 14) * 2 & 3}]
-    if {$slot != $::cartridge_slot} {return [expr {[is_ram $address] ? $address : 0xFF0000 | $address}]}
+# Gives an address of the cartridge's its bank, from bit 16 up, and any other -1. A bank at its own place in
+# the image has none, as in symbol files.
+proc locate_in_cartridge {address} {
+    if {$address < 0x4000 || $address >= 0xC000 ||
+        ([debug read ioports 0xA8] >> ($address >> 14) * 2 & 3) != $::cartridge_slot} {return -1}
     if {!$::bank_size} {return $address}
     set bank [debug read $::banks $address]
     expr {$bank == ($address - 0x4000) / $::bank_size ? $address : $bank << 16 | $address}
+}
+
+# The firmware's code at those addresses gets a bank that no cartridge has, and so no name of the game's.
+proc locate {address} {
+    if {$address < 0x4000 || $address >= 0xC000 || $::cartridge eq ""} {return $address}
+    set located [locate_in_cartridge $address]
+    expr {$located >= 0 ? $located : [is_ram $address] ? $address : 0xFF0000 | $address}
 }
 
 # Whether the code that a symbol's address names is what the CPU now sees there.
@@ -123,7 +130,7 @@ set hooks {}
 proc hook {name kind arguments script} {
     unhook $name
     set setter [dict get {watchpoint {debug set_watchpoint} probe {debug probe set_bp}} $kind]
-    dict set ::hooks $name [list $kind $arguments $script [{*}$setter {*}$arguments {} "guarded $script"]]
+    dict set ::hooks $name [list $kind $arguments $script [{*}$setter {*}$arguments {} [guard $script]]]
 }
 
 # Gives what `rehook` needs to undo it.

@@ -7,7 +7,7 @@ array set breakpoints {}
 
 proc plant {address} {
     if {[info exists ::breakpoints($address)]} return
-    set ::breakpoints($address) [debug set_bp $address {} "guarded $::on_breakpoint $address"]
+    set ::breakpoints($address) [debug set_bp $address {} [guard "$::on_breakpoint $address"]]
 }
 
 proc uproot {address} {

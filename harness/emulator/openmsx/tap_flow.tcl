@@ -1,6 +1,6 @@
 # Breakpoints on every call, return, jump and halt. When the CPU is about to enter code that is new,
-# discovery.c reads it and plants them. Another bank may bring other code under a breakpoint, so each
-# is decoded anew when it is hit, by the table that discovery.c gives.
+# discovery.c reads it and plants them. Another bank may bring other code under a breakpoint, so what lies
+# there is decoded when it is hit, by the table that discovery.c gives.
 
 # Each entry is empty, or: kind flag_mask flag_value counts source length cycles ends_interrupt.
 proc set_opcodes {plain extended with_ix with_iy} {
@@ -38,8 +38,7 @@ proc is_halted {} {
 }
 
 proc start_flow {time} {
-    array unset ::known
-    array unset ::wait_loops
+    foreach table {known entered sites wait_loops} {array unset ::$table}
     set pc [get_pc]
     discover $pc [locate $pc]
     if {[is_halted]} {return [begin_halt $time [expr {($pc - 1) & 0xFFFF}]]}
@@ -104,51 +103,73 @@ proc resume_flow {time pc sp wait} {
     mute_wait
 }
 
+# The opcode's entry, then the target if the instruction holds it, and that with its bank if it is the
+# instruction's own. Empty for an instruction that does not change the flow.
+proc decode {pc from} {
+    binary scan [get_bytes $pc 3]\0\0 cucuX1cX1su opcode second offset operand
+    set facts [expr {[info exists ::prefixed($opcode)] ? [lindex $::prefixed($opcode) $second] :
+                                                         [lindex $::opcodes $opcode]}]
+    if {![llength $facts]} return
+    switch -- [lindex $facts 4] {
+        operand {set to $operand}
+        offset {set to [expr {($pc + 2 + $offset) & 0xFFFF}]}
+        opcode {set to [expr {$opcode & 0x38}]}
+        default {return [lappend facts -1 -1]}
+    }
+    # No bank is smaller than 8 KB. discovery.c has followed the jumps that stay within one, but not the calls.
+    if {($pc ^ $to) >= 0x2000} {return [lappend facts $to -1]}
+    set target [expr {$from - $pc + $to}]
+    if {[lindex $facts 0] eq "C"} {discover $to $target}
+    lappend facts $to $target
+}
+
+# The tap's hot path. What is in the cartridge cannot change, so it is decoded and discovered only once.
 proc at_flow {pc} {
-    if {[llength $::wait]} {
+    global wait sites interrupts
+    if {[llength $wait]} {
         # A halted CPU stands on the next instruction.
-        if {$::wait eq "halt"} return
+        if {$wait eq "halt"} return
         end_polling $pc
     }
-    set opcode [debug read memory $pc]
-    if {[info exists ::prefixed($opcode)]} {
-        set facts [lindex $::prefixed($opcode) [get_byte [expr {$pc + 1}]]]
+    set from [locate_in_cartridge $pc]
+    if {$from < 0} {
+        set from [locate $pc]
+        set facts [decode $pc $from]
+    } elseif {[info exists sites($from)]} {
+        set facts $sites($from)
     } else {
-        set facts [lindex $::opcodes $opcode]
+        set facts [set sites($from) [decode $pc $from]]
     }
-    if {![llength $facts]} return
-    lassign $facts kind mask value counts source length cycles ends_interrupt
-    if {$mask && ([debug read {CPU regs} 1] & $mask) != $value} return
+    lassign $facts kind mask value counts source length cycles ends_interrupt to target
+    if {$kind eq "" || ($mask && ([debug read {CPU regs} 1] & $mask) != $value)} return
     if {$counts && [debug read {CPU regs} 2] == 1} return
     if {$kind eq "halt"} {return [begin_halt [now] $pc]}
 
     set time [expr {round([machine_info time] * 3579545) + $cycles}]
     binary scan [debug read_block {CPU regs} 22 2] Su sp
-    switch -- $source {
-        operand {set to [get_word [expr {$pc + 1}]]}
-        offset {set to [expr {($pc + 2 + ([get_byte [expr {$pc + 1}]] ^ 128) - 128) & 0xFFFF}]}
-        opcode {set to [expr {$opcode & 0x38}]}
-        stack {
+    if {$target < 0} {
+        if {$kind eq "R"} {
             set to [get_word $sp]
             set sp [expr {($sp + 2) & 0xFFFF}]
+        } elseif {$to < 0} {
+            set to [get_$source]
         }
-        default {set to [get_$source]}
-    }
-    set target [locate $to]
-    # discovery.c has followed the jumps that stay within 8 KB, the smallest bank.
-    if {($pc ^ $to) < 0x2000} {
-        set from [expr {$target - $to + $pc}]
-        if {$kind ne "J" || $source in {hl ix iy}} {discover $to $target}
-    } else {
-        set from [locate $pc]
-        discover $to $target
+        set target [locate_in_cartridge $to]
+        if {$target < 0} {
+            discover $to [set target [locate $to]]
+        } elseif {![info exists ::entered($target)]} {
+            discover $to [set ::entered($target) $target]
+        }
     }
 
-    if {[llength $::interrupts]} {
-        lassign [lindex $::interrupts end] resume_pc resume_sp
+    if {[llength $interrupts]} {
+        lassign [lindex $interrupts end] resume_pc resume_sp
         if {$ends_interrupt || ($to == $resume_pc && $sp == $resume_sp)} {return [end_interrupt $time]}
     }
-    if {$kind eq "C"} {incr from $length}
-    if {$kind eq "J" && [info exists ::wait_loops($from)] && [begin_polling $time $from $sp]} return
+    if {$kind eq "C"} {
+        incr from $length
+    } elseif {$to <= $pc && [info exists ::wait_loops($from)] && [begin_polling $time $from $sp]} {
+        return
+    }
     if {$::wants_flow} {append ::records [binary format awciis $kind $time 10 $from $target $sp]}
 }
