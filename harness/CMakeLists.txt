@@ -24,7 +24,7 @@ target_link_libraries(gf_core PUBLIC gf_settings)
 
 # That, and all else but the commands. The programs and the unit tests link it statically.
 add_library(gf_harness STATIC $<TARGET_OBJECTS:gf_core>)
-gf_add_folders(gf_harness report script runner search)
+gf_add_folders(gf_harness report script runner starter search)
 gf_registry(gf_harness script/binding.h GfBinding gf_binding script/bindings/*.c)
 target_link_libraries(gf_harness PUBLIC gf_settings PkgConfig::GF_LUA)
 
@@ -66,3 +66,5 @@ target_link_options(goldframe_shared PRIVATE LINKER:--no-undefined)
 target_include_directories(goldframe_shared PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(goldframe_shared PROPERTIES
     OUTPUT_NAME goldframe EXPORT_NAME goldframe VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+add_subdirectory(player)

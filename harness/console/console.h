@@ -4,6 +4,8 @@
 
 #include <goldframe/machine.h>
 
+#include "console/trial_rom.h"
+
 typedef enum { GF_NTSC, GF_PAL } GfRegion;
 
 /* A snapshot of the video chip, in the console's own byte order. Each console's header gives the layout. */
@@ -55,6 +57,7 @@ typedef struct {
         *keys; /* bit n of the keyboard is keys[n], or "" for none; NULL if it has no keyboard */
     const char *reset_buttons;          /* a reset while these are held is meant, and no crash; may be NULL */
     const char *const *fatal_functions; /* SDKs' assert screens */
+    const GfTrialRom *trial;            /* NULL for a console that goldframe does not know */
 
     int colour_depth;          /* bits to a channel; 0 if not known */
     const char *const *views;  /* all but "screen" */

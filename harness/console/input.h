@@ -5,6 +5,9 @@
 
 enum { GF_PADS = 2, GF_KEY_ROWS = 16, GF_LAST_FRAME = 100000000 };
 
+#define GF_REPLAY_LIMIT ((size_t)16 << 20)
+#define GF_REPLAY_HEADING "# goldframe replay " /* and then the version */
+
 /* Set bits are held, in the order of the console's `buttons` and `keys`. It has no padding, so memcmp works.
  */
 typedef struct {

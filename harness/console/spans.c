@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "console/input.h"
 
-#define REPLAY_LIMIT (16 * GF_MIB)
-#define VERSION_LINE "# goldframe replay "
 enum { REPLAY_VERSION = 1, INPUT_BITS = sizeof(GfInput) * 8 };
 
 static bool parse_frame(char *text, int *frame, GfError *error) {
@@ -35,8 +33,8 @@ static bool parse_span(const GfConsole *console, char *text, GfSpan *span, GfErr
 
 static bool parse_line(const GfConsole *console, char *line, GfSpan **spans, GfError *error) {
     int64_t version;
-    if (strncasecmp(line, VERSION_LINE, strlen(VERSION_LINE)) == 0 &&
-        gf_parse_integer(line + strlen(VERSION_LINE), REPLAY_VERSION + 1, INT64_MAX, &version))
+    if (strncasecmp(line, GF_REPLAY_HEADING, strlen(GF_REPLAY_HEADING)) == 0 &&
+        gf_parse_integer(line + strlen(GF_REPLAY_HEADING), REPLAY_VERSION + 1, INT64_MAX, &version))
         return gf_error(error, "this replay is in a newer format; update goldframe");
     for (char *rest = strsep(&line, "#"); rest;) {
         char *text = gf_trim(strsep(&rest, ","));
@@ -62,7 +60,7 @@ bool gf_spans_parse(const GfConsole *console, const char *text, const char *sour
 }
 
 bool gf_spans_load(const GfConsole *console, const char *path, GfSpan **spans, GfError *error) {
-    GF_AUTO char *text = gf_read_text(path, REPLAY_LIMIT, error);
+    GF_AUTO char *text = gf_read_text(path, GF_REPLAY_LIMIT, error);
     return text && gf_spans_parse(console, text, path, spans, error);
 }
 
@@ -70,7 +68,7 @@ char *gf_spans_format(const GfConsole *console, const GfSpan *spans) {
     char *text;
     size_t size;
     FILE *out = gf_allocated(open_memstream(&text, &size));
-    fprintf(out, VERSION_LINE "%d\n", REPLAY_VERSION);
+    fprintf(out, GF_REPLAY_HEADING "%d\n", REPLAY_VERSION);
     for (ptrdiff_t i = 0; i < arrlen(spans); i++) {
         GF_AUTO char *buttons = gf_input_format(console, spans[i].input);
         if (spans[i].first == spans[i].last)

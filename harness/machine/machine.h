@@ -31,6 +31,12 @@ bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char 
 int gf_machine_scheduled_until(const GfMachine *machine);
 /* The input of every frame since power-on, as a flat list. */
 const GfSpan *gf_machine_journal(const GfMachine *machine);
+/* The last frame whose input is settled beforehand: by the schedule, or after a rewind by the journal. */
+int gf_machine_planned_end(const GfMachine *machine);
+/* Drops both from the next frame on, so that what is held counts alone. */
+void gf_machine_forget_future(GfMachine *machine);
+/* Drops every hook and listener, as when the test that added them is over. */
+void gf_machine_detach(GfMachine *machine);
 /* Whether that input alone gives this run: no memory write, reset or power cycle came with it. */
 bool gf_machine_input_is_whole_story(const GfMachine *machine);
 

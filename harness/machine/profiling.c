@@ -15,9 +15,8 @@ static bool find_entries(GfMachine *machine, const char *const *names, uint32_t 
     return true;
 }
 
-/* Fills in what the machine knows, and the request's lists. */
-static GfProfiler *listen_to(GfMachine *machine, GfProfilerDesc desc, const GfProfileDesc *names,
-                             GfError *error) {
+GfProfiler *gf_profiler_attach(GfMachine *machine, GfProfilerDesc desc, const GfProfileDesc *names,
+                               GfError *error) {
     uint32_t *functions = NULL, *idle = NULL;
     GfProfiler *profiler = NULL;
     if (find_entries(machine, names->functions, &functions, error) &&
@@ -56,7 +55,7 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
         .on_frame = on_frame,
         .user = user,
     };
-    profile.profiler = listen_to(machine, wanted, desc, error);
+    profile.profiler = gf_profiler_attach(machine, wanted, desc, error);
     if (!profile.profiler)
         return NULL;
     profile.figures = gf_profiler_figures(profile.profiler);
@@ -119,7 +118,7 @@ bool gf_run_ticks(GfMachine *machine, int ticks, const char *const *idle, GfErro
         return gf_error(error, "cannot run %s ticks", GF_GROUPED(ticks));
     TickCount count = {0};
     GfProfilerDesc wanted = {.request.wants = GF_TRACE_LOAD, .on_frame = count_tick, .user = &count};
-    GfProfiler *profiler = listen_to(machine, wanted, &(GfProfileDesc){.idle = idle}, error);
+    GfProfiler *profiler = gf_profiler_attach(machine, wanted, &(GfProfileDesc){.idle = idle}, error);
     if (!profiler)
         return false;
     bool ran = true;

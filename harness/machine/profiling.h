@@ -19,6 +19,10 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
                                      void (*on_frame)(void *, const GfFrameLoad *, const GfFrameDetail *),
                                      void *user, GfError *error);
 
+/* A profiler that listens to the machine. It fills in what the machine knows, and the request's lists. */
+GfProfiler *gf_profiler_attach(GfMachine *machine, GfProfilerDesc desc, const GfProfileDesc *names,
+                               GfError *error);
+
 /* The length of the vertical blank, which starts each frame, in the video mode that is set now. */
 int gf_blank_cycles(GfMachine *machine);
 /* Fails unless the profile has ended, and holds frames. */

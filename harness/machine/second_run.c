@@ -37,15 +37,19 @@ typedef struct {
     void *user;
 } Asking;
 
+void gf_machine_detach(GfMachine *machine) {
+    arrfree(machine->hooks);
+    if (arrlen(machine->listeners)) {
+        gf_machine_drop_listeners(machine);
+        gf_machine_arm_trace(machine, &(GfError){0});
+    }
+}
+
 static void answer(GfMachine *copy, int socket, void *user) {
     const Asking *asking = user;
     GfError error = {0};
-    arrfree(copy->hooks);
+    gf_machine_detach(copy);
     copy->in_callback = copy->explains_crashes = false;
-    if (arrlen(copy->listeners)) {
-        gf_machine_drop_listeners(copy);
-        gf_machine_arm_trace(copy, &error);
-    }
     json_t *reply = asking->question(copy, asking->user, &error);
     gf_send(socket, reply ? json_pack("{so}", "answer", reply) : gf_json_of_error(&error));
 }
@@ -67,6 +71,23 @@ bool gf_machine_seek(GfMachine *machine, int frame, GfError *error) {
     if (frame < machine->frame && !gf_machine_power_on(machine, error))
         return false;
     return gf_run(machine, frame - machine->frame, error);
+}
+
+int gf_machine_planned_end(const GfMachine *machine) {
+    return GF_MAX(machine->journal.last_frame,
+                  arrlen(machine->scheduled) ? arrlast(machine->scheduled).last : 0);
+}
+
+void gf_machine_forget_future(GfMachine *machine) {
+    GfJournal *journal = &machine->journal;
+    while (arrlen(journal->input) && arrlast(journal->input).first > machine->frame)
+        (void)arrpop(journal->input);
+    if (arrlen(journal->input))
+        arrlast(journal->input).last = GF_MIN(arrlast(journal->input).last, machine->frame);
+    while (arrlenu(journal->actions) > journal->actions_done)
+        (void)arrpop(journal->actions);
+    journal->last_frame = machine->frame;
+    arrfree(machine->scheduled);
 }
 
 struct GfSnapshot {

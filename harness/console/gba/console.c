@@ -115,6 +115,7 @@ const GfConsole gf_console_gba = {
     .views = (const char *const[]){"bg0", "bg1", "bg2", "bg3", "page0", "page1", "palette", "tiles",
                                    "sprites", NULL},
     .planes = (const char *const[]){"bg0", "bg1", "bg2", "bg3", NULL},
+    .trial = &gf_gba_trial,
     .recognise = recognise,
     .is_patched = is_patched,
     .name_address = name_address,

@@ -102,3 +102,5 @@ static inline uint32_t gf_gba_bios_call(int number) {
 int gf_gba_shown_page(unsigned dispcnt);
 /* The bitmap page that holds this byte of VRAM, or -1. */
 int gf_gba_page_at(unsigned dispcnt, uint32_t offset);
+
+extern const GfTrialRom gf_gba_trial;

@@ -26,3 +26,5 @@ bool gf_md_is_japanese(const uint8_t *data, size_t size);
 bool gf_md_is_patched(size_t offset);
 /* Where the header says that battery RAM lies. Its size is 0 if there is none. */
 GfMemoryArea gf_md_battery_area(const uint8_t *data, size_t size);
+
+extern const GfTrialRom gf_md_trial;

@@ -31,6 +31,7 @@ const GfConsole gf_console_megadrive = {
     .views = gf_md_views,
     .planes = (const char *const[]){"plane_a", "plane_b", "window", NULL},
 
+    .trial = &gf_md_trial,
     .recognise = gf_md_recognise,
     .normalise = gf_md_normalise,
     .region = gf_md_region,

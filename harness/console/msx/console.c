@@ -80,6 +80,7 @@ const GfConsole gf_console_msx = {
     .colour_depth = 3,
     .views = gf_msx_view_names,
     .planes = (const char *const[]){"plane", NULL},
+    .trial = &gf_msx_trial,
     .recognise = recognise,
     .name_address = gf_msx_bios_name,
     .view = gf_msx_view,

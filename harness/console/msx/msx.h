@@ -23,3 +23,5 @@ const char *gf_msx_signed_mapper(const uint8_t *data, size_t size);
 bool gf_msx_check_range(uint32_t address, size_t count, GfError *error);
 /* The name of an entry of the BIOS, or NULL. */
 const char *gf_msx_bios_name(uint32_t address);
+
+extern const GfTrialRom gf_msx_trial;

@@ -1,0 +1,73 @@
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/player_path.h"
+#include "player/request.h"
+
+static const char *request[GF_PLAY_OPTIONS];
+static int from, frames;
+static bool exact;
+
+static const GfOption options[] = {
+    {"record", 0, "FILE", "save the play: as a test if the name ends in _test.lua, else as a replay",
+     .text = &request[GF_PLAY_RECORD]},
+    {"from", 0, "FRAME", "start paused at this frame", .number = &from, .least = 1},
+    {"frames", 0, "N", "close after this frame", .number = &frames, .least = 1},
+    {"idle", 0, "NAME", "count all time in this function as waiting", .text = &request[GF_PLAY_IDLE]},
+    {"filter", 'k', "TEXT", "of tests: run only those whose name holds the text",
+     .text = &request[GF_PLAY_FILTER]},
+    {"exact", 0, NULL, "of tests: the text of -k is a whole name", .flag = &exact},
+    {"golden", 0, "DIR", "of tests: their goldens", .text = &request[GF_PLAY_GOLDEN]},
+    {"rom", 0, "FILE", "of tests: run this ROM in place of theirs", .text = &request[GF_PLAY_ROM]},
+    {0},
+};
+
+static bool run(const GfInvocation *call, GfError *error) {
+    if (frames && from > frames)
+        return gf_error(error, "--from %d is after --frames %d, which is the last frame to run", from,
+                        frames);
+    GF_AUTO char *program = gf_player_path(error);
+    if (!program)
+        return gf_error_prefix(error, "goldframe play");
+    GF_AUTO char *from_text = gf_format("%d", from);
+    GF_AUTO char *frames_text = gf_format("%d", frames);
+    request[0] = program;
+    request[GF_PLAY_VERSION] = GF_VERSION;
+    request[GF_PLAY_TARGET] = call->arguments[0];
+    request[GF_PLAY_SYMBOLS] = call->machine.symbols;
+    request[GF_PLAY_EMULATOR] = call->machine.emulator;
+    request[GF_PLAY_CORE] = call->machine.core;
+    request[GF_PLAY_REGION] = call->machine.region;
+    request[GF_PLAY_BATTERY] = call->machine.battery;
+    request[GF_PLAY_INPUT] = call->input;
+    request[GF_PLAY_REPLAY] = call->replay;
+    request[GF_PLAY_FROM] = from_text;
+    request[GF_PLAY_FRAMES] = frames_text;
+    request[GF_PLAY_EXACT] = exact ? "yes" : NULL;
+
+    const char **arguments = NULL;
+    for (size_t i = 0; i < GF_COUNT(request); i++)
+        arrput(arguments, request[i] ? request[i] : "");
+    for (const char *const *option = call->machine.options; *option; option++)
+        arrput(arguments, *option);
+    arrput(arguments, NULL);
+    execv(program, (char *const *)arguments);
+    gf_error(error, "cannot start %s: %s", program, strerror(errno));
+    arrfree(arguments);
+    return false;
+}
+
+const GfCommand gf_command_play = {
+    .name = "play",
+    .arguments = "ROM|TEST",
+    .summary = "play a ROM in a window and record it, or open a test where it fails",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .runs_rom = true,
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,102 @@
+/* goldframe-play, which `goldframe play` starts. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "player/failed_test.h"
+#include "player/request.h"
+#include "player/session.h"
+#include "starter/new_test.h"
+
+static int number_of(const char *text) {
+    int64_t number;
+    return text && gf_parse_integer(text, 0, GF_LAST_FRAME, &number) ? (int)number : 0;
+}
+
+static bool play(GfSessionDesc *session, const GfMachineDesc *desc, GfError *error) {
+    GfError stop = {0};
+    gf_panels_add_views(session->panels, gf_machine_console(session->machine));
+    if (!gf_play(session, &stop, error) ||
+        !gf_recording_save(session->recording, session->machine, desc, error))
+        return false;
+    *error = stop;
+    return stop.status == GF_OK;
+}
+
+static bool play_rom(GfSessionDesc *session, GfRunDesc *run, GfError *error) {
+    if (run->filter || run->exact || run->golden_dir || run->machine.rom)
+        return gf_error(error, "-k, --exact, --golden and --rom are for tests, and %s is none",
+                        run->paths[0]);
+    run->machine.rom = run->paths[0];
+    session->machine = gf_open(&run->machine, error);
+    bool played = session->machine &&
+                  gf_machine_schedule_text(session->machine, run->input, run->replay, error) &&
+                  play(session, &run->machine, error);
+    gf_close(session->machine);
+    return played;
+}
+
+static bool play_test(GfSessionDesc *session, const GfRunDesc *run, GfError *error) {
+    GfOpenTest test = {0};
+    bool played = gf_test_open(&test, run, session->panels, error);
+    if (played && session->recording->path && !gf_machine_input_is_whole_story(test.machine))
+        played = gf_error(error, "this test writes memory or resets the console, which --record cannot save");
+    if (played) {
+        session->machine = test.machine;
+        session->from = session->from ? session->from : GF_MAX(test.frame, 1);
+        session->notice = test.message;
+        session->is_alarm = test.has_failed;
+        printf("%s\nOpening it at frame %s\n", test.message, GF_GROUPED(session->from));
+        fflush(stdout);
+        played = play(session, &test.desc, error);
+    }
+    gf_test_close(&test);
+    return played;
+}
+
+static bool serve(char **request, GfError *error) {
+    GfRunDesc run = {.paths = &request[GF_PLAY_TARGET],
+                     .path_count = 1,
+                     .filter = request[GF_PLAY_FILTER],
+                     .exact = request[GF_PLAY_EXACT],
+                     .machine = {request[GF_PLAY_ROM], request[GF_PLAY_SYMBOLS], request[GF_PLAY_EMULATOR],
+                                 request[GF_PLAY_CORE], request[GF_PLAY_REGION], request[GF_PLAY_BATTERY],
+                                 (const char *const *)&request[GF_PLAY_OPTIONS]},
+                     .input = request[GF_PLAY_INPUT],
+                     .replay = request[GF_PLAY_REPLAY],
+                     .golden_dir = request[GF_PLAY_GOLDEN]};
+    GfPanels panels = {0};
+    GfRecording recording = {.path = request[GF_PLAY_RECORD]};
+    GfSessionDesc session = {.panels = &panels,
+                             .recording = &recording,
+                             .from = number_of(request[GF_PLAY_FROM]),
+                             .last_frame = number_of(request[GF_PLAY_FRAMES]),
+                             .idle = request[GF_PLAY_IDLE]};
+    bool is_test = gf_ends_with(run.paths[0], ".lua") || gf_is_folder(run.paths[0]);
+    bool played = gf_recording_check(&recording, error) &&
+                  (is_test ? play_test(&session, &run, error) : play_rom(&session, &run, error));
+    gf_panels_free(&panels);
+    gf_recording_free(&recording);
+    /* The goldens are what the window showed, so this proves that a run without it gives the same. */
+    return played && (!gf_recording_is_test(&recording) || gf_new_test_run(recording.path, false, error));
+}
+
+int main(int argc, char **argv) {
+    if (argc < GF_PLAY_OPTIONS || (argc - GF_PLAY_OPTIONS) % 2 ||
+        strcmp(argv[GF_PLAY_VERSION], GF_VERSION) != 0) {
+        fputs("goldframe-play serves goldframe " GF_VERSION "; run `goldframe play ROM`\n", stderr);
+        return GF_CANNOT_RUN;
+    }
+    for (int i = GF_PLAY_TARGET + 1; i < GF_PLAY_OPTIONS; i++)
+        if (!*argv[i])
+            argv[i] = NULL;
+    GfError error = {.status = GF_CANNOT_RUN};
+    if (serve(argv, &error))
+        return GF_OK;
+    fflush(stdout);
+    if (*error.message)
+        fprintf(stderr, "%s\n", error.message);
+    return (int)error.status;
+}

@@ -1,0 +1,112 @@
+#include "player/recording.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "check/golden_paths.h"
+#include "starter/new_test.h"
+
+#define TEST_NAME "plays as recorded"
+#define MARK_NAME "frame_%d"
+
+bool gf_recording_is_test(const GfRecording *recording) {
+    return recording->path && gf_ends_with(recording->path, ".lua");
+}
+
+/* An older replay may be replaced, but not a ROM or a source file that was named by mistake. */
+static bool may_replace(const char *path) {
+    GF_AUTO char *text = gf_read_text(path, GF_REPLAY_LIMIT, &(GfError){0});
+    return text && (!*text || strncmp(text, GF_REPLAY_HEADING, strlen(GF_REPLAY_HEADING)) == 0);
+}
+
+bool gf_recording_check(const GfRecording *recording, GfError *error) {
+    const char *path = recording->path;
+    if (!path)
+        return true;
+    if (gf_recording_is_test(recording) && !gf_new_test_is_free(path, error))
+        return false;
+    if (access(path, F_OK) == 0 && !may_replace(path))
+        return gf_error(error, "%s exists and is no recorded replay; name another file", path);
+    GF_AUTO char *folder = gf_path_folder(path);
+    return gf_make_folders(folder, error) &&
+           (access(folder, W_OK) == 0 || gf_error(error, "%s: its folder cannot be written to", path));
+}
+
+void gf_recording_mark(GfRecording *recording, int frame, const GfImage *screen) {
+    ptrdiff_t place = arrlen(recording->marks);
+    while (place > 0 && recording->marks[place - 1].frame > frame)
+        place--;
+    if (place == 0 || recording->marks[place - 1].frame < frame)
+        arrins(recording->marks, place, ((GfMark){frame, gf_image_copy(screen)}));
+}
+
+void gf_recording_forget_after(GfRecording *recording, int frame) {
+    while (arrlen(recording->marks) && arrlast(recording->marks).frame > frame)
+        gf_image_free(arrpop(recording->marks).picture);
+}
+
+static bool save_marks(const GfRecording *recording, const char *prefix, const char *suffix, GfError *error) {
+    for (const GfMark *mark = recording->marks; mark < recording->marks + arrlen(recording->marks); mark++) {
+        GF_AUTO char *path = gf_format("%s" MARK_NAME "%s", prefix, mark->frame, suffix);
+        if (!gf_image_save(mark->picture, path, error))
+            return false;
+        printf("Wrote %s\n", path);
+    }
+    return true;
+}
+
+static bool save_test(const GfRecording *recording, GfMachine *machine, const GfMachineDesc *desc,
+                      GfError *error) {
+    const GfConsole *console = gf_machine_console(machine);
+    const GfSpan *input = gf_machine_journal(machine);
+    GF_AUTO char *rom = gf_new_test_rom_line(recording->path, desc);
+    GF_AUTO char *text = NULL;
+    size_t size;
+    FILE *out = gf_allocated(open_memstream(&text, &size));
+    fprintf(out,
+            "-- Recorded by `goldframe play`, from power-on.\n%s\n\ntest(\"" TEST_NAME "\", function(m)\n",
+            rom);
+    int frame = 0;
+    for (ptrdiff_t i = 0; i < arrlen(recording->marks); frame = recording->marks[i++].frame) {
+        gf_new_test_put_input(out, console, input, frame, recording->marks[i].frame);
+        fprintf(out, "  m:golden(\"" MARK_NAME "\")\n", recording->marks[i].frame);
+    }
+    gf_new_test_put_input(out, console, input, frame, gf_frame(machine));
+    fputs("end)\n", out);
+    fclose(out);
+    if (!gf_write_file(recording->path, text, size, error))
+        return false;
+    printf("Wrote %s, a test of %s frames\n", recording->path, GF_GROUPED(gf_frame(machine)));
+    GF_AUTO char *goldens = gf_new_test_goldens(recording->path);
+    GF_AUTO char *prefix = gf_format("%s/" TEST_NAME "/", goldens);
+    GF_AUTO char *suffix =
+        gf_golden_suffix(GF_GOLDEN_PICTURE, gf_info(machine)->emulator, gf_info(machine)->region);
+    return save_marks(recording, prefix, suffix, error);
+}
+
+static bool save_replay(const char *path, GfMachine *machine, GfError *error) {
+    GF_AUTO char *spans = gf_spans_format(gf_machine_console(machine), gf_machine_journal(machine));
+    GF_AUTO char *text = gf_format("%s# played to frame %d\n", spans, gf_frame(machine));
+    return gf_write_file(path, text, strlen(text), error) &&
+           printf("Wrote %s, a replay of %s frames\n", path, GF_GROUPED(gf_frame(machine)));
+}
+
+bool gf_recording_save(const GfRecording *recording, GfMachine *machine, const GfMachineDesc *desc,
+                       GfError *error) {
+    if (gf_recording_is_test(recording))
+        return save_test(recording, machine, desc, error);
+    GF_AUTO char *folder = gf_path_folder(recording->path ? recording->path : ".");
+    GF_AUTO char *stem = gf_path_stem(recording->path ? recording->path : desc->rom);
+    GF_AUTO char *name = gf_format("%s_", stem);
+    GF_AUTO char *prefix = gf_path_join(folder, name);
+    return (!recording->path || save_replay(recording->path, machine, error)) &&
+           save_marks(recording, prefix, ".png", error);
+}
+
+void gf_recording_free(GfRecording *recording) {
+    gf_recording_forget_after(recording, -1);
+    arrfree(recording->marks);
+}

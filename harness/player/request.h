@@ -1,0 +1,23 @@
+/* The arguments that `goldframe play` gives goldframe-play, by position. One that is not set is empty. */
+#pragma once
+
+enum {
+    GF_PLAY_VERSION = 1,
+    GF_PLAY_TARGET, /* a ROM, or tests */
+    GF_PLAY_ROM,    /* in place of the tests' own */
+    GF_PLAY_SYMBOLS,
+    GF_PLAY_EMULATOR,
+    GF_PLAY_CORE,
+    GF_PLAY_REGION,
+    GF_PLAY_BATTERY,
+    GF_PLAY_INPUT,
+    GF_PLAY_REPLAY,
+    GF_PLAY_RECORD,
+    GF_PLAY_FROM,
+    GF_PLAY_FRAMES,
+    GF_PLAY_IDLE,
+    GF_PLAY_FILTER,
+    GF_PLAY_EXACT,
+    GF_PLAY_GOLDEN,
+    GF_PLAY_OPTIONS /* the emulator's keys and values follow, to the end */
+};

@@ -1,0 +1,261 @@
+#include "player/session.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "player/controls.h"
+#include "player/scene.h"
+#include "player/speaker.h"
+
+enum { FAST_FRAMES = 8, LEAD_IN = 60, PAUSED_MILLISECONDS = 100, MOST_UNSHOWN = 4 };
+
+typedef struct {
+    GfSessionDesc desc;
+    GfMachine *machine;
+    GfCanvas canvas;
+    GfControls controls;
+    GfSpeaker speaker;
+    GfLoadMeter meter;
+    GfImage *screen;
+    GfError notice, *stop;
+    bool is_paused, is_muted, wants_load, has_quit;
+    double due; /* the time of the next frame */
+    int unshown;
+} Session;
+
+static void tell(Session *session, const char *text) {
+    gf_error(&session->notice, "%s", text);
+    session->notice.status = GF_OK;
+}
+
+static bool run_frames(Session *session, int frames) {
+    if (session->desc.last_frame)
+        frames = GF_MIN(frames, session->desc.last_frame - gf_frame(session->machine));
+    if (gf_run(session->machine, frames, session->stop))
+        return true;
+    session->notice = *session->stop;
+    session->is_paused = true;
+    return false;
+}
+
+static void take_pictures(Session *session) {
+    GfImage *screen = gf_view(session->machine, "screen", &(GfError){0});
+    if (screen) {
+        gf_image_free(session->screen);
+        session->screen = screen;
+    }
+    gf_panels_refresh(session->desc.panels, session->machine);
+}
+
+static void start_meter(Session *session) {
+    GfError why;
+    session->wants_load = gf_meter_start(&session->meter, &why);
+    if (!session->wants_load && !*session->notice.message)
+        tell(session, why.message);
+}
+
+/* A rewind replaces the emulator, so this is done after each. */
+static void connect_speaker(Session *session) {
+    GfEmulator *emulator = gf_machine_emulator(session->machine);
+    if (!emulator || !emulator->ops->hear)
+        return;
+    double hertz = emulator->ops->hear(emulator, gf_speaker_play, &session->speaker);
+    if (session->speaker.hertz == 0)
+        gf_speaker_open(&session->speaker, hertz);
+}
+
+/* Only the last frames are measured, and the one before the goal is looked at, to tell which cells changed.
+ */
+static void go_to(Session *session, int frame) {
+    gf_meter_stop(&session->meter);
+    session->speaker.is_muted = true;
+    if (session->stop->status != GF_OK)
+        tell(session, "");
+    *session->stop = (GfError){0};
+    if (!gf_machine_seek(session->machine, GF_MAX(frame - LEAD_IN, 0), session->stop)) {
+        session->notice = *session->stop;
+    } else {
+        if (session->wants_load)
+            start_meter(session);
+        if (run_frames(session, frame - 1 - gf_frame(session->machine))) {
+            gf_panels_refresh(session->desc.panels, session->machine);
+            run_frames(session, 1);
+        }
+    }
+    connect_speaker(session);
+    take_pictures(session);
+}
+
+/* A replay goes on by itself, until the player presses something and so takes over. */
+static void advance(Session *session, int frames) {
+    GfMachine *machine = session->machine;
+    if (session->stop->status != GF_OK) {
+        session->is_paused = true;
+        return;
+    }
+    GfInput input = gf_controls_take(&session->controls);
+    if (!gf_input_equal(input, (GfInput){0})) {
+        gf_machine_forget_future(machine);
+        gf_recording_forget_after(session->desc.recording, gf_frame(machine));
+    }
+    gf_machine_hold(machine, input);
+    session->speaker.is_muted = session->is_muted || session->is_paused || frames > 1;
+    run_frames(session, frames);
+}
+
+static void mark(Session *session) {
+    int frame = gf_frame(session->machine);
+    take_pictures(session);
+    gf_recording_mark(session->desc.recording, frame, session->screen);
+    GF_AUTO char *text = gf_format("Marked frame %s as a golden", GF_GROUPED(frame));
+    tell(session, text);
+}
+
+static void obey(Session *session, GfPlayCommand command) {
+    switch (command) {
+    case GF_DO_NOTHING:
+        break;
+    case GF_DO_QUIT:
+        session->has_quit = true;
+        break;
+    case GF_DO_PAUSE:
+        session->is_paused = !session->is_paused;
+        session->controls.tapped = (GfInput){0};
+        session->due = gf_seconds();
+        take_pictures(session);
+        break;
+    case GF_DO_STEP:
+        session->is_paused = true;
+        advance(session, 1);
+        take_pictures(session);
+        break;
+    case GF_DO_STEP_BACK:
+        session->is_paused = true;
+        if (gf_frame(session->machine) > 1)
+            go_to(session, gf_frame(session->machine) - 1);
+        break;
+    case GF_DO_MARK:
+        mark(session);
+        break;
+    case GF_DO_NEXT_VIEW:
+        gf_panels_choose_next(session->desc.panels, session->machine);
+        break;
+    case GF_DO_MUTE:
+        session->is_muted = !session->is_muted;
+        break;
+    case GF_DO_TOGGLE_LOAD:
+        gf_meter_stop(&session->meter);
+        session->wants_load = !session->wants_load;
+        if (session->wants_load)
+            start_meter(session);
+        break;
+    }
+}
+
+static char *describe_state(const Session *session) {
+    GfMachine *machine = session->machine;
+    const char *pace = session->stop->status != GF_OK ? ", stopped"
+                       : session->is_paused           ? ", paused"
+                       : session->controls.is_fast    ? ", fast"
+                                                      : "";
+    return gf_format("frame %d%s%s%s", gf_frame(machine), pace,
+                     gf_frame(machine) < gf_machine_planned_end(machine) ? ", replaying" : "",
+                     session->desc.recording->path ? ", recording" : "");
+}
+
+static void show(Session *session) {
+    GfMachine *machine = session->machine;
+    GF_AUTO char *state = describe_state(session);
+    GF_AUTO char *title = gf_format("%s: %s - goldframe", gf_path_name(gf_info(machine)->rom), state);
+    GF_AUTO char *held = gf_input_format(
+        gf_machine_console(machine), gf_spans_at(gf_machine_journal(machine), gf_frame(machine), &(int){0}));
+    const char *sound = !session->speaker.device ? ", no sound" : session->is_muted ? ", muted" : "";
+    GF_AUTO char *status = gf_format("%s%s: %s      %s", gf_info(machine)->emulator, sound, state, held);
+    GF_AUTO char *legend = gf_controls_legend(&session->controls);
+    gf_scene_draw(&session->canvas,
+                  &(GfPlayScene){session->screen, session->desc.panels, &session->meter, title, status,
+                                 legend, session->notice.message, session->notice.status != GF_OK});
+}
+
+/* On a slow host, some frames go unshown so that the game keeps its speed. */
+static void play_frame(Session *session) {
+    double period = gf_speaker_pace(&session->speaker) /
+                    gf_machine_console(session->machine)->timing[gf_machine_region(session->machine)].hertz;
+    advance(session, session->controls.is_fast ? FAST_FRAMES : 1);
+    session->due = GF_MAX(session->due + period, gf_seconds() - MOST_UNSHOWN * period);
+    if (gf_seconds() < session->due || ++session->unshown > MOST_UNSHOWN || session->is_paused) {
+        session->unshown = 0;
+        take_pictures(session);
+        show(session);
+    }
+    double early = session->due - gf_seconds();
+    if (early > 0)
+        SDL_Delay((Uint32)(early * 1000));
+}
+
+static bool is_over(const Session *session) {
+    int last = session->desc.last_frame;
+    return session->has_quit ||
+           (last && (gf_frame(session->machine) >= last || session->stop->status != GF_OK));
+}
+
+static void run_loop(Session *session) {
+    session->due = gf_seconds();
+    while (!is_over(session)) {
+        if (session->is_paused) {
+            show(session);
+            SDL_WaitEventTimeout(NULL, PAUSED_MILLISECONDS);
+        } else {
+            play_frame(session);
+        }
+        for (SDL_Event event; !is_over(session) && SDL_PollEvent(&event);)
+            obey(session, gf_controls_handle(&session->controls, &event));
+    }
+}
+
+static bool start(Session *session, GfError *error) {
+    const GfSessionDesc *desc = &session->desc;
+    /* A misspelt function is the user's to mend, unlike an emulator that counts no cycles. */
+    if (desc->idle && !gf_meter_start(&session->meter, error))
+        return false;
+    if (!gf_canvas_open(&session->canvas, GF_SCENE_WIDTH, GF_SCENE_HEIGHT, error))
+        return false;
+    if (desc->notice) {
+        tell(session, desc->notice);
+        session->notice.status = desc->is_alarm ? GF_FAILED : GF_OK;
+    }
+    gf_machine_hold(session->machine, (GfInput){0});
+    go_to(session, GF_MAX(desc->from, 1));
+    if (!session->screen)
+        return gf_error(error, "%s",
+                        *session->stop->message ? session->stop->message : "the emulator draws nothing");
+    return true;
+}
+
+bool gf_play(const GfSessionDesc *desc, GfError *stop, GfError *error) {
+    GF_AUTO Session *session = gf_alloc(1, sizeof *session);
+    *session = (Session){.desc = *desc,
+                         .machine = desc->machine,
+                         .controls.console = gf_machine_console(desc->machine),
+                         .meter = {.machine = desc->machine, .idle = desc->idle},
+                         .stop = stop,
+                         .is_paused = desc->from > 0,
+                         .wants_load = true};
+    bool started = start(session, error);
+    if (started) {
+        run_loop(session);
+        gf_machine_forget_future(session->machine);
+        gf_recording_forget_after(desc->recording, gf_frame(session->machine));
+        if (gf_recording_is_test(desc->recording) && stop->status == GF_OK)
+            mark(session);
+    }
+    GfEmulator *emulator = gf_machine_emulator(session->machine);
+    if (emulator && emulator->ops->hear)
+        emulator->ops->hear(emulator, NULL, NULL);
+    gf_meter_stop(&session->meter);
+    gf_image_free(session->screen);
+    gf_speaker_close(&session->speaker);
+    gf_controls_close(&session->controls);
+    gf_canvas_close(&session->canvas);
+    return started;
+}

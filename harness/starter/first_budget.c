@@ -1,0 +1,81 @@
+#include "starter/first_budget.h"
+
+#include <goldframe/render.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "machine/profiling.h"
+#include "starter/template.h"
+
+static const double headroom = 1.25;
+
+/* The figure with its headroom, rounded up to a step. */
+static long with_room(double figure, int step) {
+    return ((long)(figure * headroom / step) + 1) * step;
+}
+
+/* The named function with the most cycles, among those that were called again and again. */
+static const GfFunction *main_work(const GfProfile *profile) {
+    const GfFunction *best = NULL, *all = profile->figures->functions;
+    for (const GfFunction *row = all + GF_FIRST_FUNCTION; row < all + arrlen(all); row++)
+        if (!row->is_unnamed && !row->is_section && row->calls > 1 && (!best || row->total > best->total))
+            best = row;
+    return best;
+}
+
+static void put_for_no_wait(FILE *out, const GfProfile *profile, GfProfileSummary summary, double rate) {
+    fprintf(
+        out,
+        "  -- %d of these frames lag, so no frame budget can hold. If the game waits for the next frame in\n"
+        "  -- a function, name it: m:profile(%d, { idle = \"wait_frame\" }), then p:budget(\"frame\", "
+        "\"90%%\").\n",
+        summary.lag_frames, summary.frames);
+    const GfFunction *work = main_work(profile);
+    int least_rate = (int)(rate / headroom);
+    if (least_rate > 1)
+        fprintf(out, "  p:budget(\"picture_rate\", { mean = %d }) -- new pictures a second; it drew %.1f\n",
+                least_rate, rate);
+    if (work) {
+        GF_AUTO char *call = gf_format("%s()", work->name);
+        GF_AUTO char *name = gf_lua_quote(call);
+        fprintf(out, "  p:budget(%s, %ld) -- its slowest call took %s cycles\n", name,
+                with_room((double)work->slowest_call.cycles, 100), GF_GROUPED(work->slowest_call.cycles));
+    } else if (least_rate <= 1) {
+        fprintf(out, "  p:budget(\"stack\", %ld) -- bytes; it used %d\n", with_room(summary.stack, 32),
+                summary.stack);
+    }
+}
+
+static void put_budget(FILE *out, const GfProfile *profile, const GfCycles *busy, GfPictureCount pictures) {
+    GfProfileSummary summary = gf_profile_summary(profile);
+    long lag_limit = with_room(summary.lag_frames, 1);
+    fprintf(out, "  local p = m:profile(%d)\n", summary.frames);
+    if (summary.lag_frames == 0) {
+        double percent = 100.0 * (double)busy->max / profile->frame_cycles;
+        fprintf(
+            out,
+            "  p:budget(\"frame\", \"%ld%%\") -- the slowest frame was %.1f%% busy; a lag frame fails too\n",
+            GF_MIN(with_room(percent, 5), 100), percent);
+    } else if (summary.lag_frames < summary.frames - summary.frames / 10) {
+        fprintf(
+            out,
+            "  -- %d of these frames lagged. Once none does, hold them to p:budget(\"frame\", \"90%%\").\n"
+            "  p:budget(\"lag_frames\", %ld)\n",
+            summary.lag_frames, GF_MIN(lag_limit, (summary.lag_frames + summary.frames + 1) / 2));
+    } else {
+        put_for_no_wait(out, profile, summary, pictures.hertz * pictures.fresh / summary.frames);
+    }
+}
+
+bool gf_put_first_budget(FILE *out, GfMachine *machine, int frames, GfError *error) {
+    GfProfile *profile = gf_profile_begin(machine, NULL, error);
+    GfPictureCounter *counter = gf_picture_counter_start(machine, &(GfError){0});
+    GfCycles busy;
+    bool measured = profile && gf_run(machine, frames, error) && gf_profile_end(profile, error) &&
+                    gf_profile_cycles(profile, "frame", &busy, error);
+    GfPictureCount pictures = counter ? gf_picture_counter_stop(counter) : (GfPictureCount){0};
+    if (measured)
+        put_budget(out, profile, &busy, pictures);
+    gf_profile_free(profile);
+    return measured;
+}

@@ -1,0 +1,141 @@
+#include "starter/first_test.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "starter/first_budget.h"
+#include "starter/new_test.h"
+#include "starter/survey.h"
+#include "starter/template.h"
+
+extern const char gf_file_starter_first_test_lua_in[];
+
+/* The parts of the file that come from playing the game. */
+typedef struct {
+    char *boot, *moves, *budget;
+    bool has_symbols;
+} Parts;
+
+static void put_move(FILE *out, const GfMove *move) {
+    if (move->wait)
+        fprintf(out, "  m:run(%d)\n", move->wait);
+    if (move->is_held)
+        fprintf(out, "  m:hold(\"%s\")\n", move->buttons);
+    else
+        fprintf(out, "  m:press(\"%s\", %d)\n  m:run(%d)\n", move->buttons, GF_PRESS_FRAMES, move->run);
+}
+
+static char *moves_test(const GfSurvey *survey) {
+    if (!survey->move_count) {
+        puts("No button changed the picture, so the test presses none.");
+        return gf_strdup("\n-- No button changed the picture. `goldframe play ROM --record play_test.lua` "
+                         "makes a test of your own play.\n");
+    }
+    char *text;
+    size_t size;
+    FILE *out = gf_allocated(open_memstream(&text, &size));
+    fputs("\ntest(\"answers to the controls\", function(m)\n", out);
+    for (int i = 0; i < survey->move_count; i++) {
+        const GfMove *move = &survey->moves[i];
+        const char *colon = strchr(move->buttons, ':');
+        put_move(out, move);
+        if (move->is_held)
+            fprintf(out, "  m:run(%d)\n", move->run);
+        fprintf(out, "  m:golden(\"%d_%s\")\n", i + 1, colon ? colon + 1 : move->buttons);
+    }
+    fputs("end)\n", out);
+    fclose(out);
+    return text;
+}
+
+static void ignore_events(void *user, const GfEvent *events, size_t count) {
+    (void)user, (void)events, (void)count;
+}
+
+static bool budget_test(GfMachine *machine, const GfSurvey *survey, char **text, GfError *error) {
+    GfError why;
+    if (!gf_machine_listen(machine, &(GfTraceRequest){.wants = GF_TRACE_LOAD}, ignore_events, NULL, &why)) {
+        printf("The test has no budget, and crashes may go unseen: %s\n", why.message);
+        *text = gf_strdup(
+            "\n-- There is no budget, because this emulator counts no cycles: see `goldframe doctor`.\n");
+        return true;
+    }
+    gf_machine_unlisten(machine, ignore_events, NULL);
+    size_t size;
+    FILE *out = gf_allocated(open_memstream(text, &size));
+    fputs("\ntest(\"keeps to its budget\", function(m)\n", out);
+    for (int i = 0; i < survey->move_count; i++)
+        put_move(out, &survey->moves[i]);
+    if (survey->rest)
+        fprintf(out, "  m:run(%d)\n", survey->rest);
+    bool measured = gf_put_first_budget(out, machine, GF_MOVE_FRAMES, error);
+    fputs("end)\n", out);
+    fclose(out);
+    return measured;
+}
+
+static bool play_given_input(GfMachine *machine, const GfFirstTestDesc *desc, GfError *error) {
+    return gf_machine_schedule_text(machine, desc->input, desc->replay, error) &&
+           gf_run(machine, gf_machine_planned_end(machine), error);
+}
+
+static bool play(GfMachine *machine, const GfFirstTestDesc *desc, const GfFirmware *firmware, Parts *parts,
+                 GfError *error) {
+    GfSurvey survey;
+    if (!play_given_input(machine, desc, error) || !gf_survey(machine, firmware, &survey, error))
+        return gf_error_prefix(error, "%s", desc->machine.rom);
+    size_t size;
+    FILE *out = gf_allocated(open_memstream(&parts->boot, &size));
+    gf_new_test_put_input(out, gf_machine_console(machine), gf_machine_journal(machine), 0, survey.settled);
+    fclose(out);
+    parts->moves = moves_test(&survey);
+    return budget_test(machine, &survey, &parts->budget, error);
+}
+
+/* Says what the ROM is, and finds out which pictures are not its own. */
+static bool meet(const GfFirstTestDesc *desc, GfFirmware *firmware, Parts *parts, GfError *error) {
+    GfMachine *machine = gf_open(&desc->machine, error);
+    if (!machine)
+        return false;
+    const GfConsole *console = gf_machine_console(machine);
+    const char *symbols = gf_symbols_path(gf_machine_symbols(machine));
+    printf("%s: %s on %s, %s%s\n", desc->machine.rom, console->name, gf_info(machine)->emulator,
+           symbols ? "with symbols from " : "with no symbols", symbols ? symbols : "");
+    fflush(stdout);
+    parts->has_symbols = symbols;
+    gf_close(machine);
+    return gf_survey_firmware(console, &desc->machine, firmware, error);
+}
+
+static bool write_file(const GfFirstTestDesc *desc, const Parts *parts, GfError *error) {
+    GF_AUTO char *folder = gf_path_folder(desc->path);
+    if (!gf_make_folders(folder, error))
+        return false;
+    GF_AUTO char *rom = gf_new_test_rom_line(desc->path, &desc->machine);
+    GF_AUTO char *steady = gf_format("%d", GF_STEADY_FRAMES);
+    const char *hint =
+        parts->has_symbols
+            ? "To outlast a slower start, wait for the game itself: m:run_until_call(\"update\", 600)."
+            : "With the linker's symbols beside the ROM, a test can wait for a variable or a call.";
+    GF_AUTO char *text =
+        gf_template_fill(gf_file_starter_first_test_lua_in,
+                         (const char *const[]){"ROM", rom, "HINT", hint, "BOOT", parts->boot, "STEADY",
+                                               steady, "MOVES", parts->moves, "BUDGET", parts->budget, NULL});
+    return gf_write_file(desc->path, text, strlen(text), error);
+}
+
+bool gf_write_first_test(const GfFirstTestDesc *desc, GfError *error) {
+    GfFirmware firmware = {0};
+    Parts parts = {0};
+    GfMachine *machine = meet(desc, &firmware, &parts, error) ? gf_open(&desc->machine, error) : NULL;
+    bool played = machine && play(machine, desc, &firmware, &parts, error);
+    gf_close(machine);
+    bool written = played && write_file(desc, &parts, error);
+    arrfree(firmware.pictures);
+    free(parts.boot);
+    free(parts.moves);
+    free(parts.budget);
+    return written && gf_new_test_run(desc->path, true, error);
+}

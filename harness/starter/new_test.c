@@ -1,0 +1,103 @@
+#include "starter/new_test.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "check/golden_paths.h"
+#include "runner/runner.h"
+#include "starter/template.h"
+
+char *gf_new_test_goldens(const char *path) {
+    const char *name = gf_path_name(path);
+    GF_AUTO char *suite = gf_allocated(strndup(name, strlen(name) - strlen(GF_TEST_SUFFIX)));
+    GF_AUTO char *safe = gf_golden_safe_name(suite);
+    GF_AUTO char *top = gf_golden_default_dir(path);
+    return gf_path_join(top, safe);
+}
+
+bool gf_new_test_is_free(const char *path, GfError *error) {
+    const char *name = gf_path_name(path);
+    if (!gf_ends_with(name, GF_TEST_SUFFIX) || strlen(name) == strlen(GF_TEST_SUFFIX) || name[0] == '.')
+        return gf_error(error, "%s: `goldframe test` would not find it; name it like game" GF_TEST_SUFFIX,
+                        path);
+    GF_AUTO char *goldens = gf_new_test_goldens(path);
+    struct stat status;
+    const char *taken = lstat(path, &status) == 0 ? path : lstat(goldens, &status) == 0 ? goldens : NULL;
+    return !taken ||
+           gf_error(error, "%s exists, and is left as it is; remove it, or give the test another name",
+                    taken);
+}
+
+static void put_setting(FILE *out, const char *key, const char *text) {
+    if (!text)
+        return;
+    GF_AUTO char *quoted = gf_lua_quote(text);
+    fprintf(out, " %s = %s,", key, quoted);
+}
+
+static void put_path(FILE *out, const char *key, const char *folder, const char *path) {
+    GF_AUTO char *relative = path ? gf_path_relative(folder, path) : NULL;
+    put_setting(out, key, relative);
+}
+
+static void put_emulator_options(FILE *out, const char *const *options) {
+    if (!options || !*options)
+        return;
+    fputs(" options = {", out);
+    for (; *options; options += 2) {
+        GF_AUTO char *quoted = gf_lua_quote(options[0]);
+        GF_AUTO char *key = gf_format("[%s]", quoted);
+        put_setting(out, key, options[1]);
+    }
+    fputs(" },", out);
+}
+
+char *gf_new_test_rom_line(const char *path, const GfMachineDesc *desc) {
+    GF_AUTO char *folder = gf_path_folder(path);
+    GF_AUTO char *settings = NULL;
+    size_t size;
+    FILE *out = gf_allocated(open_memstream(&settings, &size));
+    put_path(out, "symbols", folder, desc->symbols);
+    put_path(out, "core", folder, desc->core);
+    put_path(out, "battery", folder, desc->battery);
+    put_setting(out, "emulator", desc->emulator);
+    put_setting(out, "region", desc->region);
+    put_emulator_options(out, desc->options);
+    fclose(out);
+    GF_AUTO char *relative = gf_path_relative(folder, desc->rom);
+    GF_AUTO char *rom = gf_lua_quote(relative);
+    return size ? gf_format("rom(%s, {%.*s })", rom, (int)size - 1, settings) : gf_format("rom %s", rom);
+}
+
+static void put_buttons(FILE *out, const GfConsole *console, const char *call, GfInput buttons) {
+    if (gf_input_equal(buttons, (GfInput){0}))
+        return;
+    GF_AUTO char *names = gf_input_format(console, buttons);
+    fprintf(out, "  m:%s(\"%s\")\n", call, names);
+}
+
+void gf_new_test_put_input(FILE *out, const GfConsole *console, const GfSpan *flat, int from, int to) {
+    GfInput held = gf_spans_at(flat, from, &(int){0});
+    for (int last; from < to; from = last) {
+        GfInput input = gf_spans_at(flat, from + 1, &last);
+        last = GF_MIN(last, to);
+        put_buttons(out, console, "release", gf_input_without(held, input));
+        put_buttons(out, console, "hold", gf_input_without(input, held));
+        fprintf(out, "  m:run(%d)\n", last - from);
+        held = input;
+    }
+}
+
+bool gf_new_test_run(const char *path, bool update, GfError *error) {
+    GF_AUTO char *out_dir = gf_make_temp_folder(error);
+    GfRunDesc run = {
+        .paths = (char *[]){(char *)path}, .path_count = 1, .out_dir = out_dir, .update = update};
+    /* After a failure the folder stays, because what was printed points into it. */
+    bool passed = out_dir && gf_run_tests(&run, error);
+    if (passed)
+        gf_remove_tree(out_dir);
+    return passed;
+}

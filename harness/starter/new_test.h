@@ -1,0 +1,23 @@
+/* A test file that goldframe writes for its user, as `init` and `play --record` do. */
+#pragma once
+
+#include <stdio.h>
+
+#include "console/input.h"
+
+#define GF_TEST_SUFFIX "_test.lua"
+
+/* Fails unless `goldframe test` would find a file of this name, and neither it nor its goldens exist. */
+bool gf_new_test_is_free(const char *path, GfError *error);
+/* The folder, to free, that holds the goldens of all the file's tests. */
+char *gf_new_test_goldens(const char *path);
+
+/* The `rom` line, to free, that opens this machine from the file, whose folder must exist. */
+char *gf_new_test_rom_line(const char *path, const GfMachineDesc *desc);
+/* Lua statements that play a flat list's input from the end of one frame to the end of another. The buttons
+   of the first are down already, and those of the last stay down. */
+void gf_new_test_put_input(FILE *out, const GfConsole *console, const GfSpan *flat, int from, int to);
+
+/* Runs the file as `goldframe test` would, and with `update` stores its goldens. It leaves the project's
+   output folder alone. No machine may be open. */
+bool gf_new_test_run(const char *path, bool update, GfError *error);

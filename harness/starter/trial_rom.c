@@ -1,0 +1,47 @@
+#include "starter/trial_rom.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/image.h"
+#include "base/memory.h"
+
+/* An MSX with disk drives takes some ten seconds to reach its cartridge. */
+enum { LONGEST_BOOT = 1200, FINE_STEP = 6, COARSE_STEP = 60 };
+
+GfMachine *gf_trial_rom_open(const GfConsole *console, GfMachineDesc desc, GfError *error) {
+    GF_AUTO char *folder = gf_make_temp_folder(error);
+    if (!folder)
+        return NULL;
+    GF_AUTO char *path = gf_path_join(folder, "trial.rom");
+    GF_AUTO uint8_t *rom = gf_alloc(GF_TRIAL_ROM_SIZE, 1);
+    console->trial->write(rom);
+    desc.rom = path;
+    desc.symbols = desc.battery = NULL;
+    GfMachine *machine = gf_write_file(path, rom, GF_TRIAL_ROM_SIZE, error) ? gf_open(&desc, error) : NULL;
+    gf_remove_tree(folder);
+    return machine;
+}
+
+bool gf_is_red(uint32_t pixel) {
+    uint8_t red = pixel >> 16, green = pixel >> 8, blue = pixel;
+    return red > 2 * green && red > 2 * blue && red > UINT8_MAX / 2;
+}
+
+uint64_t gf_picture_hash(const GfImage *image) {
+    return gf_hash(image->pixels, gf_image_area(image) * sizeof *image->pixels);
+}
+
+bool gf_trial_rom_boot(GfMachine *machine, uint64_t **before, GfError *error) {
+    while (gf_frame(machine) < LONGEST_BOOT) {
+        const GfImage *screen = gf_run(machine, before ? FINE_STEP : COARSE_STEP, error)
+                                    ? gf_machine_screen(machine, error)
+                                    : NULL;
+        if (!screen)
+            return false;
+        if (gf_is_red(screen->pixels[0]) && gf_is_red(screen->pixels[gf_image_area(screen) - 1]))
+            return true;
+        if (before)
+            arrput(*before, gf_picture_hash(screen));
+    }
+    return gf_error(error, "a ROM that turns the screen red had not done so after %d frames", LONGEST_BOOT);
+}
