@@ -29,6 +29,23 @@ static GfMachine *try_odd(OddRom rom, GfMachineDesc desc) {
     return machine = gf_open(&desc, &last_error);
 }
 
+/* Debian's cores leak some of what they allocate while loading. These exist only under LeakSanitizer. */
+void __lsan_disable(void) __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
+void __lsan_enable(void) __attribute__((weak));  // NOLINT(bugprone-reserved-identifier)
+
+static int forgive_leaks(void **state) {
+    (void)state;
+    if (__lsan_disable)
+        __lsan_disable();
+    return 0;
+}
+
+static int count_leaks_again(void **state) {
+    if (__lsan_enable)
+        __lsan_enable();
+    return unplug(state);
+}
+
 static void open_on(const char *core_name, const char *rom) {
     unplug(NULL);
     GF_AUTO char *core = gf_core_find(core_name);
@@ -241,9 +258,11 @@ UNIT(cores_are_found_where_retroarch_keeps_them) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_game_boy_core_gives_screen_input_ram_and_battery),
+        cmocka_unit_test_setup_teardown(a_game_boy_core_gives_screen_input_ram_and_battery, forgive_leaks,
+                                        count_leaks_again),
         cmocka_unit_test(mgba_is_any_other_core_for_a_game_boy_rom),
-        cmocka_unit_test(a_nes_core_gives_screen_input_and_ram),
+        cmocka_unit_test_setup_teardown(a_nes_core_gives_screen_input_and_ram, forgive_leaks,
+                                        count_leaks_again),
         cmocka_unit_test(every_pixel_format_and_options_version_gives_the_same_picture),
         cmocka_unit_test(what_a_core_cannot_take_is_refused_with_the_reason),
         cmocka_unit_test(a_second_core_is_refused_and_the_first_runs_on),
