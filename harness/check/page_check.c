@@ -12,7 +12,7 @@ struct GfPageCheck {
 
 static bool check_frame(GfMachine *machine, void *user, GfError *error) {
     GfPageCheck *check = user;
-    const GfVideo *video = gf_machine_video(machine, error);
+    const GfVideo *video = gf_machine_video_registers(machine, error);
     check->frames++;
     return video && (gf_page_judge_frame(&check->judge, video, error) ||
                      gf_error_prefix(error, "frame %d", gf_frame(machine)));
@@ -33,7 +33,8 @@ static bool can_check(const GfConsole *console, const GfPageCheckDesc *rules, Gf
 GfPageCheck *gf_page_check_start(GfMachine *machine, const GfPageCheckDesc *desc, GfError *error) {
     const GfConsole *console = gf_machine_console(machine);
     GfPageCheckDesc rules = desc ? *desc : (GfPageCheckDesc){0};
-    const GfVideo *video = can_check(console, &rules, error) ? gf_machine_video(machine, error) : NULL;
+    const GfVideo *video =
+        can_check(console, &rules, error) ? gf_machine_video_registers(machine, error) : NULL;
     if (!video)
         return NULL;
     GfPageCheck *check = gf_alloc(1, sizeof *check);

@@ -36,6 +36,8 @@ typedef struct {
      */
     const GfImage *(*screen)(GfEmulator *emulator, GfError *error);
     const GfVideo *(*video)(GfEmulator *emulator, GfError *error); /* optional */
+    /* Optional, where that is much quicker: the same, but that its `vram` may not be read. */
+    const GfVideo *(*video_registers)(GfEmulator *emulator, GfError *error);
     /* Bytes as the CPU sees them, with no side effect. An address with no memory, or a write to ROM, is an
      * error. */
     bool (*read)(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error);

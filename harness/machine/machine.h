@@ -18,6 +18,8 @@ GfEmulator *gf_machine_emulator(const GfMachine *machine);
 /* Both last until the next frame runs. */
 const GfImage *gf_machine_screen(GfMachine *machine, GfError *error);
 const GfVideo *gf_machine_video(GfMachine *machine, GfError *error);
+/* For a caller that will not read `vram`, which openMSX is slow to give. */
+const GfVideo *gf_machine_video_registers(GfMachine *machine, GfError *error);
 
 /* Runs frames with `extra` added to the input. Only with `draw` is there a picture afterwards. */
 bool gf_machine_advance(GfMachine *machine, int frames, GfInput extra, bool draw, GfError *error);

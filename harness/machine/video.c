@@ -20,6 +20,14 @@ const GfVideo *gf_machine_video(GfMachine *machine, GfError *error) {
     return NULL;
 }
 
+const GfVideo *gf_machine_video_registers(GfMachine *machine, GfError *error) {
+    if (!gf_machine_is_on(machine, error))
+        return NULL;
+    GfEmulator *emulator = machine->emulator;
+    return emulator->ops->video_registers ? emulator->ops->video_registers(emulator, error)
+                                          : gf_machine_video(machine, error);
+}
+
 static void refuse_view(const GfConsole *console, const char *name, GfError *error) {
     const char **names = NULL;
     arrput(names, "screen");
@@ -101,6 +109,6 @@ bool gf_shown_page(GfMachine *machine, int *page, GfError *error) {
     const GfConsole *console = machine->rom->console;
     if (!console->shown_page)
         return gf_error(error, "there are no bitmap pages on %s", console->name);
-    const GfVideo *video = gf_machine_video(machine, error);
+    const GfVideo *video = gf_machine_video_registers(machine, error);
     return video && console->shown_page(video, page, error);
 }

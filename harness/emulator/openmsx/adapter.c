@@ -150,6 +150,11 @@ static const GfVideo *video(GfEmulator *emulator, GfError *error) {
     return &msx->video;
 }
 
+static const GfVideo *video_registers(GfEmulator *emulator, GfError *error) {
+    OpenMsx *msx = (OpenMsx *)emulator;
+    return msx->has_video || fetch_registers(msx, error) ? &msx->video : NULL;
+}
+
 static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     OpenMsx *msx = (OpenMsx *)emulator;
     if (!keep_picture(msx, error))
@@ -378,6 +383,7 @@ static GfEmulator *open_emulator(const GfEmulatorDesc *desc, GfError *error) {
         .reset = reset,
         .screen = screen,
         .video = video,
+        .video_registers = video_registers,
         .read = read_memory,
         .write = write_memory,
         .battery = battery,

@@ -151,5 +151,10 @@ proc is_engine_busy {} {expr {![is_msx1] && ([debug read {VDP status regs} 2] & 
 # Even the debugger's reads take memory slots from a running command, and so would delay it.
 proc get_vram {} {
     set read {debug read_block VRAM 0 [expr {min([debug size {physical VRAM}], 0x20000)}]}
-    if {[is_engine_busy]} {look_ahead $read} else $read
+    if {![is_engine_busy]} {return [eval $read]}
+    # While the engine's probe is watched each of these reads sets a timer, and all of them take seconds.
+    unhook tap_engine
+    try {look_ahead $read} finally {
+        if {$::follows_video} watch_engine
+    }
 }

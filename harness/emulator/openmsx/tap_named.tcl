@@ -38,11 +38,18 @@ proc resume_named {time pc sp wait} {
     if {!$is_needed} {uproot $pc}
 }
 
+# SDCC's functions take their own arguments off the stack, and so return with it a little higher.
+proc returning_function {pc sp} {
+    dict for {open call} $::calls {
+        if {$open <= $sp && $open >= $sp - 32 && [lindex $call 0] == $pc} {return [lindex $call 1]}
+    }
+}
+
 proc at_named {pc} {
     set sp [get_sp]
     if {[lindex $::interrupts end 0] eq $pc && [lindex $::interrupts end 1] == $sp} {end_interrupt [now]}
-    if {[dict exists $::calls $sp] && [lindex [dict get $::calls $sp] 0] == $pc} {
-        record_flow R [now] [lindex [dict get $::calls $sp] 1] [locate $pc] $sp
+    if {[info exists ::callers($pc)] && [set function [returning_function $pc $sp]] ne ""} {
+        record_flow R [now] $function [locate $pc] $sp
         # Calls below this one are over too. Those of other stacks are far away.
         foreach open [dict keys $::calls] {
             if {$open <= $sp && $open > $sp - 256} {dict unset ::calls $open}

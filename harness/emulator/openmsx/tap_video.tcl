@@ -26,10 +26,12 @@ proc start_video {} {
         hook tap_control watchpoint {write_io 0x99} {look_for_flip [now]}
         hook tap_indirect watchpoint {write_io 0x9B} {look_for_flip [now]}
     }
-    hook tap_engine probe VDP.commandExecuting engine_changed
+    watch_engine
     set ::vdpcmdinprogress_callback engine_interrupted
     await_write
 }
+
+proc watch_engine {} {hook tap_engine probe VDP.commandExecuting engine_changed}
 
 proc look_for_flip {time} {
     set registers [debug read_block {VDP regs} 0 3]
