@@ -22,7 +22,7 @@ for _, name in ipairs { "layers_three_step", "layers_or", "layers" } do
 
   -- The flip comes first in a frame, so what was drawn is in the variables at the end of the frame before.
   test(name .. " only ever shows whole pictures of its objects", function(m)
-    local check = layers.checker(m, art)
+    local check, pages = layers.checker(m, art), m:check_pages()
     local page, drawn, stars = m:shown_page(), objects(m), layers.read_stars(m, STAR_COUNT)
     local shown, shown_stars
     m:each_frame(function()
@@ -33,10 +33,10 @@ for _, name in ipairs { "layers_three_step", "layers_or", "layers" } do
       drawn, stars = objects(m), layers.read_stars(m, STAR_COUNT)
     end)
     m:hold("right+a")
-    m:run(40)
+    m:run(30)
     m:release("right")
-    m:run(80)
-    assert(shown)
+    m:run(40)
+    assert(pages:finish() >= 8)
   end)
 end
 
