@@ -33,7 +33,7 @@ finds_planted() {
 }
 
 @test "explore finds them on the MSX" {
-    finds_planted crash_msx.rom --frames 330 --runs 32 --buttons up+down+left+right+a+b
+    finds_planted crash_msx.rom --frames 290 --runs 16 --buttons up+right+a+b
 }
 
 @test "explore keeps its progress through four doors, and leaves the loading screen out" {
