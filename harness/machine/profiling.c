@@ -1,12 +1,16 @@
 /* Measuring a machine: a profiler listens to it while frames run. */
 #include "machine/profiling.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/text.h"
 #include "machine/state.h"
 
 /* Half a minute: longer than any loading screen. */
 enum { MOST_FRAMES_WITHOUT_TICK = 1800 };
+/* Each copy costs a search of the ROM. */
+enum { FINGERPRINT_BYTES = 12, MOST_COPIES = 256 };
 
 static bool find_entries(GfMachine *machine, const char *const *names, uint32_t **entries, GfError *error) {
     for (; names && *names; names++)
@@ -83,8 +87,40 @@ static void stop(GfProfile *profile) {
     profile->is_measuring = false;
 }
 
+/* The function whose first bytes are those at an address in RAM, if just one place in the ROM has them. */
+static const GfSymbol *original_of(GfMachine *machine, uint32_t address) {
+    const GfRom *rom = gf_machine_rom(machine);
+    const GfMemoryArea *area = gf_area_at(rom->console, address), *cartridge = rom->console->areas;
+    uint8_t code[FINGERPRINT_BYTES];
+    if (!area || !area->is_ram || !gf_bytes(machine, address, code, sizeof code, &(GfError){0}))
+        return NULL;
+    const uint8_t *found = memmem(rom->data, rom->size, code, sizeof code);
+    if (!found || memmem(found + 1, rom->size - (size_t)(found + 1 - rom->data), code, sizeof code))
+        return NULL;
+    uint32_t entry = cartridge->start + (uint32_t)(found - rom->data);
+    const GfSymbol *function = gf_symbols_function_at(gf_machine_symbols(machine), entry);
+    return function && function->address == entry ? function : NULL;
+}
+
+/* The linker knows nothing of a function that the program itself copies to RAM. */
+static void name_copied_code(GfProfile *profile) {
+    if (!gf_symbols_path(gf_machine_symbols(profile->machine)))
+        return;
+    for (uint32_t row = 0, tried = 0; row < arrlenu(profile->figures->functions) && tried < MOST_COPIES;
+         row++) {
+        const GfFunction *function = &profile->figures->functions[row];
+        if (!function->is_unnamed || function->is_listed || !gf_function_ran(function))
+            continue;
+        tried++;
+        const GfSymbol *original = original_of(profile->machine, function->address);
+        if (original)
+            gf_profiler_name_row(profile->profiler, row, original->name);
+    }
+}
+
 bool gf_profile_end(GfProfile *profile, GfError *error) {
     stop(profile);
+    name_copied_code(profile);
     for (ptrdiff_t i = 0; i < arrlen(profile->figures->frames); i++) {
         if (profile->figures->frames[i].transfer_end) {
             profile->blank_cycles = gf_blank_cycles(profile->machine);

@@ -4,12 +4,19 @@
 
 #include "base/memory.h"
 
+enum { SMALLEST_BANK = 0x2000 };
+
+/* A ROM with banks has padding at the end of each. The consoles with ELF toolchains have no banks. */
 static uint32_t without_padding(const GfRom *rom) {
-    size_t size = rom->size;
-    uint8_t fill = size ? rom->data[size - 1] : 0;
-    while (size && (fill == 0 || fill == UINT8_MAX) && rom->data[size - 1] == fill)
-        size--;
-    return (uint32_t)size;
+    size_t bank = rom->console->elf_machine ? rom->size : SMALLEST_BANK, used = 0;
+    uint8_t fill = rom->size ? rom->data[rom->size - 1] : 0;
+    for (size_t start = 0; start < rom->size; start += bank) {
+        size_t end = GF_MIN(start + bank, rom->size);
+        while (end > start && (fill == 0 || fill == UINT8_MAX) && rom->data[end - 1] == fill)
+            end--;
+        used += end - start;
+    }
+    return (uint32_t)used;
 }
 
 /* NULL for what runs from the ROM. An MSX program may put its variables where ROM usually is. */

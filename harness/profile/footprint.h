@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     const char *name; /* "ROM", "IWRAM" */
     bool is_ram;
-    uint32_t used;     /* of the ROM: the file less the padding at its end */
+    uint32_t used;     /* of the ROM: the file less its padding */
     uint32_t capacity; /* of the ROM: the whole file */
     GfSizeEntry *sections, *symbols;
 } GfFootprint;

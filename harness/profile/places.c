@@ -56,3 +56,18 @@ uint32_t gf_called_function(GfProfiler *profiler, GfPlace *place) {
     }
     return place->called_function;
 }
+
+void gf_profiler_name_row(GfProfiler *profiler, uint32_t row, const char *name) {
+    uint32_t named = gf_row_named(profiler, name, 0, false);
+    GfFunction *rows = profiler->figures.functions;
+    if (named == GF_NONE || gf_function_ran(&rows[named]))
+        return;
+    /* The two trade names, and so the empty row keeps the address. */
+    char *address = rows[row].name;
+    rows[row].name = rows[named].name;
+    rows[named].name = address;
+    rows[row].is_unnamed = false;
+    rows[named].is_unnamed = true;
+    shput(profiler->by_name, rows[row].name, row);
+    shput(profiler->by_name, rows[named].name, named);
+}

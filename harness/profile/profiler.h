@@ -117,6 +117,8 @@ void gf_profiler_feed(void *user, const GfEvent *events, size_t count);
    on adding to the figures. */
 void gf_profiler_skip_to(GfProfiler *profiler, int next_frame);
 const GfFigures *gf_profiler_figures(const GfProfiler *profiler);
+/* Gives a row that has only an address the name of a function, unless that function has run under it. */
+void gf_profiler_name_row(GfProfiler *profiler, uint32_t row, const char *name);
 /* The calls in progress, innermost first, as an stb_ds array for the caller to free. The names last as long
    as the profiler. */
 const char **gf_profiler_stack(const GfProfiler *profiler);

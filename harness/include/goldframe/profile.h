@@ -49,7 +49,8 @@ typedef struct {
     int64_t per_frame; /* the largest total in one frame */
 } GfCycles;
 
-/* A job of the MSX2's command engine. Coordinates are pixels within the page. */
+/* A job of the MSX2's command engine. The destination is in pixels within its page; `source_y` counts
+   through all of video memory. */
 typedef struct {
     int frame;
     uint32_t start; /* cycles into that frame */

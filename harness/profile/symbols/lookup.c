@@ -62,7 +62,7 @@ static bool refuse_function(GfSymbols *symbols, const char *name, GfError *error
         return false;
     gf_error_append(error, "%s If the compiler inlined it, as release builds do, %s",
                     gf_ends_with(error->message, "?") ? "" : ".", remedy);
-    if (!symbols->elf && !symbols->lines)
+    if (!symbols->rom->console->elf_machine && !symbols->lines)
         gf_error_append(error, ". SDCC lists static functions only with --debug");
     return false;
 }

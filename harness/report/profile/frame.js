@@ -53,7 +53,7 @@ function flameChart(detail) {
     const ticks = [];
     for (let line = 0; line < data.lines; line++) {
       const scanline = scanlineAt((line + 0.5) * lineCycles);
-      if (scanline % every === 0 && scanline + every / 2 <= data.lines)
+      if (scanline % every === 0 && Math.max(scanline, line) + every / 2 <= data.lines)
         ticks.push(el("div.tick", { style: `left: ${across(line * lineCycles)}` }, scanline));
     }
     ruler.replaceChildren(...ticks);

@@ -36,7 +36,7 @@ function facts() {
     hasEngine && fact("mean engine load", percent(engine / frameCount)),
     fact("lag frames", grouped(data.lag_frames), data.lag_frames > 0),
     data.budget !== data.frame_cycles && fact(`over the budget of ${percent(data.budget)}`, grouped(over), over > 0),
-    data.late_transfers > 0 && fact("frames with a late transfer", grouped(data.late_transfers), true),
+    data.late_transfers > 0 && fact("with a transfer past the blank", grouped(data.late_transfers), true),
     data.stack !== null && fact("bytes of stack", grouped(data.stack)));
 }
 
@@ -57,6 +57,16 @@ addEventListener("keydown", (event) => {
   actions[event.key]();
 });
 
+// From power-on the slowest frames only load the game, so the page opens on the slowest after its first calm second.
+function endOfStartUp() {
+  const CALM_FRAMES = 60;
+  for (let index = 0, calm = 0; data.first_frame === 1 && index < frameCount; index++) {
+    calm = lagsAt(index) ? 0 : calm + 1;
+    if (calm === CALM_FRAMES) return index;
+  }
+  return 0;
+}
+
 function showFrame(index) {
   selectFrame(index);
   framePanel.scrollIntoView({ block: "nearest" });
@@ -75,4 +85,4 @@ document.body.append(el("main",
   framePanel,
   el("div.columns", figuresTable("Functions", data.functions, "self", showFrame), callTree(),
     figuresTable("Sections", data.sections, "total", showFrame))));
-selectFrame(slowest);
+selectFrame(highest(busyAt, endOfStartUp()));
