@@ -12,6 +12,9 @@ cd "$scratch"
 mkdir golden
 declare -A best
 
+# Sets `now` in microseconds. A topic may define a clock of its own.
+read_clock() { now=${EPOCHREALTIME/./}; }
+
 # race ROUNDS FUNCTION...: runs the functions in turn, round after round, and keeps each one's least
 # microseconds in best[FUNCTION]. Taking turns gives them all the same share of a noisy machine.
 race() {
@@ -20,12 +23,14 @@ race() {
     best=()
     for _ in $(seq "$rounds"); do
         for name in "$@"; do
-            start=${EPOCHREALTIME/./}
+            read_clock
+            start=$now
             "$name" >log 2>&1 || {
                 cat log >&2
                 return 1
             }
-            took=$((${EPOCHREALTIME/./} - start))
+            read_clock
+            took=$((now - start))
             if ((took < ${best[$name]:-took + 1})); then best[$name]=$took; fi
         done
     done
