@@ -14,6 +14,7 @@ target_link_libraries(voxel_map PUBLIC PkgConfig::VOXEL_STB m)
 add_executable(make_terrain ${VOXEL_DIR}/tools/make_terrain.c ${VOXEL_DIR}/tools/palette.c)
 target_link_libraries(make_terrain PRIVATE voxel_map)
 add_executable(make_tables ${VOXEL_DIR}/tools/make_tables.c)
+target_include_directories(make_tables PRIVATE ${VOXEL_DIR})
 target_link_libraries(make_tables PRIVATE m)
 
 # voxel_terrain(NAME HEIGHT file.png COLOUR file.png SKY rrggbb)

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "../projection.h"
-#include "../tables.h"
+#include "projection.h"
+#include "tables.h"
 
 enum { DEPTH_PER_EXTRA_STEP = 64 };
 

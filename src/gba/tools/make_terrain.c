@@ -1,7 +1,7 @@
 /* Turns a height picture and a colour picture into an assembler file that defines a VoxelTerrain. */
 #include <stdio.h>
 
-#include "../clamp.h"
+#include "clamp.h"
 #include "palette.h"
 
 enum { FAR_TEXELS = TERRAIN_FAR_SIZE * TERRAIN_FAR_SIZE, VALUES_PER_LINE = 32 };

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "../terrain.h"
+#include "terrain.h"
 
 enum { MAP_TEXELS = TERRAIN_SIZE * TERRAIN_SIZE, MAP_MAX_SIDE = 8192 };
 
