@@ -1,4 +1,5 @@
-# A GBA program with a Lua test and a cmocka test. Copy this folder anywhere, and run:
+# A GBA program with a Lua test and a cmocka test. It needs arm-none-eabi-gcc and cmocka.
+# Copy this folder anywhere, and run:
 #
 #   cmake -B build -DGOLDFRAME_GIT=<goldframe's git URL> && cmake --build build -j4 && ctest --test-dir build
 cmake_minimum_required(VERSION 3.25)

@@ -97,6 +97,17 @@ END
     tests_each_console "$ROOT/usr/bin/goldframe"
 }
 
+@test "the package: doctor, init and play find all that they need" {
+    use_package
+    cp "$ROMS"/crash_gba.{gba,elf} .
+    mkdir .git
+    as_user "$ROOT/usr/bin/goldframe" doctor
+    as_user "$ROOT/usr/bin/goldframe" init crash_gba.gba
+    as_user "$ROOT/usr/bin/goldframe" test
+    run -2 goldframe play missing.gba
+    says "missing.gba"
+}
+
 @test "the package: it needs its libraries, recommends the emulators, and holds none" {
     run -0 dpkg-deb -f "$WORK"/goldframe_*.deb Depends
     says liblua5.4-0
@@ -109,7 +120,8 @@ END
 @test "the package: it has the manual, its pictures, the completions and the rendering libraries" {
     cd "$ROOT/usr"
     ls share/{man/man1/goldframe.1.gz,bash-completion/completions/goldframe,zsh/vendor-completions/_goldframe} \
-        share/goldframe/src/{gba/voxel.h,megadrive/scroller.h,msx2/layers.h} libexec/goldframe/{png_to_map,msx2_art}
+        share/goldframe/src/{gba/voxel.h,megadrive/scroller.h,msx2/layers.h} libexec/goldframe/{png_to_map,msx2_art} \
+        share/goldframe/lua/goldframe.d.lua
     cd share/doc/goldframe/docs
     grep -ohP '!\[[^]]*\]\(\K[^)]+' ./*.md | sed 's/%20/ /g' | xargs -d '\n' ls --
 }
@@ -146,6 +158,18 @@ END
     says "budget exceeded"
     says "1 FAILED TEST"
     [ ! -e golden ]
+}
+
+@test "the harness configures with neither SDL2 nor cmocka" {
+    mkdir packages
+    IFS=: read -ra folders < <(pkg-config --variable pc_path pkg-config)
+    for folder in "${folders[@]}"; do
+        if [ -d "$folder" ]; then find "$folder" -name '*.pc' -exec ln -sf -t packages {} +; fi
+    done
+    rm packages/{sdl2,cmocka}.pc
+    run -0 env PKG_CONFIG_LIBDIR="$PWD/packages" cmake -S "$SOURCE" -B build -G Ninja
+    says "No SDL2"
+    run -1 grep -E 'sdcc|m68k-linux|arm-none-eabi' build/build.ninja
 }
 
 @test "CTest gets each Lua test under its own name, with its own output folder" {
