@@ -59,8 +59,25 @@ void gf_canvas_fill(GfCanvas *canvas, SDL_Rect area, uint32_t colour) {
     SDL_RenderFillRect(canvas->renderer, &area);
 }
 
+/* The font has only ASCII. */
+static char printable(char letter) {
+    return (char)(letter >= ' ' && letter <= '~' ? letter : '?');
+}
+
+size_t gf_canvas_line_length(const char *text, int width) {
+    size_t length = 0, to_space = 0;
+    for (; text[length] && text[length] != '\n'; length++) {
+        width -= stb_easy_font_width((char[]){printable(text[length]), 0});
+        if (length && (width < 0 || length + 1 == LONGEST_LINE))
+            return to_space ? to_space : length;
+        if (text[length] == ' ')
+            to_space = length + 1;
+    }
+    return length + (text[length] == '\n');
+}
+
 void gf_canvas_text(GfCanvas *canvas, SDL_Rect area, uint32_t colour, const char *text) {
-    /* The font has only ASCII, and gives each stroke as four corners. */
+    /* The font gives each stroke as four corners. */
     static struct {
         float x, y, z;
         uint32_t colour;
@@ -68,7 +85,7 @@ void gf_canvas_text(GfCanvas *canvas, SDL_Rect area, uint32_t colour, const char
     static SDL_Rect strokes[MOST_STROKES];
     char line[LONGEST_LINE] = {0};
     for (size_t i = 0; i + 1 < sizeof line && text[i] && text[i] != '\n'; i++)
-        line[i] = (char)(text[i] >= ' ' && text[i] <= '~' ? text[i] : '?');
+        line[i] = printable(text[i]);
     int count = 0;
     for (int i = 0, all = stb_easy_font_print(0, 0, line, NULL, corners, sizeof corners); i < all; i++) {
         int left = (int)corners[i][0].x, top = (int)corners[i][0].y, right = (int)corners[i][2].x;

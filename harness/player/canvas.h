@@ -21,6 +21,8 @@ SDL_Rect gf_canvas_begin(GfCanvas *canvas, uint32_t colour);
 void gf_canvas_fill(GfCanvas *canvas, SDL_Rect area, uint32_t colour);
 /* One line, cut at the area's width. */
 void gf_canvas_text(GfCanvas *canvas, SDL_Rect area, uint32_t colour, const char *text);
+/* How many bytes of the text make a line of that width: up to its newline, or else to a space. */
+size_t gf_canvas_line_length(const char *text, int width);
 /* Draws a picture at the area's top left, as large as fits, and gives where. Each picture that is on the
    window needs a `slot` of its own, below GF_CANVAS_PICTURES. */
 SDL_Rect gf_canvas_picture(GfCanvas *canvas, int slot, const GfImage *picture, SDL_Rect area);

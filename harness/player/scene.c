@@ -96,9 +96,10 @@ static void draw_panels(GfCanvas *canvas, const GfPanels *panels, const int *sho
 }
 
 static void draw_notice(GfCanvas *canvas, const GfPlayScene *scene, SDL_Rect area) {
-    for (const char *line = scene->notice; *line && area.h >= LINE; line += *line == '\n') {
+    for (const char *rest = scene->notice; *rest && area.h >= LINE;) {
+        GF_AUTO char *line = gf_allocated(strndup(rest, gf_canvas_line_length(rest, area.w)));
         gf_canvas_text(canvas, take_top(&area, LINE), scene->is_alarm ? ALARM : TIGHT, line);
-        line = strchrnul(line, '\n');
+        rest += strlen(line);
     }
 }
 

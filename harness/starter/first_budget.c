@@ -14,16 +14,35 @@ static long with_room(double figure, int step) {
     return ((long)(figure * headroom / step) + 1) * step;
 }
 
-/* The named function with the most cycles, among those that were called again and again. */
+/* The function with the most cycles, among those that were called again and again. A name that no symbol file
+   gives, such as an address, would not outlast a rebuild. */
 static const GfFunction *main_work(const GfProfile *profile) {
-    const GfFunction *best = NULL, *all = profile->figures->functions;
-    for (const GfFunction *row = all + GF_FIRST_FUNCTION; row < all + arrlen(all); row++)
-        if (!row->is_unnamed && !row->is_section && row->calls > 1 && (!best || row->total > best->total))
-            best = row;
+    const GfFunction **rows = gf_profile_rows(profile, false), *best = NULL;
+    uint32_t *entries = NULL;
+    for (ptrdiff_t i = 0; !best && i < arrlen(rows); i++)
+        if (!rows[i]->is_unnamed && rows[i]->calls > 1 &&
+            gf_symbols_entries(gf_machine_symbols(profile->machine), rows[i]->name, &entries, NULL))
+            best = rows[i];
+    arrfree(entries);
+    arrfree(rows);
     return best;
 }
 
-static void put_for_no_wait(FILE *out, const GfProfile *profile, GfProfileSummary summary, double rate) {
+/* Plays the measured frames again, to count their new pictures a second. It is 0 where that cannot be done.
+ */
+static double picture_rate(GfMachine *machine, GfProfileSummary summary) {
+    GfError error;
+    GfPictureCounter *counter = gf_machine_seek(machine, summary.first_frame - 1, &error)
+                                    ? gf_picture_counter_start(machine, &error)
+                                    : NULL;
+    if (!counter)
+        return 0;
+    gf_run(machine, summary.frames, &error);
+    GfPictureCount count = gf_picture_counter_stop(counter);
+    return count.hertz * count.fresh / summary.frames;
+}
+
+static void put_for_no_wait(FILE *out, const GfProfile *profile, GfProfileSummary summary) {
     fprintf(
         out,
         "  -- %d of these frames lag, so no frame budget can hold. If the game waits for the next frame in\n"
@@ -31,6 +50,7 @@ static void put_for_no_wait(FILE *out, const GfProfile *profile, GfProfileSummar
         "\"90%%\").\n",
         summary.lag_frames, summary.frames);
     const GfFunction *work = main_work(profile);
+    double rate = picture_rate(profile->machine, summary);
     int least_rate = (int)(rate / headroom);
     if (least_rate > 1)
         fprintf(out, "  p:budget(\"picture_rate\", { mean = %d }) -- new pictures a second; it drew %.1f\n",
@@ -46,7 +66,7 @@ static void put_for_no_wait(FILE *out, const GfProfile *profile, GfProfileSummar
     }
 }
 
-static void put_budget(FILE *out, const GfProfile *profile, const GfCycles *busy, GfPictureCount pictures) {
+static void put_budget(FILE *out, const GfProfile *profile, const GfCycles *busy) {
     GfProfileSummary summary = gf_profile_summary(profile);
     long lag_limit = with_room(summary.lag_frames, 1);
     fprintf(out, "  local p = m:profile(%d)\n", summary.frames);
@@ -63,19 +83,17 @@ static void put_budget(FILE *out, const GfProfile *profile, const GfCycles *busy
             "  p:budget(\"lag_frames\", %ld)\n",
             summary.lag_frames, GF_MIN(lag_limit, (summary.lag_frames + summary.frames + 1) / 2));
     } else {
-        put_for_no_wait(out, profile, summary, pictures.hertz * pictures.fresh / summary.frames);
+        put_for_no_wait(out, profile, summary);
     }
 }
 
 bool gf_put_first_budget(FILE *out, GfMachine *machine, int frames, GfError *error) {
     GfProfile *profile = gf_profile_begin(machine, NULL, error);
-    GfPictureCounter *counter = gf_picture_counter_start(machine, &(GfError){0});
     GfCycles busy;
     bool measured = profile && gf_run(machine, frames, error) && gf_profile_end(profile, error) &&
                     gf_profile_cycles(profile, "frame", &busy, error);
-    GfPictureCount pictures = counter ? gf_picture_counter_stop(counter) : (GfPictureCount){0};
     if (measured)
-        put_budget(out, profile, &busy, pictures);
+        put_budget(out, profile, &busy);
     gf_profile_free(profile);
     return measured;
 }

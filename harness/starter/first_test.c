@@ -91,7 +91,10 @@ static bool play(GfMachine *machine, const GfFirstTestDesc *desc, const GfFirmwa
     gf_new_test_put_input(out, gf_machine_console(machine), gf_machine_journal(machine), 0, survey.settled);
     fclose(out);
     parts->moves = moves_test(&survey);
-    return budget_test(machine, &survey, &parts->budget, error);
+    /* The survey went by saved states, which not every emulator restores to the cycle. */
+    int frame = gf_frame(machine);
+    return gf_machine_seek(machine, 0, error) && gf_machine_seek(machine, frame, error) &&
+           budget_test(machine, &survey, &parts->budget, error);
 }
 
 /* Says what the ROM is, and finds out which pictures are not its own. */

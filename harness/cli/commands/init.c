@@ -40,8 +40,9 @@ static bool add_file(const char *path, const char *text, const char *purpose, Gf
 
 static bool add_workflow(const char *rom, GfError *error) {
     GF_AUTO char *root = gf_project_root();
-    GF_AUTO char *way_up = gf_path_relative(".", root);
-    GF_AUTO char *path = gf_path_join(*way_up ? way_up : ".", ".github/workflows/goldframe.yml");
+    GF_AUTO char *github = gf_path_join(root, ".github");
+    GF_AUTO char *from_here = gf_path_relative(".", github);
+    GF_AUTO char *path = gf_path_join(from_here, "workflows/goldframe.yml");
     GF_AUTO char *rom_path = gf_path_in_project(rom);
     GF_AUTO char *quoted = gf_workflow_quote(rom_path);
     GF_AUTO char *text =

@@ -1,0 +1,84 @@
+load common
+
+setup() {
+    mkdir -p "$BATS_TEST_TMPDIR/.git"
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# is_picture_of ROM FRAME FILE
+is_picture_of() {
+    goldframe shot "$ROMS/$1" --frames "$2" -o "$BATS_TEST_TMPDIR/shot.png"
+    compare -metric AE "$BATS_TEST_TMPDIR/shot.png" "$3" null:
+}
+
+@test "init gives a picture, input that moves something, and a budget, on each console" {
+    for rom in crash_md.bin crash_gba.gba crash_msx.rom; do
+        name=${rom%.*}
+        run -0 goldframe init "$ROMS/$rom"
+        says "with symbols from"
+        # These stand still once they have started, so this is the game's picture and no logo.
+        is_picture_of "$rom" 600 "golden/$name/shows its first picture/screen.png"
+        run -1 is_picture_of "$rom" 600 "golden/$name/answers to the controls/"1_*.png
+        grep 'p:budget("frame", "[0-9]*%")' "tests/${name}_test.lua"
+    done
+    run -0 goldframe test
+    says "9 passed, 0 failed"
+    cmp tests/goldframe.d.lua "$SOURCE/harness/script/bindings/goldframe.d.lua"
+}
+
+@test "the test fails when the game changes, or gets slower" {
+    goldframe init "$ROMS/crash_md.bin"
+    run -1 goldframe test --rom "$ROMS/faults_md.bin" -k "first picture"
+    sed -i 's/m:hold(".*")/m:hold("up+a")/' tests/crash_md_test.lua
+    run -1 goldframe test -k budget
+    says "budget exceeded"
+}
+
+@test "a game that lags gets a budget that it can meet" {
+    goldframe init "$ROMS/voxel_hires.gba"
+    grep -E 'p:budget\("(lag_frames|picture_rate)"' tests/voxel_hires_test.lua
+    goldframe test
+}
+
+@test "init overwrites nothing" {
+    mkdir -p tests .github/workflows golden/taken
+    echo mine | tee tests/goldframe.d.lua .github/workflows/goldframe.yml tests/old_test.lua
+    run -2 goldframe init "$ROMS/scroll.bin" -o tests/old_test.lua
+    says "tests/old_test.lua exists"
+    run -2 goldframe init "$ROMS/scroll.bin" -o tests/taken_test.lua
+    says "golden/taken exists"
+    run -2 goldframe init "$ROMS/scroll.bin" -o tests/first.lua
+    says "would not find it"
+    run -0 goldframe init "$ROMS/scroll.bin" --ci
+    says "Kept your .github/workflows/goldframe.yml"
+    [ "$(sort -u tests/goldframe.d.lua .github/workflows/goldframe.yml tests/old_test.lua)" = mine ]
+    [ ! -e goldframe-out ]
+}
+
+@test "a path stays text in the test and in the workflow" {
+    folder=$'my "é" ]] \\ @BOOT@ ${{ secrets.X }}: #\nos.exit()'
+    mkdir "$folder"
+    cp "$ROMS/scroll.bin" "$folder/rom.bin"
+    goldframe init "$folder/rom.bin"
+    goldframe init "$folder/rom.bin" --ci
+    goldframe test tests/game_test.lua
+    value=$(sed -n 's/^ *ROM: //p' .github/workflows/goldframe.yml | jq -r .)
+    [ "${value/\$\{\{ \'\$\' \}\}/\$}" = "$folder/rom.bin" ]
+    run -1 grep -F "\${{ secrets" .github/workflows/goldframe.yml
+}
+
+@test "the options that init was given go into the test" {
+    goldframe init "$ROMS/scroll.bin" --region pal --input down@20-40 -o walk_test.lua
+    grep -F 'region = "pal"' walk_test.lua
+    grep -F 'm:hold("down")' walk_test.lua
+    goldframe test
+}
+
+@test "a game that crashes, or shows nothing, gets no test" {
+    run -1 goldframe init "$ROMS/crash_md.bin" --input down+b@20
+    says "illegal instruction"
+    { printf '\x00\xff\xfe\x00\x00\x00\x02\x00' && head -c 504 /dev/zero && printf '\x4e\x71\x60\xfe'; } >blank.md
+    run -1 goldframe init blank.md --emulator gpgx
+    says "no lasting picture"
+    [ ! -e tests ]
+}

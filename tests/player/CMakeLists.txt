@@ -1,0 +1,6 @@
+if(TARGET gf_player)
+    add_executable(devices_test devices_test.c)
+    target_link_libraries(devices_test PRIVATE gf_player gf_test_support)
+    target_include_directories(devices_test PRIVATE ../unit)
+    add_test(NAME unit.devices_test COMMAND devices_test)
+endif()
