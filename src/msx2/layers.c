@@ -3,7 +3,7 @@
 uint8_t layers_hidden_page;
 const LayerBox *layers_windows;
 const uint8_t *layers_clearance;
-uint8_t layers_margin;
+uint8_t layers_margin, layers_star_counts[2];
 
 static void unpack(uint8_t page, const uint8_t *packed) {
     VdpAddress start = {2 * page, 0, VDP_WRITE};
@@ -36,6 +36,7 @@ void layers_init(const LayerArt *art) {
     unpack(LAYERS_FOREGROUND_PAGE, art->foreground);
 
     slots_clear();
+    layers_star_counts[0] = layers_star_counts[1] = 0;
     layers_box = screen;
     layers_aim_at_box();
     for (uint8_t page = 0; page < 2; page++) {

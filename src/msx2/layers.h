@@ -41,8 +41,8 @@ typedef struct {
     uint16_t palette[16];
     const uint8_t *sheet, *foreground; /* packed */
     const LayerBox *windows;           /* row by row; a window's empty boxes come last */
-    const uint8_t
-        *clearance; /* per fine cell: the largest square that can start at any even x in it and be clear */
+    /* For each fine cell, the side of the largest square that is clear from any even x in it. */
+    const uint8_t *clearance;
     uint8_t margin; /* pixels of colour 0 around each image in page 2 */
 } LayerArt;
 

@@ -63,6 +63,7 @@ static void write_corner(uint8_t *byte) {
     *byte = y;
 }
 
+/* One look at the map, whose rows are 64 cells of 4x4 pixels, clears most rectangles. */
 static void mend_foreground(void) {
     uint16_t row = (uint8_t)(layers_command.y & (uint8_t)-LAYERS_FINE_CELL);
     uint8_t column = LOW(layers_command.x) >> 2;
@@ -138,7 +139,7 @@ static void update_object(void) {
         repaint_any();
     } else if (read_slot(slot)) {
         change_image();
-    } else if (HIGH(image)) {
+    } else if (HIGH(image)) { /* no image lies in the BIOS's first 256 bytes */
         read_image(&image->width);
         if (x != old_x || y != old_y) {
             move();

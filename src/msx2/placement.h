@@ -19,6 +19,9 @@ extern const LayerBox *layers_windows;
 extern const uint8_t *layers_clearance;
 extern uint8_t layers_margin;
 
+/* How many stars each page holds. New art wipes them. */
+extern uint8_t layers_star_counts[2];
+
 /* The next command, which keeps its rectangle after it has run. */
 extern VdpCommand layers_command;
 

@@ -1,7 +1,6 @@
 #include "stars.h"
 
-#include "layers.h"
-#include "vdp.h"
+#include "placement.h"
 
 #include <string.h>
 
@@ -14,14 +13,13 @@ typedef struct {
 
 /* Each page's list grows downwards, so that it is undone in reverse: two stars may share a byte. */
 static Covered lists[2][STARS_MAX];
-static uint8_t list_lengths[2];
 
 static Covered covered, *list_start;
 static uint8_t drawn, color, pixel_mask;
 
 void stars_erase(void) {
-    uint8_t left = list_lengths[layers_hidden_page];
-    list_lengths[layers_hidden_page] = 0;
+    uint8_t left = layers_star_counts[layers_hidden_page];
+    layers_star_counts[layers_hidden_page] = 0;
     for (const Covered *next = &lists[layers_hidden_page][STARS_MAX - left]; left; left--, next++) {
         vdp_seek(&next->address);
         vdp_data_port = next->byte;
@@ -74,5 +72,5 @@ void stars_draw(const Star *stars, uint8_t count) {
     for (; count; count--) {
         draw_star(stars++);
     }
-    list_lengths[layers_hidden_page] = drawn;
+    layers_star_counts[layers_hidden_page] = drawn;
 }
