@@ -3,8 +3,12 @@
 # package is used.
 load common
 
+is_sanitized() {
+    grep -q __asan_init "$BUILD/goldframe"
+}
+
 setup_file() {
-    if grep -q __asan_init "$BUILD/goldframe"; then skip "it makes a build of its own, with no sanitizer"; fi
+    if is_sanitized; then return 0; fi
     # Not in bats's folder, which an ordinary user cannot enter when root runs the tests.
     WORK=$(mktemp -d)
     export WORK FETCHED="$WORK/my game" ROOT=$WORK/root
@@ -32,6 +36,7 @@ teardown_file() {
 }
 
 setup() {
+    if is_sanitized; then skip "it makes a build of its own, with no sanitizer"; fi
     cd "$(mktemp -d -p "$WORK")" || return
     PATH=${PATH//"$BUILD:"/}
 }
@@ -158,6 +163,13 @@ END
     says "budget exceeded"
     says "1 FAILED TEST"
     [ ! -e golden ]
+}
+
+@test "the package: a C++ program links the library" {
+    use_package
+    echo 'int main() { gf_image_free(gf_image_new(1, 1)); }' >main.cpp
+    c++ -Wall -Wextra -Werror -include goldframe/goldframe.h -I "$ROOT/usr/include" main.cpp -L "$ROOT/usr/lib" -lgoldframe
+    LD_LIBRARY_PATH=$ROOT/usr/lib ./a.out
 }
 
 @test "the harness configures with neither SDL2 nor cmocka" {

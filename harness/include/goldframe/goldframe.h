@@ -1,6 +1,10 @@
 /* libgoldframe: tests and profiles of console ROMs, from C. docs/c.md has an example. */
 #pragma once
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #include "checks.h"
 #include "error.h"
 #include "golden.h"
@@ -11,3 +15,7 @@
 #include "render.h"
 #include "scroll.h"
 #include "size.h"
+
+#ifdef __cplusplus
+}
+#endif
