@@ -1,10 +1,12 @@
-/* Symbol files that are text. ELF and DWARF are tested on built ROMs, in symbols.bats and marked_test.lua. */
+/* Symbol files that are text, and damaged ones. Sound ELF files are in symbols.bats and marked_test.lua. */
 #include <stdio.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "made_up_rom.h"
+#include "profile/footprint.h"
 #include "support.h"
 
 static GfSymbols *symbols;
@@ -183,6 +185,32 @@ UNIT(damaged_files_give_ranges_that_hold_their_addresses) {
     }
 }
 
+UNIT(a_damaged_elf_is_refused_or_read_safely) {
+    size_t size;
+    GfRom *rom = gf_rom_load(GF_ROM_DIR "/marked_gba.gba", NULL, &last_error);
+    GF_AUTO uint8_t *elf = gf_read_file(GF_ROM_DIR "/marked_gba.elf", GF_MIB, &size, &last_error);
+    assert_ok(rom && elf);
+    uint64_t seed = 1;
+    int refused = 0, resolved = 0;
+    for (int round = 0; round < 1500; round++) {
+        GF_AUTO uint8_t *bytes = gf_memdup(elf, size);
+        for (int i = 0; i < 12; i++)
+            bytes[gf_random_below(&seed, (int)size)] = (uint8_t)gf_random(&seed);
+        GfSymbols *damaged = gf_symbols_parse(rom, "game.elf", bytes, size, &last_error);
+        refused += !damaged;
+        if (!damaged)
+            continue;
+        resolved += gf_symbols_resolve(damaged, "enemies[3].score.points[2]", &(uint32_t){0}, &last_error);
+        gf_symbols_inlined_into(damaged, "count_tick");
+        gf_symbols_line_at(damaged,
+                           rom->console->areas->start + (uint32_t)gf_random_below(&seed, (int)rom->size));
+        gf_footprints_free(gf_footprints(damaged));
+        gf_symbols_free(damaged);
+    }
+    assert_true(refused > 0 && resolved > 0);
+    gf_rom_free(rom);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nm_listings_give_source_names),
@@ -193,6 +221,7 @@ int main(void) {
         cmocka_unit_test(a_file_with_no_symbols_is_refused),
         cmocka_unit_test(each_of_50000_symbols_is_found_by_name_and_by_address),
         cmocka_unit_test(damaged_files_give_ranges_that_hold_their_addresses),
+        cmocka_unit_test(a_damaged_elf_is_refused_or_read_safely),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     gf_symbols_free(symbols);

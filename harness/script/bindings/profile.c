@@ -8,6 +8,7 @@
 #include "script/limit.h"
 
 #define PROFILE "profile"
+enum { PROFILE_KILOBYTES = 160 };
 
 static const GfProfile *profile_at(lua_State *lua) {
     if (!luaL_testudata(lua, 1, PROFILE))
@@ -48,6 +49,8 @@ static int profile(lua_State *lua) {
         lua_getfield(lua, 3, "video");
         desc.video = lua_toboolean(lua, -1);
     }
+    /* The collector cannot see what a profile holds, and would let thousands pile up. */
+    lua_gc(lua, LUA_GCSTEP, PROFILE_KILOBYTES);
     GfProfile **made = lua_newuserdatauv(lua, sizeof *made, 1);
     GfError error;
     *made = gf_profile_begin(machine, &desc, &error);
@@ -114,10 +117,10 @@ static int golden(lua_State *lua) {
     GfCycleTolerance tolerance = {0};
     bool is_given = gf_lua_options(lua, 3, (const char *const[]){"tolerance", NULL}) &&
                     lua_getfield(lua, 3, "tolerance") != LUA_TNIL;
-    if (is_given && lua_isinteger(lua, -1))
-        tolerance.cycles = gf_lua_integer(lua, -1, 0, INT32_MAX);
+    if (is_given && lua_isinteger(lua, -1) && lua_tointeger(lua, -1) >= 0)
+        tolerance.cycles = (int)GF_MIN(lua_tointeger(lua, -1), INT32_MAX);
     else if (is_given && !gf_parse_percent(luaL_tolstring(lua, -1, NULL), &tolerance.percent))
-        return luaL_error(lua, "tolerance takes a whole number of cycles, or a share such as \"5%%\"");
+        return luaL_error(lua, "tolerance takes a number of cycles from 0 up, or a share such as \"5%%\"");
     GfChecks *checks = gf_lua_checks(lua);
     GfError error;
     if (gf_cycle_golden(checks, measured, name, is_given ? &tolerance : NULL, &error))
