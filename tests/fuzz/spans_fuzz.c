@@ -1,0 +1,45 @@
+/* Replay files and --input, on every console. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "console/input.h"
+#include "fuzz.h"
+
+static bool same_spans(const GfSpan *a, const GfSpan *b) {
+    return arrlen(a) == arrlen(b) && (!arrlen(a) || memcmp(a, b, arrlenu(a) * sizeof *a) == 0);
+}
+
+static void check_flat_list(const GfSpan *spans, const GfSpan *flat) {
+    for (ptrdiff_t i = 0; i < arrlen(flat); i++)
+        HOLDS(flat[i].first <= flat[i].last && (i == 0 || flat[i - 1].last < flat[i].first));
+    for (ptrdiff_t i = 0; i < arrlen(spans); i++) {
+        int last;
+        GfInput held = gf_spans_at(flat, spans[i].last, &last);
+        HOLDS(last >= spans[i].last && gf_input_equal(gf_input_with(held, spans[i].input), held));
+    }
+}
+
+static void check_round_trip(const GfConsole *console, const GfSpan *flat) {
+    GF_AUTO char *text = gf_spans_format(console, flat);
+    GfSpan *again = NULL;
+    HOLDS(gf_spans_parse(console, text, "written", &again, &(GfError){0}) && same_spans(flat, again));
+    arrfree(again);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    GF_AUTO char *text = gf_allocated(strndup((const char *)data, size));
+    for (const GfConsole *const *console = gf_consoles; *console; console++) {
+        GfSpan *spans = NULL;
+        GfError error = {0};
+        if (gf_spans_parse(*console, text, "replay", &spans, &error)) {
+            GfSpan *flat = gf_spans_flatten(spans);
+            check_flat_list(spans, flat);
+            check_round_trip(*console, flat);
+            arrfree(flat);
+        } else {
+            HOLDS(strncmp(error.message, "replay:", strlen("replay:")) == 0);
+        }
+        arrfree(spans);
+    }
+    return 0;
+}
