@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/process.h"
 #include "base/text.h"
 
 #define DRAFT_PREFIX ".goldframe-"
@@ -95,7 +96,7 @@ bool gf_is_stale_draft(const char *path) {
         return false;
     char *end;
     long writer = strtol(name + strlen(DRAFT_PREFIX), &end, 10);
-    return strcmp(end, ".tmp") == 0 && writer > 0 && kill((pid_t)writer, 0) != 0 && errno == ESRCH;
+    return strcmp(end, ".tmp") == 0 && gf_has_ended((pid_t)writer);
 }
 
 bool gf_is_file(const char *path) {
@@ -117,16 +118,6 @@ bool gf_make_folders(const char *path, GfError *error) {
     if (mkdir(path, 0777) == 0 || (errno == EEXIST && gf_is_folder(path)))
         return true;
     return gf_error(error, "cannot make the folder %s: %s", path, strerror(errno));
-}
-
-char *gf_make_temp_folder(GfError *error) {
-    const char *root = getenv("TMPDIR");
-    char *path = gf_path_join(root && *root ? root : P_tmpdir, "goldframe-XXXXXX");
-    if (mkdtemp(path))
-        return path;
-    gf_error(error, "cannot make the temporary folder %s: %s; check TMPDIR", path, strerror(errno));
-    free(path);
-    return NULL;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) {

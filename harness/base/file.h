@@ -22,6 +22,8 @@ bool gf_is_folder(const char *path);
 bool gf_make_folders(const char *path, GfError *error);
 /* A new private folder under $TMPDIR. */
 char *gf_make_temp_folder(GfError *error);
+/* Removes those whose process has ended without doing so. Making one does this too. */
+void gf_remove_abandoned_folders(void);
 /* Removes a file, or a folder and all in it. Follows no link. */
 void gf_remove_tree(const char *path);
 /* Every file below a folder, sorted, as an stb_ds array for gf_free_paths. Hidden folders are passed over. */

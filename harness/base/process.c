@@ -12,11 +12,16 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/watchdog.h"
 
 void gf_die_with_parent(pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(GF_CANNOT_RUN);
+}
+
+bool gf_has_ended(pid_t process) {
+    return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
 }
 
 bool gf_child_start(GfChild *child, GfChildMain child_main, void *user, GfError *error) {
@@ -30,7 +35,8 @@ bool gf_child_start(GfChild *child, GfChildMain child_main, void *user, GfError 
         /* A handler of the parent's, such as cmocka's, would run the rest of the parent's job in here. */
         static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGINT, SIGTERM, SIGHUP};
         for (size_t i = 0; i < GF_COUNT(faults); i++)
-            signal(faults[i], SIG_DFL);
+            if (signal(faults[i], SIG_DFL) == SIG_IGN && faults[i] == SIGHUP)
+                signal(SIGHUP, SIG_IGN); /* under nohup */
         close(ends[0]);
         child_main(ends[1], user);
         fflush(NULL);
@@ -52,6 +58,10 @@ bool gf_child_finish(GfChild *child, GfError *error) {
     int status = 0;
     TEMP_FAILURE_RETRY(waitpid(child->pid, &status, 0));
     *child = (GfChild){0, -1};
+    if (WIFSIGNALED(status) && WTERMSIG(status) == GF_WATCHDOG_SIGNAL)
+        return gf_error(
+            error, "the emulator hung: no frame ended for %d s; if it is only slow, set " GF_HANG_VARIABLE,
+            gf_hang_seconds());
     if (WIFSIGNALED(status))
         return gf_error(error, "the emulator's process crashed: %s", strsignal(WTERMSIG(status)));
     if (WEXITSTATUS(status) != 0)

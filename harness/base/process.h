@@ -27,6 +27,7 @@ json_t *gf_receive(int socket);
 
 /* Call first after a fork: the kernel then kills this process when `parent` ends. */
 void gf_die_with_parent(pid_t parent);
+bool gf_has_ended(pid_t process);
 
 /* The CPUs that this process may use. */
 int gf_cpu_count(void);

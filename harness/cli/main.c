@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "cli/guard.h"
 #include "cli/options.h"
 
 static const GfCommand *find_command(const char *name, GfError *error) {
@@ -42,7 +43,10 @@ static bool run(int argc, char **argv, GfError *error) {
         return true;
     }
     GfInvocation call;
-    return gf_options_parse(command, argc, argv, &call, error) && command->run(&call, error);
+    if (!gf_options_parse(command, argc, argv, &call, error))
+        return false;
+    return command->runs_rom && !command->guards_itself ? gf_run_guarded(command, &call, error)
+                                                        : command->run(&call, error);
 }
 
 int main(int argc, char **argv) {

@@ -1,6 +1,7 @@
 /* The emulator's events: asking for them, keeping the log, and handing them to listeners. */
 #include <string.h>
 
+#include "base/watchdog.h"
 #include "machine/state.h"
 
 enum { LOG_LINES = 10000, LOG_LINE_BYTES = 1024 };
@@ -45,6 +46,7 @@ void gf_machine_take_events(void *user, const GfEvent *events, size_t count) {
             take_notice(machine, &events[i]);
     for (ptrdiff_t i = 0; i < arrlen(machine->listeners); i++)
         machine->listeners[i].sink(machine->listeners[i].user, events, count);
+    gf_watchdog_feed();
     if (machine->beat)
         machine->beat(machine->beat_user);
 }

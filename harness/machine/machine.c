@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/watchdog.h"
 #include "machine/state.h"
 
 #define BATTERY_LIMIT (4 * GF_MIB)
@@ -80,7 +81,9 @@ bool gf_machine_power_on(GfMachine *machine, GfError *error) {
     machine->frame = 0;
     machine->crashed = false;
     machine->journal.actions_done = 0;
+    gf_watchdog_start();
     machine->emulator = machine->adapter->open(&machine->desc, error);
+    gf_watchdog_stop();
     if (!machine->emulator)
         return false;
     machine->info.emulator = machine->emulator->name;

@@ -1,5 +1,6 @@
 /* Running frames: their input, the journal and the hooks. */
 #include "base/text.h"
+#include "base/watchdog.h"
 #include "machine/state.h"
 
 /* Long enough to hide an emulator's cost for each call, and short enough for a watchdog. */
@@ -65,7 +66,9 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
 
     GfEmulator *emulator = machine->emulator;
     bool seen = hooked || (draw && last == goal);
+    gf_watchdog_start();
     int ran = emulator->ops->run(emulator, &machine->playing, last - machine->frame, seen, error);
+    gf_watchdog_stop();
     if (ran == 0)
         return false;
     machine->frame += ran;

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/watchdog.h"
 #include "check/golden_paths.h"
 
 /* From a folder's key to the position of what has it. */
@@ -85,7 +86,7 @@ static void add_file_job(GfPlan *plan, const GfTestFile *file, const char *statu
 static void add_jobs(GfPlan *plan, GfTestFile *file) {
     const GfRunDesc *desc = plan->desc;
     GfError error;
-    file->script = gf_script_load(file->path, desc->timeout ? desc->timeout : GF_STALL_SECONDS, &error);
+    file->script = gf_script_load(file->path, desc->timeout ? desc->timeout : gf_hang_seconds(), &error);
     const GfScriptPlan *declared = file->script ? gf_script_plan(file->script) : NULL;
     if (declared && declared->skip_reason) {
         if (!desc->filter)

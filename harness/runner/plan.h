@@ -6,7 +6,7 @@
 
 /* A test has hung when no frame ends for the first of these, or it lasts for the second. A timeout replaces
  * both. */
-enum { GF_STALL_SECONDS = 20, GF_TEST_SECONDS = 300 };
+enum { GF_TEST_SECONDS = 300 };
 
 typedef struct {
     char *path;

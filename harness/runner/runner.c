@@ -1,9 +1,9 @@
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/interrupts.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -67,11 +67,9 @@ static bool play(GfPlan *plan, GfError *error) {
         return false;
     GfProgress *progress = gf_progress_begin(arrlenu(plan->jobs));
     int interrupt = gf_schedule(plan, seconds, progress);
-    if (interrupt) {
-        fflush(stdout);
-        fputs("\ngoldframe: interrupted\n", stderr);
-        raise(interrupt);
-    }
+    gf_remove_abandoned_folders();
+    if (interrupt)
+        gf_end_by_interrupt(interrupt);
     bool passed = report(plan, progress, gf_seconds() - started, error);
     close(lock);
     return passed;

@@ -5,12 +5,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/interrupts.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "base/watchdog.h"
 #include "runner/worker.h"
 
-enum { GRACE_SECONDS = 2, WATCH_MILLISECONDS = 200 };
+enum { GRACE_SECONDS = 2, WATCH_MILLISECONDS = 200, LONGEST_STEP_SECONDS = 1 };
 
 typedef struct {
     GfJob *job;
@@ -43,13 +45,15 @@ typedef struct {
     Place *places;
     GfSlot *slots;
     int slot_count;
+    double clock, clock_read;
 } Scheduler;
 
-static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-static volatile sig_atomic_t interrupted;
-
-static void on_interrupt(int number) {
-    interrupted = number;
+/* Seconds of running. A long gap between two looks is Ctrl-Z, in which no test could get on either. */
+static double read_clock(Scheduler *scheduler) {
+    double now = gf_seconds();
+    scheduler->clock += GF_MIN(now - scheduler->clock_read, LONGEST_STEP_SECONDS);
+    scheduler->clock_read = now;
+    return scheduler->clock;
 }
 
 static int shortest_first(const void *a, const void *b) {
@@ -90,7 +94,7 @@ static void make_groups(Scheduler *scheduler, const double *seconds) {
 
 static void conclude(Scheduler *scheduler, GfJob *job, json_t *outcome) {
     gf_job_conclude(scheduler->plan->desc, job, outcome);
-    if (!interrupted)
+    if (!gf_interrupt())
         gf_progress_test(scheduler->progress, job->result);
 }
 
@@ -123,7 +127,7 @@ static void finish(Scheduler *scheduler, Place *place, json_t *outcome) {
         json_object_update_new(outcome, hang);
     }
     if (place->job) {
-        json_object_set_new(outcome, "seconds", json_real(gf_seconds() - place->started));
+        json_object_set_new(outcome, "seconds", json_real(read_clock(scheduler) - place->started));
         conclude(scheduler, place->job, outcome);
     } else if (outcome) {
         conclude_waiting(scheduler, group, outcome);
@@ -173,7 +177,8 @@ static Group *next_group(const Scheduler *scheduler) {
 
 static void start(Scheduler *scheduler, int slot, Group *group) {
     Place *place = &scheduler->places[slot];
-    *place = (Place){.group = group, .started = gf_seconds(), .last_beat = gf_seconds()};
+    double now = read_clock(scheduler);
+    *place = (Place){.group = group, .started = now, .last_beat = now};
     scheduler->slots[slot].pid = scheduler->slots[slot].frame = 0;
     group->running++;
     if (group->state == READY) {
@@ -195,7 +200,7 @@ static void start(Scheduler *scheduler, int slot, Group *group) {
 static void watch(Scheduler *scheduler, int index) {
     Place *place = &scheduler->places[index];
     const GfSlot *slot = &scheduler->slots[index];
-    double now = gf_seconds();
+    double now = read_clock(scheduler);
     pid_t pid = slot->pid;
     if (slot->beats != place->beats) {
         place->beats = slot->beats;
@@ -211,21 +216,22 @@ static void watch(Scheduler *scheduler, int index) {
     int timeout =
         place->job && place->job->test->timeout ? place->job->test->timeout : scheduler->plan->desc->timeout;
     int longest = timeout ? timeout : GF_TEST_SECONDS;
-    bool stalled = !timeout && now - place->last_beat > GF_STALL_SECONDS;
-    if (!interrupted && !stalled && now - place->started <= longest)
+    bool stalled = !timeout && now - place->last_beat > gf_hang_seconds();
+    if (!gf_interrupt() && !stalled && now - place->started <= longest)
         return;
     snprintf(place->reason, sizeof place->reason,
              "the %s timed out: %s %d s, at frame %s; if it needs longer, give --timeout",
              place->job ? "test" : "setup", stalled ? "no frame ended for" : "it ran for",
-             stalled ? GF_STALL_SECONDS : longest, GF_GROUPED(slot->frame));
+             stalled ? gf_hang_seconds() : longest, GF_GROUPED(slot->frame));
     place->stopped = now;
-    kill(pid, interrupted ? SIGTERM : GF_SCRIPT_STOP_SIGNAL);
+    kill(pid, gf_interrupt() ? SIGTERM : GF_SCRIPT_STOP_SIGNAL);
 }
 
 /* Starts what can start, and handles what comes next. False when nothing is left. */
 static bool step(Scheduler *scheduler) {
     for (int slot = 0; slot < scheduler->slot_count; slot++) {
-        for (Group *group; !interrupted && !scheduler->places[slot].group && (group = next_group(scheduler));)
+        for (Group *group;
+             !gf_interrupt() && !scheduler->places[slot].group && (group = next_group(scheduler));)
             start(scheduler, slot, group);
         watch(scheduler, slot);
     }
@@ -235,7 +241,7 @@ static bool step(Scheduler *scheduler) {
         if (group->running) {
             arrput(waits, ((struct pollfd){.fd = group->worker.socket, .events = POLLIN}));
             arrput(heard, group);
-        } else if (group->worker.pid > 0 && (interrupted || !arrlen(group->waiting))) {
+        } else if (group->worker.pid > 0 && (gf_interrupt() || !arrlen(group->waiting))) {
             gf_child_finish(&group->worker, &(GfError){0});
             group->state = ENDED;
         }
@@ -259,21 +265,15 @@ int gf_schedule(GfPlan *plan, const double *seconds, GfProgress *progress) {
     scheduler.places = gf_alloc((size_t)scheduler.slot_count, sizeof(Place));
     make_groups(&scheduler, seconds);
 
-    struct sigaction before[GF_COUNT(interrupts)];
-    for (size_t i = 0; i < GF_COUNT(interrupts); i++) {
-        sigaction(interrupts[i], NULL, &before[i]);
-        if (before[i].sa_handler != SIG_IGN)
-            signal(interrupts[i], on_interrupt);
-    }
+    gf_interrupts_catch();
     while (step(&scheduler))
         continue;
-    for (size_t i = 0; i < GF_COUNT(interrupts); i++)
-        sigaction(interrupts[i], &before[i], NULL);
+    int interrupt = gf_interrupts_release();
 
     for (ptrdiff_t i = 0; i < arrlen(scheduler.groups); i++)
         arrfree(scheduler.groups[i].waiting);
     arrfree(scheduler.groups);
     free(scheduler.places);
     munmap(shared, shared_size);
-    return interrupted;
+    return interrupt;
 }

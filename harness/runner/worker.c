@@ -129,6 +129,9 @@ static json_t *outcome_of_copy(Copy *copy, GfSlot *slot) {
 static void serve(const GfWorkerDesc *worker, GfMachine *machine, int socket) {
     Copy *copies = NULL;
     struct pollfd *waits = NULL;
+    /* As with Ctrl-C. Only a copy that this process has waited for is known to be gone. */
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
     for (bool wanted = true; wanted;) {
         size_t count = arrlenu(copies);
         arrsetlen(waits, count + 1);

@@ -68,13 +68,16 @@ bool gf_lua_call(lua_State *lua, int arguments, int results, GfError *error) {
     int handler = lua_gettop(lua) - arguments;
     lua_pushcfunction(lua, describe_error);
     lua_insert(lua, handler);
-    bool returned = lua_pcall(lua, arguments, results, handler) == LUA_OK;
+    int status = lua_pcall(lua, arguments, results, handler);
     lua_remove(lua, handler);
-    if (!returned) {
+    if (status == LUA_OK)
+        return true;
+    if (status == LUA_ERRMEM)
+        gf_lua_out_of_memory(lua, error);
+    else
         gf_fail(error, "%s", lua_tostring(lua, -1));
-        lua_pop(lua, 1);
-    }
-    return returned;
+    lua_pop(lua, 1);
+    return false;
 }
 
 int gf_lua_raise(lua_State *lua, const GfError *error) {

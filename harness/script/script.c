@@ -64,8 +64,7 @@ GfScript *gf_script_load(const char *path, int seconds, GfError *error) {
     GfScript *script = gf_alloc(1, sizeof *script);
     script->path = gf_strdup(path);
     script->folder = gf_path_folder(path);
-    script->lua = gf_allocated(luaL_newstate());
-    *(GfScript **)lua_getextraspace(script->lua) = script;
+    script->lua = gf_lua_new_state(script);
     gf_lua_open_environment(script->lua);
     if (run_top_level(script, seconds, error))
         return script;

@@ -15,6 +15,7 @@ typedef struct {
 
 struct GfScript {
     lua_State *lua;
+    size_t heap_size;
     char *path, *folder;
     GfScriptPlan plan;
     int *shared_setups; /* those that come before every `rom` */
@@ -44,3 +45,8 @@ bool gf_lua_load_file(lua_State *lua, const char *path, GfError *error);
 void gf_lua_locate(lua_State *lua);
 /* The function that `assert_fails` is, so that it can be found on the stack. */
 int gf_lua_assert_fails(lua_State *lua);
+
+/* heap.c */
+lua_State *gf_lua_new_state(GfScript *script);
+/* Lua cannot say at which line this happened. */
+bool gf_lua_out_of_memory(lua_State *lua, GfError *error);

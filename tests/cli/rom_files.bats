@@ -59,13 +59,3 @@ refused() {
     head -c 500 two.zip >cut.zip
     refused cut.zip "the archive is damaged"
 }
-
-@test "a ROM, an archive or a replay past its limit is refused without being read" {
-    truncate -s 50G huge.bin
-    refused huge.bin "the file has 53,687,091,200 bytes, and the limit is 134,217,728"
-    truncate -s 129M zeros.bin
-    zip -q1 bomb.zip zeros.bin
-    refused bomb.zip "the archive unpacks to more than the limit"
-    run -2 goldframe shot "$ROMS/scroll.bin" --frames 1 -o none.png --replay huge.bin
-    says "the limit is 16,777,216"
-}

@@ -2,8 +2,10 @@
 
 #include <libretro.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { PITCH = 256 };
 
@@ -86,7 +88,17 @@ static void draw(void) {
     memset(rows, 0, sizeof rows);
 }
 
+static void fail_on_demand(void) {
+    if (input(1, RETRO_DEVICE_JOYPAD, 0, RETRO_DEVICE_ID_JOYPAD_L))
+        abort();
+    while (input(1, RETRO_DEVICE_JOYPAD, 0, RETRO_DEVICE_ID_JOYPAD_R))
+        pause();
+    if (input(1, RETRO_DEVICE_JOYPAD, 0, RETRO_DEVICE_ID_JOYPAD_X))
+        _exit(0);
+}
+
 void retro_run(void) {
+    fail_on_demand();
     printf("chatter in frame %u\n", ++ram.frames);
     ram.seconds = (uint32_t)time(NULL);
     ram.pads[0] = (uint16_t)input(0, RETRO_DEVICE_JOYPAD, 0, RETRO_DEVICE_ID_JOYPAD_MASK);

@@ -18,5 +18,7 @@ typedef struct {
 
 /* It gives a picture of one colour on odd frames, one pixel wider each time, and repeats it on even ones. */
 enum { ODD_FIRST_WIDTH = 8, ODD_HEIGHT = 3, ODD_SAMPLES = 100, ODD_RATE = 6000, ODD_BATTERY = 16 };
+/* While the second pad holds L it aborts, with R it hangs, and with X it exits as if all were well. */
+
 /* Its memory map has the battery's RAM here, on every second address, and then again and again. */
 enum { ODD_MAPPED = 0x8000 };

@@ -1,0 +1,61 @@
+#include "base/watchdog.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/text.h"
+
+enum { DEFAULT_HANG_SECONDS = 20 };
+
+static bool enabled, has_timer;
+static timer_t timer;
+static int most_ticks;
+static volatile sig_atomic_t ticks;
+
+int gf_hang_seconds(void) {
+    const char *text = getenv(GF_HANG_VARIABLE);
+    int64_t seconds;
+    return text && gf_parse_integer(text, 1, INT32_MAX, &seconds) ? (int)seconds : DEFAULT_HANG_SECONDS;
+}
+
+/* Seconds are counted and not measured, so that all the time that Ctrl-Z holds a process is one of them. */
+static void on_tick(int number) {
+    if (++ticks < most_ticks)
+        return;
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void forget_timer(void) {
+    has_timer = false;
+}
+
+void gf_watchdog_enable(void) {
+    enabled = true;
+    most_ticks = gf_hang_seconds();
+    signal(GF_WATCHDOG_SIGNAL, on_tick);
+    /* A fork inherits no timer. */
+    pthread_atfork(NULL, NULL, forget_timer);
+}
+
+static void tick_every(time_t seconds) {
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = GF_WATCHDOG_SIGNAL};
+    if (enabled && !has_timer)
+        has_timer = timer_create(CLOCK_MONOTONIC, &event, &timer) == 0;
+    if (has_timer)
+        timer_settime(timer, 0, &(struct itimerspec){{.tv_sec = seconds}, {.tv_sec = seconds}}, NULL);
+}
+
+void gf_watchdog_start(void) {
+    gf_watchdog_feed();
+    tick_every(1);
+}
+
+void gf_watchdog_stop(void) {
+    tick_every(0);
+}
+
+void gf_watchdog_feed(void) {
+    ticks = 0;
+}

@@ -1,0 +1,19 @@
+/* Ends a process whose emulator has hung. It costs nothing until it is enabled, and then serves forks too. */
+#pragma once
+
+#include <signal.h>
+
+/* What the process dies of. gf_child_finish puts it into words. */
+enum { GF_WATCHDOG_SIGNAL = SIGVTALRM };
+
+#define GF_HANG_VARIABLE "GOLDFRAME_HANG_SECONDS"
+
+/* How long an emulator may give no sign of life: 20 seconds, unless that variable holds another number. */
+int gf_hang_seconds(void);
+
+void gf_watchdog_enable(void);
+/* A call of the emulator lies between these two. Time spent anywhere else never counts. */
+void gf_watchdog_start(void);
+void gf_watchdog_stop(void);
+/* A sign of life from within a long call. */
+void gf_watchdog_feed(void);
