@@ -30,8 +30,8 @@ typedef struct {
     const char *arguments; /* "ROM", "[PATH...]" */
     const char *summary;
     int least_arguments, most_arguments; /* -1 for any number */
-    bool runs_rom;      /* takes --input, --replay, --symbols, --emulator, --core, --region, ... */
-    bool guards_itself; /* every emulator runs in a worker that the command watches */
+    bool runs_rom;     /* takes --input, --replay, --symbols, --emulator, --core, --region, ... */
+    bool is_unguarded; /* see guard.h: it watches its own workers, or becomes another program */
     const GfOption *options;
     /* On false, the error's status is the exit status, and its message is printed unless it is empty. */
     bool (*run)(const GfInvocation *call, GfError *error);

@@ -45,8 +45,8 @@ static bool run(int argc, char **argv, GfError *error) {
     GfInvocation call;
     if (!gf_options_parse(command, argc, argv, &call, error))
         return false;
-    return command->runs_rom && !command->guards_itself ? gf_run_guarded(command, &call, error)
-                                                        : command->run(&call, error);
+    return command->runs_rom && !command->is_unguarded ? gf_run_guarded(command, &call, error)
+                                                       : command->run(&call, error);
 }
 
 int main(int argc, char **argv) {

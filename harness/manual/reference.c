@@ -17,6 +17,7 @@ static const Row statuses[] = {
 
 static const Row variables[] = {
     {"GOLDFRAME_CORES", "folders, with colons between, to search first for libretro cores"},
+    {"GOLDFRAME_HANG_SECONDS", "how long an emulator may end no frame before it has hung (default 20)"},
     {"GITHUB_ACTIONS", "if true, failures are also printed as annotations"},
     {"GITHUB_STEP_SUMMARY", "a file that gets a summary of the run"},
     {"NO_COLOR", "if set, nothing is printed in colour"},

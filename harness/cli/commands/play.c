@@ -68,6 +68,7 @@ const GfCommand gf_command_play = {
     .least_arguments = 1,
     .most_arguments = 1,
     .runs_rom = true,
+    .is_unguarded = true,
     .options = options,
     .run = run,
 };

@@ -60,7 +60,7 @@ const GfCommand gf_command_test = {
     .summary = "run the *_test.lua files in the paths, or below this folder",
     .most_arguments = -1,
     .runs_rom = true,
-    .guards_itself = true,
+    .is_unguarded = true,
     .options = options,
     .run = run,
 };
