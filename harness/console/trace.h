@@ -78,7 +78,12 @@ typedef struct {
 
 typedef void (*GfEventSink)(void *user, const GfEvent *events, size_t count);
 
-enum { GF_TRACE_FLOW = 1, GF_TRACE_LOAD = 2, GF_TRACE_VIDEO = 4 };
+enum {
+    GF_TRACE_FLOW = 1,
+    GF_TRACE_LOAD = 2,
+    GF_TRACE_VIDEO = 4,
+    GF_TRACE_NO_INNER_JUMPS = 8 /* with FLOW: a slow tap may leave out the jumps that stay in a function */
+};
 
 typedef struct {
     unsigned wants; /* GF_TRACE_ flags; 0 turns tracing off. Interrupts come with FLOW and with LOAD. */

@@ -18,6 +18,8 @@ typedef struct {
     size_t battery_size;
     GfEventSink sink; /* gets each frame's events before `run` returns */
     void *user;
+    /* Whether a jump stays inside a function. It gets `user` too, and may be NULL. */
+    bool (*is_inner_jump)(void *user, uint32_t from, uint32_t to);
 } GfEmulatorDesc;
 
 typedef void (*GfSoundSink)(void *user, const int16_t *stereo, size_t frames);

@@ -51,6 +51,11 @@ void gf_machine_take_events(void *user, const GfEvent *events, size_t count) {
         machine->beat(machine->beat_user);
 }
 
+bool gf_machine_is_inner_jump(void *user, uint32_t from, uint32_t to) {
+    const GfSymbol *function = gf_symbols_function_at(gf_machine_symbols(user), from);
+    return function && to > function->address && to - function->address < function->size;
+}
+
 static void append(uint32_t **list, const uint32_t *addresses, size_t count) {
     for (size_t i = 0; i < count; i++)
         arrput(*list, addresses[i]);
@@ -87,16 +92,19 @@ bool gf_machine_arm_trace(GfMachine *machine, GfError *error) {
     /* A tap may keep to named functions only if everyone who wants that kind of event has named some. */
     unsigned wants = 0;
     uint32_t *functions = NULL, *idle = NULL;
-    bool all_flow = false, all_waits = false;
+    bool all_flow = false, all_waits = false, all_jumps = false;
     for (ptrdiff_t i = 0; i < arrlen(machine->listeners); i++) {
         const GfListener *listener = &machine->listeners[i];
         wants |= listener->wants;
         all_flow |= listener->wants & GF_TRACE_FLOW && !listener->functions;
-        all_waits |= listener->wants & GF_TRACE_LOAD && !listener->idle;
+        all_jumps |= listener->wants & GF_TRACE_FLOW && !(listener->wants & GF_TRACE_NO_INNER_JUMPS);
+ all_waits |= listener->wants & GF_TRACE_LOAD && !listener->idle;
         append(&functions, listener->functions, arrlenu(listener->functions));
         append(&idle, listener->idle, arrlenu(listener->idle));
     }
-    GfTraceRequest request = {wants, functions, all_flow ? 0 : arrlenu(functions), idle,
+    if (all_jumps)
+wants &= ~GF_TRACE_NO_INNER_JUMPS;
+GfTraceRequest request = {wants, functions, all_flow ? 0 : arrlenu(functions), idle,
                               all_waits ? 0 : arrlenu(idle)};
     bool armed = emulator->ops->trace(emulator, &request, error);
     arrfree(functions);

@@ -73,6 +73,7 @@ bool gf_machine_act(GfMachine *machine, GfAction action, GfError *error);
 
 /* events.c */
 void gf_machine_take_events(void *user, const GfEvent *events, size_t count);
+bool gf_machine_is_inner_jump(void *user, uint32_t from, uint32_t to);
 /* Tells the emulator what the listeners want, and which addresses to watch. */
 bool gf_machine_arm_trace(GfMachine *machine, GfError *error);
 bool gf_machine_arm_watches(GfMachine *machine, GfError *error);

@@ -49,13 +49,14 @@ static bool closes_tight_loop(const GfZ80Memory *memory, uint16_t address, const
     return at == address && gf_z80_is_conditional(jump);
 }
 
-bool gf_openmsx_discover(GfLink *link, const GfZ80Memory *memory, uint16_t start, bool with_jumps,
-                         GfError *error) {
+bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory, uint32_t start, GfError *error) {
+uint32_t bank = start - (uint16_t)start;
+bool spares_inner_jumps = wants & GF_TRACE_NO_INNER_JUMPS && desc->is_inner_jump;
     GF_AUTO bool *seen = gf_alloc(GF_MSX_ADDRESSES, sizeof *seen);
     uint16_t *open = NULL;
     uint32_t *sites = NULL;
     bool sent = true;
-    for (arrput(open, start); sent && arrlen(open);) {
+    for (arrput(open, (uint16_t)start); sent && arrlen(open);) {
         uint16_t address = arrpop(open);
         if (seen[address])
             continue;
@@ -68,7 +69,7 @@ bool gf_openmsx_discover(GfLink *link, const GfZ80Memory *memory, uint16_t start
         if (step.flow == GF_Z80_JUMP && gf_z80_holds_target(&step) &&
             (step.target ^ address) < SMALLEST_BANK) {
             arrput(open, step.target);
-            is_site = with_jumps && !closes_tight_loop(memory, address, &step);
+            is_site = wants & GF_TRACE_FLOW && !closes_tight_loop(memory, address, &step) && !(spares_inner_jumps && desc->is_inner_jump(desc->user, bank | address, bank | step.target));
         }
         GfWaitLoop loop;
         if (step.flow == GF_Z80_JUMP && gf_msx_find_wait_loop(memory, address, &loop)) {

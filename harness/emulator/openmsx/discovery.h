@@ -2,11 +2,12 @@
 #pragma once
 
 #include "console/msx/z80.h"
+#include "emulator/emulator.h"
 #include "emulator/openmsx/link.h"
 
 /* Gives the child the table by which it decodes an instruction that changes the flow. */
 bool gf_openmsx_send_opcodes(GfLink *link, GfError *error);
 /* Plants breakpoints on all that can be reached from `start` without a call, a return or a change of bank,
-   and reports the loops there that wait. Without `with_jumps`, only on what leads further or waits. */
-bool gf_openmsx_discover(GfLink *link, const GfZ80Memory *memory, uint16_t start, bool with_jumps,
-                         GfError *error);
+   and reports the loops there that wait. `start` has its bank. A jump gets one only if it leads further or
+   waits, or if `wants` asks for it. */
+bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory, uint32_t start, GfError *error);

@@ -26,7 +26,7 @@ proc discover {address located} {
     set key $located[get_bytes $address 24]
     if {[info exists ::known($key)]} return
     set ::known($key) 1
-    ask [binary format s $address]
+    ask [binary format i $located]
 }
 
 # After a halt the program counter has moved on, and only a saved state tells the two apart.

@@ -1,0 +1,76 @@
+#!/usr/bin/env bats
+# The MSX's emulators as the command uses them.
+load common
+
+# Sets `child` to the openMSX that the process has started.
+await_openmsx() {
+    for _ in $(seq 600); do
+        child=$(pgrep -P "$1" -x openmsx) && return
+        sleep 0.1
+    done
+    return 1
+}
+
+has_ended() {
+    [[ $(ps -o stat= -p "$1") != [^Z]* ]]
+}
+
+@test "openMSX dies with a killed goldframe, and leaves no file" {
+    mkdir home tmp
+    HOME=$PWD/home TMPDIR=$PWD/tmp goldframe shot "$ROMS/crash_msx.rom" --frames 90000000 -o never.png 3>&- &
+    parent=$!
+    await_openmsx $parent
+    kill -9 $parent
+    for _ in $(seq 600); do
+        has_ended "$child" && break
+        sleep 0.1
+    done
+    has_ended "$child"
+    [ -z "$(find home tmp -mindepth 1)" ]
+}
+
+@test "a user's own openMSX scripts do not reach a run, and a ROM's name stays text" {
+    mkdir -p home/.openMSX/share/scripts
+    echo exit >home/.openMSX/share/scripts/leave.tcl
+    goldframe shot "$ROMS/crash_msx.rom" --frames 250 -o plain.png
+    name="} [exit] \$x <é>.ROM"
+    cp "$ROMS/crash_msx.rom" "$name"
+    HOME=$PWD/home OPENMSX_USER_DATA=$PWD/home/.openMSX/share goldframe shot "$name" --frames 250 -o odd.png
+    cmp plain.png odd.png
+}
+
+@test "a missing openMSX says how to get it" {
+    run -2 env PATH=/nowhere "$BUILD/goldframe" shot "$ROMS/crash_msx.rom" --frames 1 -o shot.png
+    says "install Debian's openmsx and cbios"
+}
+
+@test "a disk boots on a machine that the user names" {
+    head -c 16384 "$ROMS/drive_msx.rom" >drive.rom
+    drive='<secondary slot="3"><WD2793 id="Drive"><connectionstyle>Philips</connectionstyle><drives>1</drives>'
+    drive+="<mem base=\"0x4000\" size=\"0x4000\"/><rom><filename>$PWD/drive.rom</filename></rom>"
+    drive+='</WD2793></secondary>'
+    sed "s|<primary slot=\"3\">|&$drive|; s|<filename>cbios|<filename>/usr/share/cbios/cbios|" \
+        /usr/share/openmsx/machines/C-BIOS_MSX2_JP.xml >"my machine.xml"
+    # A 720 KB disk's parameters, and at 0x1E: ld a, 42; ld (0xD000), a; jr $
+    printf '\xEB\xFE\x90GOLDFRAM\0\x02\x02\x01\0\x02\x70\0\xA0\x05\xF9\x03\0\x09\0\x02\0\0\0' >game.dsk
+    printf '\x3E\x2A\x32\0\xD0\x18\xFE' >>game.dsk
+    truncate -s 720K game.dsk
+    cat >disk_test.lua <<'LUA'
+rom("game.dsk", { options = { machine = "my machine.xml" } })
+setup(function(m) m:run(10) end)
+test("boots", function(m) m:run_until(function() return m:u8(0xD000) == 42 end, 900) end)
+LUA
+    goldframe test disk_test.lua
+}
+
+@test "a profile of a MegaROM names the function of each bank" {
+    run -0 goldframe profile "$ROMS/banks_msx.rom" --option mapper=ASCII8SRAM8 --from 251 --frames 260 --json out.json
+    [ "$(jq -c '[.functions[] | select(.name | startswith("in_bank")) | [.name, .calls, .max]] | sort' out.json)" = \
+        '[["in_bank_2",10,19],["in_bank_3",10,53]]' ]
+}
+
+@test "goldens made on openMSX hold on blueMSX" {
+    [ -n "${BLUEMSX_CORE:-}" ] || skip "BLUEMSX_CORE names no core"
+    run -0 goldframe test "$SOURCE"/tests/roms/msx2_{probe,steps}_test.lua --core "$BLUEMSX_CORE"
+    [ "$(jq -r '[.. | .emulator? // empty] | unique[]' goldframe-out/results.json)" = bluemsx ]
+}
