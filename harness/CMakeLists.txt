@@ -1,4 +1,4 @@
-pkg_check_modules(GF_LIBRARIES REQUIRED IMPORTED_TARGET jansson libelf libdw expat libzip cgif)
+pkg_check_modules(GF_LIBRARIES REQUIRED IMPORTED_TARGET jansson libelf libdw libzip cgif)
 pkg_check_modules(GF_LUA REQUIRED IMPORTED_TARGET lua5.4)
 find_path(GF_STB_INCLUDE stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(GF_LIBRETRO_INCLUDE libretro.h PATH_SUFFIXES libretro-common libretro REQUIRED)

@@ -1,10 +1,12 @@
-/* Stands in for the ROM of a Philips disk drive, since none may be shipped: it runs the disk's boot sector. */
+/* Stands in for the ROM of a Philips disk drive, since none may be shipped: it runs the disk's boot sector.
+ */
 #include <stdint.h>
 
 /* The WD2793 controller, and the lines around it. */
 #define COMMAND (*(volatile uint8_t *)0x7FF8)
 #define SECTOR (*(volatile uint8_t *)0x7FFA)
 #define DATA (*(volatile uint8_t *)0x7FFB)
+#define SIDE (*(volatile uint8_t *)0x7FFC)
 #define DRIVE (*(volatile uint8_t *)0x7FFD)
 #define REQUESTS (*(volatile uint8_t *)0x7FFF)
 
@@ -15,6 +17,7 @@ uint8_t sector[BOOT_CODE_END];
 void main(void) {
     __asm__("di");
     DRIVE = MOTOR_ON;
+    SIDE = 0;
     SECTOR = 1;
     COMMAND = READ_SECTOR;
     uint8_t *next = sector;
