@@ -98,13 +98,13 @@ bool gf_machine_arm_trace(GfMachine *machine, GfError *error) {
         wants |= listener->wants;
         all_flow |= listener->wants & GF_TRACE_FLOW && !listener->functions;
         all_jumps |= listener->wants & GF_TRACE_FLOW && !(listener->wants & GF_TRACE_NO_INNER_JUMPS);
- all_waits |= listener->wants & GF_TRACE_LOAD && !listener->idle;
+        all_waits |= listener->wants & GF_TRACE_LOAD && !listener->idle;
         append(&functions, listener->functions, arrlenu(listener->functions));
         append(&idle, listener->idle, arrlenu(listener->idle));
     }
     if (all_jumps)
-wants &= ~GF_TRACE_NO_INNER_JUMPS;
-GfTraceRequest request = {wants, functions, all_flow ? 0 : arrlenu(functions), idle,
+        wants &= ~GF_TRACE_NO_INNER_JUMPS;
+    GfTraceRequest request = {wants, functions, all_flow ? 0 : arrlenu(functions), idle,
                               all_waits ? 0 : arrlenu(idle)};
     bool armed = emulator->ops->trace(emulator, &request, error);
     arrfree(functions);

@@ -41,7 +41,8 @@ static void copy_settings(GfMachine *machine, const GfMachineDesc *desc) {
     arrput(options, NULL);
     machine->desc = (GfEmulatorDesc){.core = gf_strdup(desc->core),
                                      .options = (const char *const *)options,
-                                     .sink = gf_machine_take_events, .is_inner_jump = gf_machine_is_inner_jump,
+                                     .sink = gf_machine_take_events,
+                                     .is_inner_jump = gf_machine_is_inner_jump,
                                      .user = machine};
 }
 

@@ -53,7 +53,8 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
                          .follows_video = desc->video || !lists_functions,
                          .is_measuring = true};
     GfProfilerDesc wanted = {
-        .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | (profile.follows_video ? GF_TRACE_VIDEO : 0) | (on_frame ? 0 : GF_TRACE_NO_INNER_JUMPS),
+        .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | (profile.follows_video ? GF_TRACE_VIDEO : 0) |
+                         (on_frame ? 0 : GF_TRACE_NO_INNER_JUMPS),
         .keeps_history = true,
         .wants_detail = on_frame != NULL,
         .on_frame = on_frame,

@@ -174,8 +174,10 @@ UNIT(each_kind_of_wait_is_found_with_or_without_the_flow) {
     }
 }
 
-UNIT(a_loop_that_counts_is_no_wait) {
+UNIT(a_loop_that_counts_or_hangs_is_no_wait) {
     trace_all("nothing", "count_until_flag", 3);
+    assert_int_equal(msx_count(GF_EVENT_WAIT, 0), 0);
+    trace_all("nothing", "spin_with_interrupts_off", 1);
     assert_int_equal(msx_count(GF_EVENT_WAIT, 0), 0);
 }
 
@@ -272,7 +274,7 @@ int main(void) {
         MSX_TEST(code_in_ram_is_followed),
         MSX_TEST(banks_at_one_address_are_told_apart),
         MSX_TEST(each_kind_of_wait_is_found_with_or_without_the_flow),
-        MSX_TEST(a_loop_that_counts_is_no_wait),
+        MSX_TEST(a_loop_that_counts_or_hangs_is_no_wait),
         MSX_TEST(an_idle_function_that_is_already_running_is_seen_to_return),
         MSX_TEST(msxgl_markers_begin_and_end_sections),
         MSX_TEST(commands_draws_and_flips_are_reported),

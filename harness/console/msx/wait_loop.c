@@ -85,6 +85,7 @@ bool gf_msx_find_wait_loop(const GfZ80Memory *memory, uint16_t address, GfWaitLo
     if (!walk_body(&walk) || !gf_z80_effects_settle(&walk.effects))
         return false;
     int tested = walk.effects.tested_status, polled = walk.effects.polled_register;
+    loop->needs_interrupts = !tested && !walk.effects.enables_interrupts;
     loop->needs_status_0 = tested == STATUS0_BLANK && polled < 0;
     return !tested || (tested == STATUS0_BLANK && polled <= 0) ||
            (tested == STATUS2_BLANK && (polled < 0 || polled == 2));

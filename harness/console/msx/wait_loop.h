@@ -10,7 +10,8 @@ typedef struct {
     uint16_t head, end; /* its first address, and the one after its last jump */
     /* It polls bit 7 of a status register that it does not select. That is the blank only in register 0. */
     bool needs_status_0;
-    bool may_return; /* it has a way out by a return instruction */
+    bool needs_interrupts; /* it polls only memory, so with interrupts off it hangs */
+    bool may_return;       /* it has a way out by a return instruction */
     int step_count, exit_count;
     uint16_t steps[GF_WAIT_LOOP_STEPS]; /* the address of each instruction, those of its callees too */
     uint16_t exits[GF_WAIT_LOOP_STEPS]; /* where its other ways out lead */

@@ -248,8 +248,10 @@ static bool do_last_quarter(Step *step) {
             places[H + i] = kept;
         }
         return true;
-    case DI:
     case EI:
+        step->effects->enables_interrupts = true;
+        return true;
+    case DI:
         return true;
     default:
         if (step->z == 6)

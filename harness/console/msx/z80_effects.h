@@ -21,6 +21,7 @@ typedef struct {
     int selected_register; /* the status register that the code has selected, or -1 */
     int polled_register;   /* the one that was selected when it read the status */
     uint8_t tested_status;
+    bool enables_interrupts;
 } GfZ80Effects;
 
 void gf_z80_effects_start(GfZ80Effects *effects);

@@ -104,6 +104,14 @@ static const GfVideo *video(GfEmulator *emulator, GfError *error) {
     return blue->has_video ? &blue->video : NULL;
 }
 
+static const GfVideo *video_registers(GfEmulator *emulator, GfError *error) {
+    (void)error;
+    BlueMsx *blue = (BlueMsx *)emulator;
+    memcpy(blue->chip.registers, blue->layout.vdp->registers, sizeof blue->chip.registers);
+    memcpy(blue->chip.palette, blue->layout.vdp->palette, sizeof blue->chip.palette);
+    return &blue->video;
+}
+
 static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     BlueMsx *blue = (BlueMsx *)emulator;
     const GfImage *frame = blue->screen ? NULL : gf_retro_screen(emulator, error);
@@ -240,6 +248,7 @@ static GfEmulator *open_bluemsx(const GfEmulatorDesc *desc, GfError *error) {
         .reset = reset,
         .screen = screen,
         .video = video,
+        .video_registers = video_registers,
         .read = read_memory,
         .write = write_memory,
         .battery = battery,

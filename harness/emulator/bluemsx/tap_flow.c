@@ -76,7 +76,9 @@ static bool closes_wait(void) {
         return false;
     bool waits = gf_msx_find_wait_loop(&memory, jump, &gf_blue.wait.loop);
     hmput(gf_blue.verdicts, key, waits);
-    return waits && !(gf_blue.wait.loop.needs_status_0 && gf_blue.layout.vdp->registers[STATUS_REGISTER]);
+    const GfWaitLoop *loop = &gf_blue.wait.loop;
+    return waits && !(loop->needs_status_0 && gf_blue.layout.vdp->registers[STATUS_REGISTER]) &&
+           !(loop->needs_interrupts && !gf_blue.before_last.iff1);
 }
 
 static void end_interrupt(uint64_t time) {

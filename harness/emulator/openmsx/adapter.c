@@ -237,7 +237,8 @@ static bool discover(void *user, GfBytes address, GfError *error) {
     Peeking peeking = {user, false, error};
     OpenMsx *msx = user;
     forget_memory(msx);
-    return gf_openmsx_discover(msx->link, &msx->desc, msx->wants, &(GfZ80Memory){peek, &peeking}, gf_le32(address.data), error) &&
+    return gf_openmsx_discover(msx->link, &msx->desc, msx->wants, &(GfZ80Memory){peek, &peeking},
+                               gf_le32(address.data), error) &&
            !peeking.failed;
 }
 

@@ -37,8 +37,8 @@ bool gf_openmsx_send_opcodes(GfLink *link, GfError *error) {
 static bool send_wait_loop(GfLink *link, uint16_t jump, const GfWaitLoop *loop, GfError *error) {
     GfBytes steps = {(const uint8_t *)loop->steps, (size_t)loop->step_count * sizeof *loop->steps};
     GfBytes exits = {(const uint8_t *)loop->exits, (size_t)loop->exit_count * sizeof *loop->exits};
-    return gf_link_call(link, error, "add_wait_loop", "iiiiibb", jump, loop->head, loop->end,
-                        loop->needs_status_0, loop->may_return, steps, exits);
+    return gf_link_call(link, error, "add_wait_loop", "iiiiiibb", jump, loop->head, loop->end,
+                        loop->needs_status_0, loop->needs_interrupts, loop->may_return, steps, exits);
 }
 
 /* A loop with no other branch in it is most of the jumps that are taken, and can be no tail call. */
@@ -49,9 +49,10 @@ static bool closes_tight_loop(const GfZ80Memory *memory, uint16_t address, const
     return at == address && gf_z80_is_conditional(jump);
 }
 
-bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory, uint32_t start, GfError *error) {
-uint32_t bank = start - (uint16_t)start;
-bool spares_inner_jumps = wants & GF_TRACE_NO_INNER_JUMPS && desc->is_inner_jump;
+bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory,
+                         uint32_t start, GfError *error) {
+    uint32_t bank = start - (uint16_t)start;
+    bool spares_inner_jumps = wants & GF_TRACE_NO_INNER_JUMPS && desc->is_inner_jump;
     GF_AUTO bool *seen = gf_alloc(GF_MSX_ADDRESSES, sizeof *seen);
     uint16_t *open = NULL;
     uint32_t *sites = NULL;
@@ -69,7 +70,9 @@ bool spares_inner_jumps = wants & GF_TRACE_NO_INNER_JUMPS && desc->is_inner_jump
         if (step.flow == GF_Z80_JUMP && gf_z80_holds_target(&step) &&
             (step.target ^ address) < SMALLEST_BANK) {
             arrput(open, step.target);
-            is_site = wants & GF_TRACE_FLOW && !closes_tight_loop(memory, address, &step) && !(spares_inner_jumps && desc->is_inner_jump(desc->user, bank | address, bank | step.target));
+            is_site =
+                wants & GF_TRACE_FLOW && !closes_tight_loop(memory, address, &step) &&
+                !(spares_inner_jumps && desc->is_inner_jump(desc->user, bank | address, bank | step.target));
         }
         GfWaitLoop loop;
         if (step.flow == GF_Z80_JUMP && gf_msx_find_wait_loop(memory, address, &loop)) {

@@ -10,4 +10,5 @@ bool gf_openmsx_send_opcodes(GfLink *link, GfError *error);
 /* Plants breakpoints on all that can be reached from `start` without a call, a return or a change of bank,
    and reports the loops there that wait. `start` has its bank. A jump gets one only if it leads further or
    waits, or if `wants` asks for it. */
-bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory, uint32_t start, GfError *error);
+bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory,
+                         uint32_t start, GfError *error);

@@ -14,11 +14,11 @@ proc plant_all {packed} {
 }
 
 # `steps` are the addresses of the loop's instructions. While it waits they have no breakpoints.
-proc add_wait_loop {jump head end needs_status_0 may_return steps exits} {
+proc add_wait_loop {jump head end needs_status_0 needs_interrupts may_return steps exits} {
     binary scan $steps tu* steps
     binary scan $exits tu* exits
     set code [get_bytes $head [expr {$end - $head}]]
-    set ::wait_loops([locate $jump]) [list $head $code $needs_status_0 $may_return $steps $exits]
+    set ::wait_loops([locate $jump]) [list $head $code $needs_status_0 $needs_interrupts $may_return $steps $exits]
 }
 
 # Code is told apart by its bank and its first bytes, which also serves for slots and for code in RAM.
@@ -54,8 +54,9 @@ proc begin_halt {time pc} {
 }
 
 proc begin_polling {time jump sp} {
-    lassign $::wait_loops($jump) head code needs_status_0 may_return steps exits
+    lassign $::wait_loops($jump) head code needs_status_0 needs_interrupts may_return steps exits
     if {[get_bytes $head [string length $code]] ne $code || ($needs_status_0 && [vdp_register 15] != 0)} {return 0}
+    if {$needs_interrupts && !([debug read {CPU regs} 27] & 1)} {return 0}
     set caller [expr {$may_return ? [get_word $sp] : -1}]
     if {$may_return} {plant $caller}
     foreach exit $exits {plant $exit}

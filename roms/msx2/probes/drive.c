@@ -12,11 +12,16 @@
 
 enum { MOTOR_ON = 0x80, READ_SECTOR = 0x80, NO_DATA_YET = 0x80, BOOT_CODE = 0x1E, BOOT_CODE_END = 0x80 };
 
+enum { SPIN_UP = 10000 };
+
 uint8_t sector[BOOT_CODE_END];
 
 void main(void) {
     __asm__("di");
     DRIVE = MOTOR_ON;
+    /* A read straight after the motor starts finds no sector. */
+    for (volatile uint16_t i = 0; i < SPIN_UP; i++) {
+    }
     SIDE = 0;
     SECTOR = 1;
     COMMAND = READ_SECTOR;

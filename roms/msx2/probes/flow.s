@@ -204,3 +204,7 @@ _count_until_flag::
         or      a
         jr      z, 1$
         ret
+
+_spin_with_interrupts_off::
+        di
+1$:     jr      1$
