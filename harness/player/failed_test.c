@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/watchdog.h"
 #include "check/checks.h"
 #include "check/out_files.h"
 
@@ -73,7 +74,7 @@ static bool run_job(GfOpenTest *test, const GfJob *job, GfPanels *panels, GfErro
     const GfRunDesc *run = test->plan.desc;
     close_machine(test);
     test->desc = gf_job_machine(run, job);
-    test->script = gf_script_load(job->file->path, GF_STALL_SECONDS, error);
+    test->script = gf_script_load(job->file->path, gf_hang_seconds(), error);
     if (test->script &&
         arrlen(gf_script_plan(test->script)->tests) != arrlen(gf_script_plan(job->file->script)->tests))
         return gf_error(error, "%s has changed; start again", job->file->path);

@@ -2,12 +2,16 @@ load common
 
 setup_file() {
     mkfifo "$BATS_FILE_TMPDIR/display"
-    Xvfb -displayfd 4 -screen 0 1280x720x24 -nolisten tcp -noreset 4>"$BATS_FILE_TMPDIR/display" 2>/dev/null 3>&- &
+    # With -r, no key repeats when a loaded machine is slow to let go of it.
+    Xvfb -displayfd 4 -r -screen 0 1280x720x24 -nolisten tcp -noreset 4>"$BATS_FILE_TMPDIR/display" 2>/dev/null 3>&- &
     export XVFB=$!
     read -r number <"$BATS_FILE_TMPDIR/display"
     export DISPLAY=:$number SDL_VIDEODRIVER=x11 SDL_AUDIODRIVER=dummy
     # With no graphics card, OpenGL would only be slower.
     export SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0
+    # SDL leaves some of libdbus's memory behind.
+    echo leak:libdbus >"$BATS_FILE_TMPDIR/leaks"
+    export LSAN_OPTIONS=suppressions=$BATS_FILE_TMPDIR/leaks:print_suppressions=0
 }
 
 teardown_file() {
@@ -144,6 +148,18 @@ LUA
     close_window 1
     says "illegal instruction"
     run -1 goldframe shot "$ROMS/crash_md.bin" --replay crash.replay --frames 60 -o a.png
+}
+
+@test "Ctrl-C saves the play" {
+    set -m
+    open_window "frame 300, paused" "$ROMS/crash_msx.rom" --from 300 --record stop_test.lua
+    xdotool keydown Right key p
+    title "frame [0-9]+, recording"
+    kill -INT -- "-$player"
+    xdotool keyup Right
+    wait "$player"
+    player=
+    grep "1 passed" play.log
 }
 
 @test "on the MSX, F12 gives every key to the console" {
