@@ -43,7 +43,8 @@ static GfCall unknown_call(const GfPlace *place) {
 
 static void enter_unknown(GfProfiler *profiler, uint32_t address, uint32_t sp) {
     GfCall call = unknown_call(gf_place(profiler, address));
-    gf_tally_enter(profiler, &call);
+    arrput(profiler->calls, call);
+    gf_tally_enter(profiler);
     profiler->highest_sp = profiler->lowest_sp = sp;
     profiler->lowest_node = arrlast(profiler->calls).node;
     profiler->lowest_frame = profiler->frame.frame;
@@ -67,21 +68,23 @@ void gf_flow_start(GfProfiler *profiler, uint32_t address, uint32_t sp, uint64_t
 
 static void enter(GfProfiler *profiler, GfPlace *place, GfEntrance entrance, uint32_t return_to,
                   uint32_t sp) {
-    GfCall call = {place->start, place->size, return_to, sp, GF_NONE, .entrance = entrance};
+    /* Built in place: a copy would read these fields back before their writes have landed, and stall. */
+    GfCall *call = arraddnptr(profiler->calls, 1);
+    *call = (GfCall){place->start, place->size, return_to, sp, GF_NONE, .entrance = entrance};
     if (place->is_stub && entrance == GF_BY_CALL) {
-        call.entrance = GF_BY_STUB;
+        call->entrance = GF_BY_STUB;
     } else if (!place->is_stub) {
         /* A jump into the middle of a function shares its end, and is no call of it. */
         bool is_shared = entrance == GF_BY_TAIL && place->function != GF_NONE && !place->is_entry;
-        call.function = is_shared ? place->function : gf_called_function(profiler, place);
-        call.is_counted = !is_shared;
+        call->function = is_shared ? place->function : gf_called_function(profiler, place);
+        call->is_counted = !is_shared;
     }
-    if (place->address != place->start && call.function != place->function) {
+    if (place->address != place->start && call->function != place->function) {
         /* A function that the symbols leave out lies behind one that they list, and may jump to it. */
-        call.start++;
-        call.size--;
+        call->start++;
+        call->size--;
     }
-    gf_tally_enter(profiler, &call);
+    gf_tally_enter(profiler);
 }
 
 /* Whether only a call instruction says that this is a function: no symbol does, and not the user. */
@@ -114,7 +117,8 @@ void gf_flow_call(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
         /* A part that the compiler split off, or the `bx` through which Thumb code makes a long call. */
         GfCall call = {place->start + 1, place->size - 1, event->from,
                        event->sp,        top->function,   .entrance = GF_BY_STUB};
-        gf_tally_enter(profiler, &call);
+        arrput(profiler->calls, call);
+        gf_tally_enter(profiler);
         return;
     }
     /* A tap that keeps to listed functions reports a tail call as a call. */
@@ -188,7 +192,8 @@ static bool try_parked_task(GfProfiler *profiler, const GfPlace *place, uint32_t
         arrdel(profiler->parked, i);
         park(profiler, old_sp);
         for (ptrdiff_t k = 0; k < arrlen(task.calls); k++) {
-            gf_tally_enter(profiler, &task.calls[k]);
+            arrput(profiler->calls, task.calls[k]);
+            gf_tally_enter(profiler);
             arrlast(profiler->calls).work_at_entry -= task.work - task.calls[k].work_at_entry;
         }
         unwind(profiler, resumed, true);

@@ -91,10 +91,9 @@ void gf_tally_charge(GfProfiler *profiler, uint64_t now) {
     profiler->charged_until = now;
 }
 
-void gf_tally_enter(GfProfiler *profiler, const GfCall *entry) {
-    GfCall *call = arraddnptr(profiler->calls, 1);
+void gf_tally_enter(GfProfiler *profiler) {
+    GfCall *call = &arrlast(profiler->calls);
     bool is_first = call == profiler->calls;
-    *call = *entry;
     call->node = call->entrance == GF_BY_INTERRUPT ? GF_ROW_INTERRUPTS
                  : is_first                        ? GF_ROW_OTHER
                                                    : call[-1].node;
@@ -170,7 +169,8 @@ void gf_tally_reveal(GfProfiler *profiler, const GfCall *caller) {
     GfCall callee = profiler->calls[0];
     while (arrlen(profiler->calls))
         gf_tally_leave(profiler, true);
-    gf_tally_enter(profiler, caller);
+    arrput(profiler->calls, *caller);
+    gf_tally_enter(profiler);
     GfCall *call = &profiler->calls[0];
     call->entered = callee.entered;
     call->work_at_entry = callee.work_at_entry;

@@ -143,7 +143,8 @@ void gf_flow_forget_tasks(GfProfiler *profiler);
 
 /* tally.c. All but the first act at the time that was last charged. */
 void gf_tally_charge(GfProfiler *profiler, uint64_t now);
-void gf_tally_enter(GfProfiler *profiler, const GfCall *entry);
+/* Starts on the call that was just put on the stack. */
+void gf_tally_enter(GfProfiler *profiler);
 /* Takes the innermost call off the stack; only one that `has_ended` can count as a call. */
 void gf_tally_leave(GfProfiler *profiler, bool has_ended);
 /* Replaces the calls in progress with their caller, which has only now come to light. */
