@@ -38,8 +38,16 @@ static void put_setting(FILE *out, const char *key, const char *text) {
     fprintf(out, " %s = %s,", key, quoted);
 }
 
+/* What lies in the project moves with it. A full path to elsewhere, as to the system's core, stays as it is.
+ */
+static char *path_from(const char *folder, const char *path) {
+    GF_AUTO char *root = gf_project_root();
+    return path[0] == '/' && !gf_path_is_within(path, root) ? gf_strdup(path)
+                                                            : gf_path_relative(folder, path);
+}
+
 static void put_path(FILE *out, const char *key, const char *folder, const char *path) {
-    GF_AUTO char *relative = path ? gf_path_relative(folder, path) : NULL;
+    GF_AUTO char *relative = path ? path_from(folder, path) : NULL;
     put_setting(out, key, relative);
 }
 
@@ -67,7 +75,7 @@ char *gf_new_test_rom_line(const char *path, const GfMachineDesc *desc) {
     put_setting(out, "region", desc->region);
     put_emulator_options(out, desc->options);
     fclose(out);
-    GF_AUTO char *relative = gf_path_relative(folder, desc->rom);
+    GF_AUTO char *relative = path_from(folder, desc->rom);
     GF_AUTO char *rom = gf_lua_quote(relative);
     return size ? gf_format("rom(%s, {%.*s })", rom, (int)size - 1, settings) : gf_format("rom %s", rom);
 }

@@ -59,7 +59,8 @@ is_picture_of() {
     folder=$'my "é" ]] \\ @BOOT@ ${{ secrets.X }}: #\nos.exit()'
     mkdir "$folder"
     cp "$ROMS/scroll.bin" "$folder/rom.bin"
-    goldframe init "$folder/rom.bin"
+    goldframe init "$PWD/$folder/rom.bin"
+    grep '^rom "../my ' tests/game_test.lua
     goldframe init "$folder/rom.bin" --ci
     goldframe test tests/game_test.lua
     value=$(sed -n 's/^ *ROM: //p' .github/workflows/goldframe.yml | jq -r .)
@@ -69,16 +70,20 @@ is_picture_of() {
 
 @test "the options that init was given go into the test" {
     goldframe init "$ROMS/scroll.bin" --region pal --input down@20-40 -o walk_test.lua
-    grep -F 'region = "pal"' walk_test.lua
+    grep -xF "rom(\"$ROMS/scroll.bin\", { region = \"pal\" })" walk_test.lua
     grep -F 'm:hold("down")' walk_test.lua
     goldframe test
 }
 
-@test "a game that crashes, or shows nothing, gets no test" {
+@test "a game that crashes, or shows nothing of its own, gets no test" {
     run -1 goldframe init "$ROMS/crash_md.bin" --input down+b@20
     says "illegal instruction"
     { printf '\x00\xff\xfe\x00\x00\x00\x02\x00' && head -c 504 /dev/zero && printf '\x4e\x71\x60\xfe'; } >blank.md
     run -1 goldframe init blank.md --emulator gpgx
+    says "no lasting picture"
+    # This cartridge only spins, and so leaves the BIOS's picture up.
+    { printf 'AB\x10\x40' && head -c 12 /dev/zero && printf '\xfb\x18\xfe' && head -c 16365 /dev/zero; } >spin.rom
+    run -1 goldframe init spin.rom
     says "no lasting picture"
     [ ! -e tests ]
 }
