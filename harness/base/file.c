@@ -64,10 +64,21 @@ char *gf_read_text(const char *path, size_t limit, GfError *error) {
     return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? memmove(text, text + 3, size - 2) : text;
 }
 
+/* A device or a pipe, or a link such as /dev/stdout to the file into which the shell sends our output. */
+static bool is_stream(const char *path) {
+    struct stat target, link, output;
+    if (stat(path, &target) != 0)
+        return false;
+    bool is_link = lstat(path, &link) == 0 && S_ISLNK(link.st_mode);
+    for (int descriptor = STDOUT_FILENO; is_link && descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &output) == 0 && output.st_dev == target.st_dev &&
+            output.st_ino == target.st_ino)
+            return true;
+    return !S_ISREG(target.st_mode);
+}
+
 bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *error) {
-    struct stat status;
-    /* A device or a pipe, such as /dev/stdout, is written to and never replaced. */
-    bool in_place = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    bool in_place = is_stream(path);
     GF_AUTO char *folder = gf_path_folder(path);
     if (!in_place && !gf_make_folders(folder, error))
         return false;
@@ -77,7 +88,7 @@ bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *er
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, in_place ? NULL : &all, &before);
-    FILE *file = fopen(draft, "wbe");
+    FILE *file = fopen(draft, in_place ? "abe" : "wbe");
     bool written = file && fwrite(bytes, 1, size, file) == size;
     if (file && fclose(file) != 0)
         written = false;

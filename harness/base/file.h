@@ -12,7 +12,8 @@
 uint8_t *gf_read_file(const char *path, size_t limit, size_t *size, GfError *error);
 /* UTF-8 text without its byte order mark. A file that holds a zero byte, as UTF-16 does, is refused. */
 char *gf_read_text(const char *path, size_t limit, GfError *error);
-/* Makes the folder and replaces the file atomically: after any fault it is wholly old or wholly new. */
+/* Makes the folder and replaces the file atomically: after any fault it is wholly old or wholly new.
+   A stream, such as /dev/stdout, is written to instead. */
 bool gf_write_file(const char *path, const void *bytes, size_t size, GfError *error);
 /* Whether this is what gf_write_file left of a file when its process was killed. */
 bool gf_is_stale_draft(const char *path);

@@ -33,3 +33,11 @@ load common
     run -0 goldframe shot --help
     says "--view NAME"
 }
+
+@test "a link to the standard output is written through, even when that is a file" {
+    ln -s /proc/self/fd/1 stdout
+    goldframe shot "$ROMS/scroll.bin" --frames 20 -o plain.png
+    goldframe shot "$ROMS/scroll.bin" --frames 20 -o stdout >redirected.png
+    [ -L stdout ]
+    cmp plain.png redirected.png
+}
