@@ -36,6 +36,11 @@ test("run_until checks before it runs", function(m)
   assert_equal(m.frame, 75)
 end)
 
+test("run_until refuses a variable that is 0, which Lua would take for true", function(m)
+  m:write_s32("camera_x", 0)
+  assert_fails(function() m:run_until(function() return m:s32("camera_x") end) end, "0, which is true in Lua")
+end)
+
 test("run_until_call stops in the frame of the call, and fails at its limit", function(m)
   m:run_until_call("scroller_move", 10)
   assert_equal(m.frame, 61)

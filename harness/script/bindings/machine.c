@@ -24,8 +24,12 @@ static bool ask_condition(GfMachine *machine, void *user, GfError *error) {
     lua_pushvalue(lua, 1);
     if (!gf_lua_call(lua, 1, 1, error))
         return false;
-    bool holds = lua_toboolean(lua, -1);
+    bool holds = lua_toboolean(lua, -1),
+         is_zero = lua_type(lua, -1) == LUA_TNUMBER && lua_tonumber(lua, -1) == 0;
     lua_pop(lua, 1);
+    if (is_zero)
+        return gf_error(error, "run_until: the condition gave 0, which is true in Lua; compare it, as in "
+                               "`return m:u8(\"ready\") ~= 0`");
     return holds;
 }
 
