@@ -120,8 +120,7 @@ GfOutcome gf_script_setup(GfScript *script, const GfScriptRom *rom, GfMachine *m
     return script->outcome;
 }
 
-/* A stray `pcall` must not let a crashed game pass. */
-static bool game_is_alive(void *user, GfError *error) {
+bool gf_script_game_is_alive(void *user, GfError *error) {
     const GfScript *script = user;
     return !gf_machine_crash(script->machine) || script->expects_crash ||
            gf_machine_report_crash(script->machine, error);
@@ -131,7 +130,7 @@ GfOutcome gf_script_test(GfScript *script, const GfScriptTest *test, GfChecks *c
     GfOutcome *outcome = &script->outcome;
     *outcome = (GfOutcome){.messages = json_array()};
     script->checks = checks;
-    gf_lua_at_end(script->lua, game_is_alive, script);
+    gf_lua_at_end(script->lua, gf_script_game_is_alive, script);
     call_with_machine(script, test->function);
     for (ptrdiff_t i = 0; i < arrlen(script->verdicts) && outcome->end == GF_SCRIPT_RETURNED; i++) {
         GfError error;

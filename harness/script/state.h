@@ -36,6 +36,9 @@ static inline GfScript *gf_lua_script(lua_State *lua) {
 /* Every binding, ended by NULL. */
 extern const GfBinding *const gf_bindings[];
 
+/* script.c: fails on a crash that `assert_fails` has not caught, so that a stray `pcall` cannot hide one. */
+bool gf_script_game_is_alive(void *user, GfError *error);
+
 /* environment.c: Lua's libraries as tests see them, and every binding. */
 void gf_lua_open_environment(lua_State *lua);
 /* Pushes a file's code as a function. */

@@ -39,3 +39,16 @@ LUA
     says "backtrace: try_doors < main"
     jq -e '.tests[0].replay_is_whole == false' goldframe-out/results.json
 }
+
+@test "a reset or a power cycle hides no crash, and assert_fails answers for only one" {
+    write_test a_test.lua crash_md.bin <<'LUA'
+setup(function(m) m:run(20) m:hold("down+c") end)
+test("reset", function(m) pcall(m.run, m, 9) m:reset() end)
+test("power cycle", function(m) pcall(m.run, m, 9) m:power_cycle() end)
+test("second", function(m) assert_fails(function() m:run(9) end) m:reset() pcall(m.run, m, 30) end)
+test("meant", function(m) assert_fails(function() m:run(9) end) m:release() m:reset() m:run(30) end)
+LUA
+    run -1 goldframe test
+    says "ok    a: meant"
+    says "1 passed, 3 failed"
+}

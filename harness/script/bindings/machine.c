@@ -86,14 +86,23 @@ static int each_frame(lua_State *lua) {
     return 1;
 }
 
-static int reset(lua_State *lua) {
+/* The machine forgets its crash here, so this is the last chance to report one. */
+static int restart(lua_State *lua, bool (*call)(GfMachine *, GfError *)) {
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    GfScript *script = gf_lua_script(lua);
     GfError error;
-    return gf_lua_done(lua, gf_reset(gf_lua_machine(lua, 1), &error), &error);
+    if (!gf_script_game_is_alive(script, &error) || !call(machine, &error))
+        return gf_lua_raise(lua, &error);
+    script->expects_crash = false;
+    return 0;
+}
+
+static int reset(lua_State *lua) {
+    return restart(lua, gf_reset);
 }
 
 static int power_cycle(lua_State *lua) {
-    GfError error;
-    return gf_lua_done(lua, gf_power_cycle(gf_lua_machine(lua, 1), &error), &error);
+    return restart(lua, gf_power_cycle);
 }
 
 /* A method that passes each of its texts, one or more, to a call of the library. */
