@@ -82,6 +82,8 @@ bool gf_machine_power_on(GfMachine *machine, GfError *error) {
     machine->frame = 0;
     machine->crashed = false;
     machine->journal.actions_done = 0;
+    gf_free_paths(machine->log);
+    machine->log = NULL;
     gf_watchdog_start();
     machine->emulator = machine->adapter->open(&machine->desc, error);
     gf_watchdog_stop();

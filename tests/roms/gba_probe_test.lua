@@ -50,6 +50,13 @@ test("the battery starts blank and outlasts a power cycle", function(m)
   assert_equal(m:s16("player_x"), 100)
 end)
 
+test("the log starts again at a power cycle", function(m)
+  m:power_cycle()
+  assert_equal(m:log(), {})
+  m:run(5)
+  assert_equal(m:log(), { "ready" })
+end)
+
 test("run_until_call stops in the frame of the call", function(m)
   assert_fails(function() m:run_until_call("slow_work", 5) end, "was not called")
   m:hold("up+a")
