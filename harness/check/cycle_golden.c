@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "check/golden_store.h"
+#include "machine/machine.h"
 #include "machine/profiling.h"
 
 #define HEADING "goldframe cycles 1"
@@ -171,6 +172,19 @@ static bool settle(GfChecks *checks, const GfProfile *profile, GfGolden *golden,
     return gf_golden_settle(checks, golden, outcome, error);
 }
 
+/* Without symbols every function would seem to have gone, which passes as a gain. */
+static bool can_name_functions(const GfProfile *profile, const GfGolden *golden, const Figure *figures,
+                               GfError *error) {
+    bool has_symbols = gf_symbols_path(gf_machine_symbols(profile->machine));
+    for (ptrdiff_t i = 0; !has_symbols && i < shlen(figures); i++)
+        if (figures[i].after < 0 && figures[i].key[0] != '[')
+            return gf_error(error,
+                            "%s holds the cycles of %.80s, but no symbols were found for %s; keep them "
+                            "beside the ROM, or store the golden without them with --update",
+                            golden->path, figures[i].key, gf_info(profile->machine)->rom);
+    return true;
+}
+
 bool gf_cycle_golden(GfChecks *checks, const GfProfile *profile, const char *name,
                      const GfCycleTolerance *tolerance, GfError *error) {
     GfGolden *golden =
@@ -189,6 +203,8 @@ bool gf_cycle_golden(GfChecks *checks, const GfProfile *profile, const char *nam
         held = true;
     }
     take_figures(profile->figures, &figures);
+    held =
+        held && (!gf_golden_can_fail(checks, golden) || can_name_functions(profile, golden, figures, error));
     size_t count = shlenu(figures);
     GF_AUTO Figure *sorted = gf_memdup(figures, count * sizeof *figures);
     qsort(sorted, count, sizeof *sorted, by_name);

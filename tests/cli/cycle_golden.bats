@@ -70,3 +70,14 @@ stored() {
     goldframe test --update
     goldframe test
 }
+
+@test "a golden of functions fails where the symbols are missing" {
+    turns 200
+    sed -i '/write_u16/d' game_test.lua
+    goldframe test --update
+    cp "$ROMS/marked_md.bin" bare.bin
+    run -1 goldframe test --rom bare.bin
+    says "but no symbols were found for bare.bin"
+    goldframe test --rom bare.bin --update
+    goldframe test --rom bare.bin
+}
