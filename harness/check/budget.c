@@ -170,6 +170,23 @@ static bool refuse_unmeasured(const Budget *budget, const GfFunction *function, 
                            "mark it __attribute__((noinline))");
 }
 
+/* A call that the profile's end cut off is in no figure, but may be over the limit already. */
+static bool check_open_call(const Budget *budget, const GfFunction *function, GfError *error) {
+    const GfFigures *figures = budget->profile->figures;
+    int64_t used =
+        (int64_t)gf_profiler_open_call(budget->profile->profiler, (uint32_t)(function - figures->functions));
+    if (used <= budget->limit)
+        return true;
+    int frame = arrlast(figures->frames).frame;
+    holds(budget, used, "cycles", frame, false);
+    gf_fail(error,
+            "budget exceeded: a call of %s had taken %s cycles by the end of frame %s, and had not returned "
+            "(budget %s)",
+            budget->name, GF_GROUPED(used), GF_GROUPED(frame), GF_GROUPED(budget->limit));
+    gf_explain_peak(budget->profile, &function->busiest_frame, function, error);
+    return false;
+}
+
 static bool check_function(const Budget *budget, GfError *error) {
     const GfFunction *function = gf_profile_find(budget->profile, budget->name, error);
     if (!function)
@@ -179,6 +196,9 @@ static bool check_function(const Budget *budget, GfError *error) {
         return refuse_unmeasured(budget, function, error);
     const GfPeak *peak = per_frame ? &function->busiest_frame : &function->slowest_call;
     int64_t used = (int64_t)(is_mean ? gf_function_mean(function) : peak->cycles);
+    if (budget->measure == GF_MAX_CYCLES && used <= budget->limit &&
+        !check_open_call(budget, function, error))
+        return false;
     if (holds(budget, used, "cycles", peak->frame, false))
         return true;
     gf_fail(error, "budget exceeded: %s took %s cycles %s frame %s (budget %s)", budget->name,

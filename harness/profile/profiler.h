@@ -123,6 +123,9 @@ void gf_profiler_name_row(GfProfiler *profiler, uint32_t row, const char *name);
    as the profiler. */
 const char **gf_profiler_stack(const GfProfiler *profiler);
 
+/* The cycles so far of the longest call of a row that began within the profile and has not ended, or 0. */
+uint64_t gf_profiler_open_call(const GfProfiler *profiler, uint32_t row);
+
 /* Whether any of the profile's cycles were spent in it. */
 static inline bool gf_function_ran(const GfFunction *function) {
     return function->total || function->calls;

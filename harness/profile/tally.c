@@ -222,6 +222,21 @@ static const GfLevel *level_at(const GfProfiler *profiler, uint32_t interrupts) 
     return interrupts == profiler->interrupts ? &profiler->level : &profiler->outer_levels[interrupts];
 }
 
+uint64_t gf_profiler_open_call(const GfProfiler *profiler, uint32_t row) {
+    uint32_t interrupts = 0;
+    for (ptrdiff_t i = 0; i < arrlen(profiler->calls); i++) {
+        const GfCall *call = &profiler->calls[i];
+        interrupts += call->entrance == GF_BY_INTERRUPT;
+        if (call->function == row && call->is_counted)
+            return level_at(profiler, interrupts)->work - call->work_at_entry;
+    }
+    for (ptrdiff_t i = 0; i < arrlen(profiler->sections); i++)
+        if (profiler->sections[i].function == row)
+            return level_at(profiler, profiler->sections[i].level)->work -
+                   profiler->sections[i].work_at_entry;
+    return 0;
+}
+
 void gf_tally_settle(GfProfiler *profiler) {
     uint32_t interrupts = 0;
     for (GfCall *call = profiler->calls; call <= &arrlast(profiler->calls); call++) {

@@ -100,6 +100,18 @@ local function suite(console, file)
     assert_fails(function() listed:budget("stack", 9999) end, "leave out `functions`")
   end)
 
+  case("a call that is over its budget when the profile ends fails it", function(m)
+    local p = m:profile(function()
+      m:run(2)
+      m:write_u16("turns", 60000)
+      m:run(2)
+    end)
+    for _, name in ipairs { "update", "physics" } do
+      assert_fails(function() p:budget(name, 2 * p:cycles(name).max) end, "had not returned")
+      p:budget(name, 3 * m.frame_cycles)
+    end
+  end)
+
   case("a budget that cannot be checked fails", function(m)
     local p = m:profile(2)
     assert_equal(p:cycles("extra_work").calls, 0)
