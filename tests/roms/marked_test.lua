@@ -98,6 +98,7 @@ local function suite(console, file)
     assert_equal(listed.lag_frames, 0)
     assert_fails(function() listed:budget("descend", 9999) end, "add it to the profile's `functions`")
     assert_fails(function() listed:budget("stack", 9999) end, "leave out `functions`")
+    assert_equal(listed.frames[1].engine, nil)
   end)
 
   case("a call that is over its budget when the profile ends fails it", function(m)

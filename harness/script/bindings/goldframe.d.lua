@@ -335,7 +335,7 @@ function Machine:check_pages(options) end
 function Machine:profile(scene, options) end
 
 ---@class goldframe.Profile
----@field frames { frame: integer, busy: integer, engine: integer, lag: boolean }[]
+---@field frames { frame: integer, busy: integer, engine?: integer, lag: boolean }[]
 ---@field lag_frames integer
 ---@field stack integer bytes between the highest stack pointer and the lowest
 ---@field late_transfers integer frames in which a video transfer ended outside the vertical blank

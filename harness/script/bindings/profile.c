@@ -205,7 +205,8 @@ static void push_frames(lua_State *lua, const GfProfile *measured) {
         lua_createtable(lua, 0, 4);
         set_integer(lua, "frame", frame.frame);
         set_integer(lua, "busy", frame.busy);
-        set_integer(lua, "engine", frame.engine);
+        if (measured->follows_video)
+            set_integer(lua, "engine", frame.engine);
         lua_pushboolean(lua, frame.lag);
         lua_setfield(lua, -2, "lag");
         lua_rawseti(lua, -2, i + 1);
