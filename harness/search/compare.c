@@ -12,6 +12,7 @@ typedef struct {
     GfChild sides[GF_SIDES];
     json_t *answers[GF_SIDES]; /* the latest */
     json_t *alike;             /* the views that have not differed yet */
+    json_t *unseen;            /* of each view so far, null once a side has had it, and else why not */
     json_t *differences;
 } Comparison;
 
@@ -90,12 +91,29 @@ static bool compare_frame(Comparison *comparison, int frame, GfError *error) {
     size_t i;
     json_t *view;
     json_array_foreach (views, i, view) {
-        if (json_equal(json_array_get(json_array_get(hashes, GF_OLD), i),
-                       json_array_get(json_array_get(hashes, GF_NEW), i)))
+        json_t *old = json_array_get(json_array_get(hashes, GF_OLD), i);
+        json_t *new = json_array_get(json_array_get(hashes, GF_NEW), i);
+        bool neither_has_it = json_is_string(old) && json_is_string(new);
+        if (!json_is_null(json_object_get(comparison->unseen, json_string_value(view))))
+            json_object_set(comparison->unseen, json_string_value(view), neither_has_it ? old : json_null());
+        if (neither_has_it || json_equal(old, new))
             json_array_append(comparison->alike, view);
         else if (!record_difference(comparison, json_string_value(view), frame, error))
             return false;
     }
+    return true;
+}
+
+/* Most video modes lack some views. But one that the user names must have been compared, as must the screen.
+ */
+static bool check_seen(const Comparison *comparison, GfError *error) {
+    bool are_named = comparison->desc->views && *comparison->desc->views;
+    const char *view;
+    const json_t *reason;
+    json_object_foreach (comparison->unseen, view, reason)
+        if (json_is_string(reason) && (are_named || strcmp(view, "screen") == 0))
+            return gf_error(error, "the view \"%s\" could not be compared in any frame: %s", view,
+                            json_string_value(reason));
     return true;
 }
 
@@ -116,14 +134,17 @@ static json_t *play(Comparison *comparison, GfError *error) {
         if (!compare_frame(comparison, frame, error))
             return NULL;
     }
-    if (!ask_both(comparison, json_pack("{sb}", "cycles", true), error))
+    bool ran_to_end = frame > comparison->desc->frames;
+    if ((ran_to_end && !check_seen(comparison, error)) ||
+        !ask_both(comparison, json_pack("{sb}", "cycles", true), error))
         return NULL;
     return json_pack("{sO sO si so}", "differences", comparison->differences, "stopped", stopped, "frames",
                      frame - 1, "cycles", both(comparison, "cycles"));
 }
 
 json_t *gf_compare(const GfCompareDesc *desc, GfError *error) {
-    Comparison comparison = {.desc = desc, .alike = json_array(), .differences = json_array()};
+    Comparison comparison = {
+        .desc = desc, .alike = json_array(), .unseen = json_object(), .differences = json_array()};
     bool started = true;
     for (int side = 0; started && side < GF_SIDES; side++)
         started = gf_child_start(&comparison.sides[side], gf_compare_side_main, &(GfCompareSide){desc, side},
@@ -135,6 +156,7 @@ json_t *gf_compare(const GfCompareDesc *desc, GfError *error) {
         json_decref(comparison.answers[side]);
     }
     json_decref(comparison.alike);
+    json_decref(comparison.unseen);
     json_decref(comparison.differences);
     return result;
 }

@@ -19,7 +19,7 @@ static json_t *hash_of(const GfImage *image) {
     return json_integer((json_int_t)hash);
 }
 
-/* A view that the video mode lacks has a null hash. */
+/* A view that cannot be had, as when the video mode lacks it, gives the reason in place of a hash. */
 static json_t *step(Side *side, const json_t *order, GfError *error) {
     if (!gf_run(side->machine, 1, error))
         return error->status == GF_FAILED ? json_pack("{so}", "stopped", gf_json_text(error->message)) : NULL;
@@ -28,7 +28,7 @@ static json_t *step(Side *side, const json_t *order, GfError *error) {
     const json_t *name;
     json_array_foreach (json_object_get(order, "step"), i, name) {
         GF_AUTO GfImage *image = gf_view(side->machine, json_string_value(name), error);
-        json_array_append_new(hashes, image ? hash_of(image) : json_null());
+        json_array_append_new(hashes, image ? hash_of(image) : gf_json_text(error->message));
     }
     return json_pack("{so}", "hashes", hashes);
 }

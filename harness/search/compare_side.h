@@ -1,5 +1,5 @@
 /* One of a comparison's two processes. It first sends {"console", "views"}, and then answers each order:
-   {"step": [views]} with {"hashes": [one for each]}, or {"stopped": message};
+   {"step": [views]} with {"hashes": [a number or a reason for each]}, or {"stopped": message};
    {"save": view, "path"} with {}; and {"cycles": true} with {"cycles"}. Any answer may be an error. */
 #pragma once
 

@@ -33,3 +33,8 @@ load common
     run -2 goldframe compare "$ROMS/crash_md.bin" gone.bin --frames 5
     says "gone.bin: no such file"
 }
+
+@test "a view that neither side ever has is not called alike" {
+    run -2 goldframe compare "$ROMS/voxel.gba" "$ROMS/voxel.gba" --from 20 --frames 22 --view bg0
+    says 'the view "bg0" could not be compared in any frame: video mode 4 has no bg0'
+}
