@@ -39,7 +39,7 @@ static int search_beside_test(lua_State *lua) {
 static void write_output(GfScript *script, const char *text) {
     size_t length = strlen(text), used = arrlenu(script->output);
     if (!script->machine) {
-        fputs(text, stdout);
+        fputs(text, stderr); /* the standard output may be --list's JSON */
         return;
     }
     if (used > OUTPUT_LIMIT)

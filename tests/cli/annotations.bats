@@ -16,7 +16,7 @@ test("lists", function() end)
 LUA
     local standard="assert|collectgarbage|dofile|error|[gs]etmetatable|i?pairs|load|loadfile|next|x?pcall|print"
     standard+="|raw(equal|get|len|set)|require|select|tonumber|tostring|type|warn"
-    goldframe test --list | grep -xE '\w+(:\w+)?' | grep -vxE "$standard" | sort
+    goldframe test --list 2>&1 | grep -xE '\w+(:\w+)?' | grep -vxE "$standard" | sort
 }
 
 ANNOTATIONS=$SOURCE/harness/script/bindings/goldframe.d.lua

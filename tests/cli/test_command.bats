@@ -215,3 +215,9 @@ LUA
     run -0 goldframe test -j 1
     [[ ${lines[0]} == *long ]]
 }
+
+@test "what a file prints as it loads stays out of --list's JSON" {
+    write_test a_test.lua scroll.bin <<<'print("loading") test("one", function() end)'
+    run -0 --separate-stderr goldframe test --list
+    [ "$(jq -r '.[0].name' <<<"$output")" = one ]
+}
