@@ -78,7 +78,9 @@ json_t *gf_json_of_error(const GfError *error) {
 }
 
 bool gf_error_of_json(GfError *error, const json_t *value) {
-    gf_error(error, "%s", gf_json_string(value, "error"));
-    error->status = (GfStatus)gf_json_integer(value, "status");
+    const char *message = gf_json_string(value, "error");
+    gf_error(error, "%s", value ? message : "the emulator's process ended with no answer");
+    if (gf_json_integer(value, "status") == GF_FAILED)
+        error->status = GF_FAILED;
     return false;
 }

@@ -18,6 +18,7 @@ json_t *gf_json_base64(const void *bytes, size_t size);
 json_t *gf_json_load(const char *path, GfError *error);
 bool gf_json_save(const json_t *value, const char *path, GfError *error);
 
-/* An error as a value that can cross between processes, and back. The second returns false. */
+/* An error as a value that can cross between processes, and back. The second returns false, and takes NULL
+   for a process that ended with no answer. */
 json_t *gf_json_of_error(const GfError *error);
 bool gf_error_of_json(GfError *error, const json_t *value);

@@ -22,10 +22,9 @@ static bool collect(Work *job, json_t *answers, GfError *error) {
     json_auto_t *answer = gf_receive(job->child.socket);
     if (!gf_child_finish(&job->child, error))
         return false;
-    if (json_object_get(answer, "error"))
+    if (!answer || json_object_get(answer, "error"))
         return gf_error_of_json(error, answer);
-    return json_array_set(answers, (size_t)job->index, answer) == 0 ||
-           gf_error(error, "a worker ended with no answer");
+    return json_array_set(answers, (size_t)job->index, answer) == 0;
 }
 
 static size_t wait_for_one(const Work *running) {

@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/image.h"
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/random.h"
@@ -140,4 +141,11 @@ int main(void) {
         cmocka_unit_test(a_child_answers_and_its_death_is_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+UNIT(a_process_that_ends_with_no_answer_is_an_error_that_says_so) {
+    GfError error;
+    assert_false(gf_error_of_json(&error, NULL));
+    assert_int_equal(error.status, GF_CANNOT_RUN);
+    assert_non_null(strstr(error.message, "no answer"));
 }
