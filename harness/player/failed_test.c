@@ -44,9 +44,18 @@ static void note_failure(GfOpenTest *test, GfChecks *checks, const char *out_dir
     gf_panels_add_picture(panels, "the difference", load_evidence(out_dir, check, "diff"));
 }
 
+/* By name, since `pairs` may declare the tests in another order each time that the file loads. */
+static const GfScriptTest *find_test(const GfScript *script, const char *name) {
+    const GfScriptTest *tests = gf_script_plan(script)->tests;
+    for (ptrdiff_t i = 0; i < arrlen(tests); i++)
+        if (strcmp(tests[i].name, name) == 0)
+            return &tests[i];
+    return NULL;
+}
+
 static void run_script(GfOpenTest *test, const GfJob *job, const char *out_dir, GfPanels *panels) {
     const GfScriptPlan *own = gf_script_plan(test->script);
-    const GfScriptTest *function = &own->tests[job->test - gf_script_plan(job->file->script)->tests];
+    const GfScriptTest *function = find_test(test->script, job->test->name);
     GfChecksDesc desc = {job->file->golden_dir, out_dir, job->file->suite, function->name, false};
     GfChecks *checks = gf_checks_open(&desc, test->machine);
     GfOutcome outcome = gf_script_setup(test->script, &own->roms[function->rom], test->machine);
@@ -75,8 +84,7 @@ static bool run_job(GfOpenTest *test, const GfJob *job, GfPanels *panels, GfErro
     close_machine(test);
     test->desc = gf_job_machine(run, job);
     test->script = gf_script_load(job->file->path, gf_hang_seconds(), error);
-    if (test->script &&
-        arrlen(gf_script_plan(test->script)->tests) != arrlen(gf_script_plan(job->file->script)->tests))
+    if (test->script && !find_test(test->script, job->test->name))
         return gf_error(error, "%s has changed; start again", job->file->path);
     test->machine = test->script ? gf_open(&test->desc, error) : NULL;
     if (!test->machine || !gf_machine_schedule_text(test->machine, run->input, run->replay, error))

@@ -181,3 +181,15 @@ LUA
     run -2 env -u DISPLAY -u WAYLAND_DISPLAY goldframe play "$ROMS/scroll.bin" --frames 1
     says "cannot open a window"
 }
+
+@test "the test that is named is opened, in whatever order the file declares it" {
+    write_test order_test.lua scroll.bin <<'LUA'
+local again = io.open("loaded")
+io.open("loaded", "w"):close()
+for _, name in ipairs(again and { "other", "wanted" } or { "wanted", "other" }) do
+  test(name, function(m) m:run(3) end)
+end
+LUA
+    run -0 goldframe play order_test.lua -k wanted --frames 3
+    says '"wanted" passes'
+}
