@@ -3,31 +3,11 @@
    state's end, where the registers lie. */
 #include <string.h>
 
-#include "base/memory.h"
 #include "console/megadrive/cartridge.h"
+#include "draw.h"
 #include "emulator/gpgx/state.h"
-#include "fuzz.h"
 
 enum { VERSION_SIZE = 16 };
-
-static void draw(const GfVideo *video, size_t choice) {
-    const GfConsole *console = &gf_console_megadrive;
-    GfError error;
-    for (int i = 0; console->planes[i]; i++) {
-        GfPlane plane;
-        if (console->plane(video, i, &plane, &error))
-            console->tile(video, i, plane.columns - 1, plane.rows - 1);
-    }
-    size_t views = 0;
-    while (console->views[views])
-        views++;
-    /* One picture for each input keeps the fuzzer quick. */
-    choice %= views + 1;
-    GF_AUTO GfOrigin *origins = NULL;
-    GF_AUTO GfImage *image =
-        choice < views ? console->view(video, (int)choice, &error) : console->compose(video, &origins);
-    HOLDS(!image || (image->width > 0 && image->height > 0));
-}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     GF_AUTO GpgxVideo *video = gf_alloc(1, sizeof *video);
@@ -40,6 +20,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         memcpy(state + end - size, data, size);
     memcpy(state, data, VERSION_SIZE);
     if (gf_gpgx_read_video(state, GPGX_STATE_VIDEO_END, size & 1 ? GF_PAL : GF_NTSC, video, &error))
-        draw(&video->video, data[VERSION_SIZE - 1]);
+        draw(&gf_console_megadrive, &video->video, data[VERSION_SIZE - 1]);
     return 0;
 }
