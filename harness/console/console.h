@@ -59,7 +59,10 @@ typedef struct {
     const char *const *fatal_functions; /* SDKs' assert screens */
     const GfTrialRom *trial;            /* NULL for a console that goldframe does not know */
 
-    int colour_depth;          /* bits to a channel; 0 if not known */
+    int colour_depth; /* bits to a channel; 0 if not known */
+    struct {
+        size_t registers, palette, extra;
+    } video_sizes;             /* the bytes of a GfVideo's parts that the views are made of */
     const char *const *views;  /* all but "screen" */
     const char *const *planes; /* the views that are made of tiles */
 

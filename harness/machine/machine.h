@@ -22,7 +22,11 @@ const GfVideo *gf_machine_video(GfMachine *machine, GfError *error);
 const GfVideo *gf_machine_video_registers(GfMachine *machine, GfError *error);
 
 /* Runs frames with `extra` added to the input. Only with `draw` is there a picture afterwards. */
-bool gf_machine_advance(GfMachine *machine, int frames, GfInput extra, bool draw, GfError *error);
+bool gf_machine_advance(GfMachine *machine, int frames, GfInput extra, bool draw,
+                        GfError *error); /* Machines with equal hashes have equal views, the screen aside. It
+                                            costs far less than any view. */
+bool gf_machine_video_hash(GfMachine *machine, uint64_t *hash, GfError *error);
+
 /* Replaces the held input. */
 void gf_machine_hold(GfMachine *machine, GfInput input);
 /* Adds input for frames to come, counted from power-on, to what is held. */

@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "base/text.h"
 #include "machine/state.h"
 
@@ -26,6 +27,18 @@ const GfVideo *gf_machine_video_registers(GfMachine *machine, GfError *error) {
     GfEmulator *emulator = machine->emulator;
     return emulator->ops->video_registers ? emulator->ops->video_registers(emulator, error)
                                           : gf_machine_video(machine, error);
+}
+
+bool gf_machine_video_hash(GfMachine *machine, uint64_t *hash, GfError *error) {
+    const GfConsole *console = machine->rom->console;
+    const GfVideo *video = gf_machine_video(machine, error);
+    if (!video)
+        return false;
+    *hash = gf_hash_more(video->region, video->vram, video->vram_size);
+    *hash = gf_hash_more(*hash, video->registers, console->video_sizes.registers);
+    *hash = gf_hash_more(*hash, video->palette, console->video_sizes.palette);
+    *hash = gf_hash_more(*hash, video->extra, console->video_sizes.extra);
+    return true;
 }
 
 static void refuse_view(const GfConsole *console, const char *name, GfError *error) {

@@ -108,6 +108,7 @@ const GfConsole gf_console_gba = {
     .elf_machine = EM_ARM,
     .timing = {[GF_NTSC] = {GBA_FRAME_CYCLES, GBA_LINES, (double)GBA_CLOCK / GBA_FRAME_CYCLES}},
     .colour_depth = 5,
+    .video_sizes = {GBA_BLDY + 2, GBA_PALETTE_SIZE, GBA_OAM_SIZE},
     .buttons =
         (const char *const[]){"up", "down", "left", "right", "a", "b", "l", "r", "start", "select", NULL},
     .reset_buttons = "a+b+start+select",

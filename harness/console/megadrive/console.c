@@ -28,6 +28,7 @@ const GfConsole gf_console_megadrive = {
     .fatal_functions = (const char *const[]){"SYS_die", "_Zero_Divide", NULL},
 
     .colour_depth = 3,
+    .video_sizes = {VDP_FIELD + 1, 2 * VDP_COLOURS, 2 * VDP_SCROLL_WORDS},
     .views = gf_md_views,
     .planes = (const char *const[]){"plane_a", "plane_b", "window", NULL},
 

@@ -78,6 +78,7 @@ const GfConsole gf_console_msx = {
     .keys = keys,
     .fatal_functions = (const char *const[]){NULL},
     .colour_depth = 3,
+    .video_sizes = {GF_VDP_REGISTERS, 2 * GF_VDP_COLOURS, 0},
     .views = gf_msx_view_names,
     .planes = (const char *const[]){"plane", NULL},
     .trial = &gf_msx_trial,
