@@ -2,7 +2,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/bytes.h"
 #include "base/file.h"
 #include "base/image.h"
 #include "base/memory.h"
@@ -233,12 +232,12 @@ static uint8_t peek(void *user, uint16_t address) {
 }
 
 /* The child has stopped in the middle of a run, before code that it has not seen. */
-static bool discover(void *user, GfBytes address, GfError *error) {
+static bool discover(void *user, GfBytes question, GfError *error) {
     Peeking peeking = {user, false, error};
     OpenMsx *msx = user;
     forget_memory(msx);
-    return gf_openmsx_discover(msx->link, &msx->desc, msx->wants, &(GfZ80Memory){peek, &peeking},
-                               gf_le32(address.data), error) &&
+    return gf_openmsx_discover(msx->link, &msx->desc, msx->wants, &(GfZ80Memory){peek, &peeking}, question,
+                               error) &&
            !peeking.failed;
 }
 

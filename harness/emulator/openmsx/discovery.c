@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/bytes.h"
 #include "console/msx/msx.h"
 #include "console/msx/wait_loop.h"
 
@@ -50,8 +51,10 @@ static bool closes_tight_loop(const GfZ80Memory *memory, uint16_t address, const
 }
 
 bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory,
-                         uint32_t start, GfError *error) {
-    uint32_t bank = start - (uint16_t)start;
+                         GfBytes question, GfError *error) {
+    uint32_t start = gf_le32(question.data), bank = start - (uint16_t)start;
+    /* The BIOS has no source lines, and its keyboard scan alone takes more short jumps than many a game. */
+    bool is_bios = question.data[sizeof start];
     bool spares_inner_jumps = wants & GF_TRACE_NO_INNER_JUMPS && desc->is_inner_jump;
     GF_AUTO bool *seen = gf_alloc(GF_MSX_ADDRESSES, sizeof *seen);
     uint16_t *open = NULL;
@@ -71,7 +74,8 @@ bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned want
             (step.target ^ address) < SMALLEST_BANK) {
             arrput(open, step.target);
             is_site =
-                wants & GF_TRACE_FLOW && !closes_tight_loop(memory, address, &step) &&
+                wants & GF_TRACE_FLOW && !(is_bios && step.source == GF_Z80_OFFSET) &&
+                !closes_tight_loop(memory, address, &step) &&
                 !(spares_inner_jumps && desc->is_inner_jump(desc->user, bank | address, bank | step.target));
         }
         GfWaitLoop loop;

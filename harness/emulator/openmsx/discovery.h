@@ -7,8 +7,8 @@
 
 /* Gives the child the table by which it decodes an instruction that changes the flow. */
 bool gf_openmsx_send_opcodes(GfLink *link, GfError *error);
-/* Plants breakpoints on all that can be reached from `start` without a call, a return or a change of bank,
-   and reports the loops there that wait. `start` has its bank. A jump gets one only if it leads further or
-   waits, or if `wants` asks for it. */
+/* Plants breakpoints on all that can be reached without a call, a return or a change of bank,
+   and reports the loops there that wait. A jump gets one only if it leads further or
+   waits, or if `wants` asks for it. `question` is what tap_flow.tcl asked: where to start. */
 bool gf_openmsx_discover(GfLink *link, const GfEmulatorDesc *desc, unsigned wants, const GfZ80Memory *memory,
-                         uint32_t start, GfError *error);
+                         GfBytes question, GfError *error);

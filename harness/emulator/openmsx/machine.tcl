@@ -69,6 +69,7 @@ proc insert_disk {} {
 proc find_cartridge {} {
     set ::cartridge ""
     set ::cartridge_slot -1
+    set ::bios_slot [expr {[machine_info issubslotted 0] ? -1 : 0}]
     set ::bank_size 0
     foreach device [machine_info device] {
         set facts [machine_info device $device]
@@ -84,11 +85,13 @@ proc find_cartridge {} {
     }
 }
 
-# Gives an address of the cartridge's its bank, from bit 16 up, and any other -1. A bank at its own place in
-# the image has none, as in symbol files.
-proc locate_in_cartridge {address} {
-    if {$address < 0x4000 || $address >= 0xC000 ||
-        ([debug read ioports 0xA8] >> ($address >> 14) * 2 & 3) != $::cartridge_slot} {return -1}
+# Gives an address in the BIOS or the cartridge its bank, from bit 16 up, and any other -1. A bank at its own
+# place in the image has none, as in symbol files.
+proc locate_in_rom {address} {
+    if {$address >= 0xC000} {return -1}
+    set slot [expr {[debug read ioports 0xA8] >> ($address >> 14) * 2 & 3}]
+    if {$address < 0x4000} {return [expr {$slot == $::bios_slot ? $address : -1}]}
+    if {$slot != $::cartridge_slot} {return -1}
     if {!$::bank_size} {return $address}
     set bank [debug read $::banks $address]
     expr {$bank == ($address - 0x4000) / $::bank_size ? $address : $bank << 16 | $address}
@@ -97,7 +100,7 @@ proc locate_in_cartridge {address} {
 # The firmware's code at those addresses gets a bank that no cartridge has, and so no name of the game's.
 proc locate {address} {
     if {$address < 0x4000 || $address >= 0xC000 || $::cartridge eq ""} {return $address}
-    set located [locate_in_cartridge $address]
+    set located [locate_in_rom $address]
     expr {$located >= 0 ? $located : [is_ram $address] ? $address : 0xFF0000 | $address}
 }
 

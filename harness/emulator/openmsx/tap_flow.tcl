@@ -26,7 +26,7 @@ proc discover {address located} {
     set key $located[get_bytes $address 24]
     if {[info exists ::known($key)]} return
     set ::known($key) 1
-    ask [binary format i $located]
+    ask [binary format ic $located [expr {$address < 0x4000 && [locate_in_rom $address] >= 0}]]
 }
 
 # After a halt the program counter has moved on, and only a saved state tells the two apart.
@@ -124,7 +124,7 @@ proc decode {pc from} {
     lappend facts $to $target
 }
 
-# The tap's hot path. What is in the cartridge cannot change, so it is decoded and discovered only once.
+# The tap's hot path. What is in ROM cannot change, so it is decoded and discovered only once.
 proc at_flow {pc} {
     global wait sites interrupts
     if {[llength $wait]} {
@@ -132,7 +132,7 @@ proc at_flow {pc} {
         if {$wait eq "halt"} return
         end_polling $pc
     }
-    set from [locate_in_cartridge $pc]
+    set from [locate_in_rom $pc]
     if {$from < 0} {
         set from [locate $pc]
         set facts [decode $pc $from]
@@ -155,7 +155,7 @@ proc at_flow {pc} {
         } elseif {$to < 0} {
             set to [get_$source]
         }
-        set target [locate_in_cartridge $to]
+        set target [locate_in_rom $to]
         if {$target < 0} {
             discover $to [set target [locate $to]]
         } elseif {![info exists ::entered($target)]} {
