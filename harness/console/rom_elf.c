@@ -17,11 +17,18 @@ static bool find_console(Elf *elf, GfRom *rom, GfError *error) {
     return true;
 }
 
+/* The linker may map the file's own headers in front of a .bss that has room before it. */
+static bool holds_only_headers(Elf *elf, const GElf_Phdr *segment) {
+    GElf_Ehdr header;
+    return segment->p_offset == 0 && gelf_getehdr(elf, &header) &&
+           segment->p_filesz <= header.e_phoff + (uint64_t)header.e_phnum * header.e_phentsize;
+}
+
 static GElf_Phdr *loaded_segments(Elf *elf, uint32_t address_mask) {
     GElf_Phdr *segments = NULL, segment;
     for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
         segment.p_paddr &= address_mask;
-        if (segment.p_type == PT_LOAD && segment.p_filesz > 0)
+        if (segment.p_type == PT_LOAD && segment.p_filesz > 0 && !holds_only_headers(elf, &segment))
             arrput(segments, segment);
     }
     return segments;
