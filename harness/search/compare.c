@@ -13,6 +13,7 @@ typedef struct {
     json_t *answers[GF_SIDES]; /* the latest */
     json_t *alike;             /* the views that have not differed yet */
     json_t *unseen;            /* of each view so far, null once a side has had it, and else why not */
+    json_t *video;             /* both sides' hashes of video memory, in the last frame */
     json_t *differences;
 } Comparison;
 
@@ -85,9 +86,58 @@ static bool record_difference(Comparison *comparison, const char *view, int fram
     return gf_image_save(picture, diff_path, error);
 }
 
+static bool is_screen(const char *view) {
+    return strcmp(view, "screen") == 0;
+}
+
+/* Most video modes lack some views. But one that the user names must be compared, as must the screen. */
+static bool must_be_seen(const Comparison *comparison, const char *view) {
+    return is_screen(view) || (comparison->desc->views && *comparison->desc->views);
+}
+
+static bool needs_video(const Comparison *comparison) {
+    size_t i;
+    const json_t *view;
+    json_array_foreach (comparison->alike, i, view)
+        if (!is_screen(json_string_value(view)))
+            return true;
+    return false;
+}
+
+/* Drawing the views takes many frames' time. They cannot have come to differ if both sides hold the same
+   video memory, or each what it held in the frame before. */
+static bool views_may_differ(Comparison *comparison) {
+    json_auto_t *before = comparison->video;
+    const json_t *video = comparison->video = both(comparison, "video");
+    const json_t *old = json_array_get(video, GF_OLD), *new = json_array_get(video, GF_NEW);
+    return json_is_null(old) || json_is_null(new) || !(json_equal(old, new) || json_equal(video, before));
+}
+
+static json_t *views_to_draw(Comparison *comparison) {
+    bool all = views_may_differ(comparison);
+    json_t *views = json_array(), *view;
+    size_t i;
+    json_array_foreach (comparison->alike, i, view) {
+        const char *name = json_string_value(view);
+        bool is_awaited =
+            must_be_seen(comparison, name) && !json_is_null(json_object_get(comparison->unseen, name));
+        if (all || is_screen(name) || is_awaited)
+            json_array_append(views, view);
+    }
+    return views;
+}
+
+static void strike_off(json_t *views, const json_t *view) {
+    for (size_t i = json_array_size(views); i-- > 0;)
+        if (json_equal(json_array_get(views, i), view))
+            json_array_remove(views, i);
+}
+
 static bool compare_frame(Comparison *comparison, int frame, GfError *error) {
-    json_auto_t *hashes = both(comparison, "hashes"), *views = comparison->alike;
-    comparison->alike = json_array();
+    json_auto_t *views = views_to_draw(comparison);
+    if (!ask_both(comparison, json_pack("{sO}", "look", views), error))
+        return false;
+    json_auto_t *hashes = both(comparison, "hashes");
     size_t i;
     json_t *view;
     json_array_foreach (views, i, view) {
@@ -97,21 +147,19 @@ static bool compare_frame(Comparison *comparison, int frame, GfError *error) {
         if (!json_is_null(json_object_get(comparison->unseen, json_string_value(view))))
             json_object_set(comparison->unseen, json_string_value(view), neither_has_it ? old : json_null());
         if (neither_has_it || json_equal(old, new))
-            json_array_append(comparison->alike, view);
-        else if (!record_difference(comparison, json_string_value(view), frame, error))
+            continue;
+        strike_off(comparison->alike, view);
+        if (!record_difference(comparison, json_string_value(view), frame, error))
             return false;
     }
     return true;
 }
 
-/* Most video modes lack some views. But one that the user names must have been compared, as must the screen.
- */
 static bool check_seen(const Comparison *comparison, GfError *error) {
-    bool are_named = comparison->desc->views && *comparison->desc->views;
     const char *view;
     const json_t *reason;
     json_object_foreach (comparison->unseen, view, reason)
-        if (json_is_string(reason) && (are_named || strcmp(view, "screen") == 0))
+        if (json_is_string(reason) && must_be_seen(comparison, view))
             return gf_error(error, "the view \"%s\" could not be compared in any frame: %s", view,
                             json_string_value(reason));
     return true;
@@ -123,7 +171,7 @@ static json_t *play(Comparison *comparison, GfError *error) {
     json_auto_t *stopped = json_pack("[nn]");
     int frame = comparison->desc->from;
     for (; frame <= comparison->desc->frames; frame++) {
-        if (!ask_both(comparison, json_pack("{sO}", "step", comparison->alike), error))
+        if (!ask_both(comparison, json_pack("{sb}", "step", needs_video(comparison)), error))
             return NULL;
         json_auto_t *messages = both(comparison, "stopped");
         if (!json_equal(messages, stopped)) {
@@ -156,6 +204,7 @@ json_t *gf_compare(const GfCompareDesc *desc, GfError *error) {
         json_decref(comparison.answers[side]);
     }
     json_decref(comparison.alike);
+    json_decref(comparison.video);
     json_decref(comparison.unseen);
     json_decref(comparison.differences);
     return result;

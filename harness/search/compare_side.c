@@ -19,14 +19,21 @@ static json_t *hash_of(const GfImage *image) {
     return json_integer((json_int_t)hash);
 }
 
-/* A view that cannot be had, as when the video mode lacks it, gives the reason in place of a hash. */
 static json_t *step(Side *side, const json_t *order, GfError *error) {
     if (!gf_run(side->machine, 1, error))
         return error->status == GF_FAILED ? json_pack("{so}", "stopped", gf_json_text(error->message)) : NULL;
+    uint64_t hash;
+    bool hashed =
+        json_is_true(json_object_get(order, "step")) && gf_machine_video_hash(side->machine, &hash, error);
+    return hashed ? json_pack("{sI}", "video", (json_int_t)hash) : json_object();
+}
+
+/* A view that cannot be had, as when the video mode lacks it, gives the reason in place of a hash. */
+static json_t *look(Side *side, const json_t *order, GfError *error) {
     json_t *hashes = json_array();
     size_t i;
     const json_t *name;
-    json_array_foreach (json_object_get(order, "step"), i, name) {
+    json_array_foreach (json_object_get(order, "look"), i, name) {
         GF_AUTO GfImage *image = gf_view(side->machine, json_string_value(name), error);
         json_array_append_new(hashes, image ? hash_of(image) : gf_json_text(error->message));
     }
@@ -84,6 +91,8 @@ void gf_compare_side_main(int socket, void *user) {
             break;
         if (json_object_get(order, "step"))
             answer = step(&side, order, &error);
+        else if (json_object_get(order, "look"))
+            answer = look(&side, order, &error);
         else
             answer = json_object_get(order, "save") ? save(&side, order, &error) : cycles(&side);
     }

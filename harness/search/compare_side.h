@@ -1,5 +1,6 @@
 /* One of a comparison's two processes. It first sends {"console", "views"}, and then answers each order:
-   {"step": [views]} with {"hashes": [a number or a reason for each]}, or {"stopped": message};
+   {"step": whether to hash video memory} with {"video": hash}, {} or {"stopped": message};
+   {"look": [views]} with {"hashes": [a number or a reason for each]};
    {"save": view, "path"} with {}; and {"cycles": true} with {"cycles"}. Any answer may be an error. */
 #pragma once
 
