@@ -141,6 +141,14 @@ UNIT(a_battery_save_starts_blank_and_outlasts_the_power) {
     assert_null(gf_battery(md, &size, &last_error));
 }
 
+UNIT(a_battery_that_ends_before_it_starts_stays_within_the_addresses) {
+    static const uint8_t field[] = {'R', 'A', 0xF8, 0x20, 0, 0xFF, 0xFF, 0x01, 0, 0, 0, 0};
+    read_puppet();
+    memcpy(rom + BATTERY_FIELD, field, sizeof field);
+    GfMemoryArea area = gf_md_battery_area(rom, sizeof rom);
+    assert_int_equal(area.start + area.size, MEGADRIVE_ADDRESS_MASK + 1);
+}
+
 UNIT(a_state_of_another_layout_is_refused) {
     static uint8_t saved[GPGX_STATE_VIDEO_END] = "GENPLUS-GX 1.7.6";
     static GpgxVideo video;
@@ -169,6 +177,7 @@ int main(void) {
         cmocka_unit_test(options_that_would_falsify_cycles_are_refused),
         cmocka_unit_test(memory_reads_as_the_68000_sees_it),
         cmocka_unit_test(a_battery_save_starts_blank_and_outlasts_the_power),
+        cmocka_unit_test(a_battery_that_ends_before_it_starts_stays_within_the_addresses),
         cmocka_unit_test(a_state_of_another_layout_is_refused),
         cmocka_unit_test(the_tap_refuses_a_cpu_that_the_save_state_does_not_bear_out),
     };

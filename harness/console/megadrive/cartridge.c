@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/memory.h"
 
 enum { HEADER_SYSTEM = 0x100, HEADER_BATTERY = 0x1B0, HEADER_COUNTRIES = 0x1F0 };
 enum { JAPAN = 1, JAPAN_PAL = 2, AMERICA = 4, EUROPE = 8 };
@@ -104,5 +105,6 @@ GfMemoryArea gf_md_battery_area(const uint8_t *data, size_t size) {
     area.start = gf_be32(data + HEADER_BATTERY + 4) & MEGADRIVE_ADDRESS_MASK & ~1U;
     uint32_t last = (gf_be32(data + HEADER_BATTERY + 8) & MEGADRIVE_ADDRESS_MASK) | 1;
     area.size = last - area.start < BATTERY_LIMIT ? last - area.start + 1 : BATTERY_LIMIT;
+    area.size = GF_MIN(area.size, MEGADRIVE_ADDRESS_MASK + 1 - area.start);
     return area;
 }
