@@ -217,8 +217,9 @@ void gf_read_text_symbols(GfSymbols *symbols, char *text) {
     Reader reader = {.symbols = symbols, .is_sdcc = strstr(text, "ASxxxx Linker") != NULL};
     char *ld_map = strstr(text, "Linker script and memory map");
     char *rest = ld_map ? ld_map : text;
-    for (char *line; (line = strsep(&rest, "\n"));)
-        (ld_map ? read_ld_line : read_line)(&reader, line);
+    for (char *line; (line = strsep(&rest, "\r\n"));)
+        if (*line)
+            (ld_map ? read_ld_line : read_line)(&reader, line);
     shfree(reader.areas);
     if (reader.is_sdcc)
         finish_sdcc(symbols);
