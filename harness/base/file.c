@@ -61,7 +61,8 @@ char *gf_read_text(const char *path, size_t limit, GfError *error) {
         free(text);
         return NULL;
     }
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? memmove(text, text + 3, size - 2) : text;
+    size_t mark = gf_bom_length(text);
+    return memmove(text, text + mark, size + 1 - mark);
 }
 
 /* A device or a pipe, or a link such as /dev/stdout to the file into which the shell sends our output. */
@@ -159,12 +160,6 @@ char **gf_list_files(const char *folder) {
     }
     fts_close(walk);
     return paths;
-}
-
-void gf_free_paths(char **paths) {
-    for (ptrdiff_t i = 0; i < arrlen(paths); i++)
-        free(paths[i]);
-    arrfree(paths);
 }
 
 char *gf_path_join(const char *folder, const char *path) {

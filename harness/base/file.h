@@ -7,6 +7,8 @@
 #include "base/error.h"
 
 #define GF_MIB ((size_t)1 << 20)
+/* How the file starts that Git LFS leaves in place of one that it has not fetched. */
+#define GF_LFS_POINTER "version https://git-lfs"
 
 /* Refuses a file over `limit` bytes without reading it. A zero byte follows the data. */
 uint8_t *gf_read_file(const char *path, size_t limit, size_t *size, GfError *error);
@@ -27,9 +29,9 @@ char *gf_make_temp_folder(GfError *error);
 void gf_remove_abandoned_folders(void);
 /* Removes a file, or a folder and all in it. Follows no link. */
 void gf_remove_tree(const char *path);
-/* Every file below a folder, sorted, as an stb_ds array for gf_free_paths. Hidden folders are passed over. */
+/* Every file below a folder, sorted, as an stb_ds array for gf_free_strings. Hidden folders are passed over.
+ */
 char **gf_list_files(const char *folder);
-void gf_free_paths(char **paths);
 
 /* `path` itself if it is absolute. */
 char *gf_path_join(const char *folder, const char *path);

@@ -39,7 +39,7 @@ uint8_t *gf_png_encode(const GfImage *image, size_t *size) {
 }
 
 static bool check_header(const uint8_t *bytes, size_t size, GfError *error) {
-    static const char lfs[] = "version https://git-lfs", signature[] = "\x89PNG\r\n\x1A\n";
+    static const char lfs[] = GF_LFS_POINTER, signature[] = "\x89PNG\r\n\x1A\n";
     enum { WIDTH_AT = 16, HEIGHT_AT = 20, HEADER_SIZE = 24 };
     if (size >= sizeof lfs && memcmp(bytes, lfs, sizeof lfs - 1) == 0)
         return gf_error(error, "this is a Git LFS pointer, not the picture; run `git lfs pull`");

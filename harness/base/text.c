@@ -33,6 +33,10 @@ const char *gf_grouped(char buffer[32], int64_t number) {
     return buffer;
 }
 
+const char *gf_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 bool gf_ends_with(const char *text, const char *suffix) {
     size_t length = strlen(text), tail = strlen(suffix);
     return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
@@ -52,6 +56,11 @@ char *gf_trim(char *text) {
     while (end > text && isspace((unsigned char)end[-1]))
         *--end = '\0';
     return text;
+}
+
+size_t gf_bom_length(const char *text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
 }
 
 char *gf_next_line(char **rest) {
@@ -82,6 +91,12 @@ char *gf_shell_quote(const char *text) {
     }
     *out = '\'';
     return quoted;
+}
+
+void gf_free_strings(char **strings) {
+    for (ptrdiff_t i = 0; i < arrlen(strings); i++)
+        free(strings[i]);
+    arrfree(strings);
 }
 
 /* Edits between two names, where case is free and a swap of neighbours counts as one. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/image.h"
 #include "base/memory.h"
 
@@ -55,8 +56,8 @@ uint8_t *gf_gif_encode(GfImage *const *frames, size_t count, size_t *size) {
     const GfImage *last = frames[count - 1];
     if (last->width > UINT16_MAX || last->height > UINT16_MAX)
         return NULL;
-    char *bytes;
-    FILE *file = gf_allocated(open_memstream(&bytes, size));
+    GfDraft draft;
+    FILE *file = gf_draft_begin(&draft);
     CGIF *gif = gf_allocated(
         cgif_newgif(&(CGIF_Config){.width = (uint16_t)last->width,
                                    .height = (uint16_t)last->height,
@@ -71,7 +72,8 @@ uint8_t *gf_gif_encode(GfImage *const *frames, size_t count, size_t *size) {
             add_frame(gif, frames[i], (int)(end - i) * FRAME_DELAY + (end == count ? LAST_DELAY : 0));
     }
     bool closed = cgif_close(gif) == CGIF_OK;
-    fclose(file);
+    char *bytes = gf_draft_end(&draft);
+    *size = draft.size;
     if (closed)
         return (uint8_t *)bytes;
     free(bytes);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "check/golden_store.h"
@@ -46,9 +47,8 @@ static void take_figures(const GfFigures *profile, Figure **figures) {
 }
 
 static bool read_figures(const GfGolden *golden, Figure **figures, GfError *error) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     GF_AUTO char *text = gf_strdup((const char *)golden->bytes);
-    char *rest = text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0);
+    char *rest = text + gf_bom_length(text);
     bool is_headed = false;
     int number = 0;
     for (char *line; (line = gf_next_line(&rest));) {
@@ -80,17 +80,16 @@ static int by_name(const void *first, const void *second) {
     return strcmp(((const Figure *)first)->key, ((const Figure *)second)->key);
 }
 
-static char *write_figures(const Figure *sorted, size_t count, size_t *size) {
-    char *text;
-    FILE *file = gf_allocated(open_memstream(&text, size));
+static char *write_figures(const Figure *sorted, size_t count) {
+    GfDraft draft;
+    FILE *file = gf_draft_begin(&draft);
     fputs(HEADING
           "\n# The slowest frame's busy cycles, and the slowest call of each function and [section].\n",
           file);
     for (size_t i = 0; i < count; i++)
         if (sorted[i].after >= 0)
             fprintf(file, "%9lld  %s\n", (long long)sorted[i].after, sorted[i].key);
-    fclose(file);
-    return text;
+    return gf_draft_end(&draft);
 }
 
 /* Above 0 for growth past the tolerance; below 0 for a gain, or a function that came or went. */
@@ -165,8 +164,9 @@ static bool settle(GfChecks *checks, const GfProfile *profile, GfGolden *golden,
         .summary = summary.message[0] ? summary.message : NULL,
         .details = json_pack("{so}", "changes", changes),
     };
-    GF_AUTO char *text = write_figures(sorted, count, &outcome.size);
+    GF_AUTO char *text = write_figures(sorted, count);
     outcome.bytes = text;
+    outcome.size = strlen(text);
     arrfree(grown);
     arrfree(gained);
     return gf_golden_settle(checks, golden, outcome, error);

@@ -30,7 +30,7 @@ static void say_area(GfDiagnosis *diagnosis, GfRect area) {
 void gf_diagnosis_add_timing(GfDiagnosis *diagnosis, int frames) {
     GfDiagnosis still = *diagnosis;
     *diagnosis = (GfDiagnosis){.kind = "timing"};
-    say(diagnosis, "the golden appears %d frame%s %s", abs(frames), abs(frames) == 1 ? "" : "s",
+    say(diagnosis, "the golden appears %d frame%s %s", abs(frames), gf_plural((size_t)abs(frames)),
         frames > 0 ? "later" : "earlier");
     if (strcmp(still.kind, "shift") == 0 || strcmp(still.kind, "colours") == 0)
         say(diagnosis, "; this frame has %s", still.text);
@@ -175,7 +175,7 @@ typedef struct {
 static void say_layer(GfDiagnosis *diagnosis, GfMachine *machine, const Layer *layer) {
     GfPlane plane;
     if (layer->sprites) {
-        say(diagnosis, "sprite%s ", arrlen(layer->sprites) > 1 ? "s" : "");
+        say(diagnosis, "sprite%s ", gf_plural(arrlenu(layer->sprites)));
         say_numbers(diagnosis, layer->sprites, ", ");
     } else {
         say(diagnosis, "%s", layer->view);
@@ -190,7 +190,7 @@ static void say_layer(GfDiagnosis *diagnosis, GfMachine *machine, const Layer *l
             say(diagnosis, " cells (%d, %d) to (%d, %d)", left, top, right, bottom);
     }
     if (layer->tiles) {
-        say(diagnosis, " (tile%s ", arrlen(layer->tiles) > 1 ? "s" : "");
+        say(diagnosis, " (tile%s ", gf_plural(arrlenu(layer->tiles)));
         say_numbers(diagnosis, layer->tiles, ", ");
         say(diagnosis, ")");
     }

@@ -132,6 +132,6 @@ char *gf_evidence_sum_up(GfEvidence *evidence) {
     const GfDiagnosis *diagnosis = &evidence->diagnosis;
     json_object_set_new(evidence->details, "diagnosis",
                         json_pack("{ss so}", "kind", diagnosis->kind, "text", gf_json_text(diagnosis->text)));
-    return gf_format("%s pixel%s; %s", GF_GROUPED(evidence->pixels), evidence->pixels == 1 ? "" : "s",
+    return gf_format("%s pixel%s; %s", GF_GROUPED(evidence->pixels), gf_plural((size_t)evidence->pixels),
                      diagnosis->text);
 }

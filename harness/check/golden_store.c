@@ -13,13 +13,12 @@
 #include "machine/machine.h"
 
 bool gf_golden_read(const char *path, uint8_t **bytes, size_t *size, GfError *error) {
-    static const char lfs[] = "version https://git-lfs";
     *bytes = NULL;
     *size = 0;
     if (access(path, F_OK) != 0 && errno == ENOENT)
         return true;
     uint8_t *read = gf_read_file(path, GF_PNG_FILE_LIMIT, size, error);
-    if (read && strncmp((char *)read, lfs, strlen(lfs)) == 0) {
+    if (read && strncmp((char *)read, GF_LFS_POINTER, strlen(GF_LFS_POINTER)) == 0) {
         free(read);
         return gf_error(error, "%s: this is a Git LFS pointer, not the golden; run `git lfs pull`", path);
     }
@@ -33,7 +32,7 @@ static void sweep_drafts(const char *folder) {
     for (ptrdiff_t i = 0; i < arrlen(paths); i++)
         if (gf_is_stale_draft(paths[i]))
             unlink(paths[i]);
-    gf_free_paths(paths);
+    gf_free_strings(paths);
 }
 
 static GfGolden *add_golden(GfChecks *checks, const char *name, GfGoldenKind kind) {

@@ -37,7 +37,7 @@ void gf_out_files_clear(const char *folder) {
     for (ptrdiff_t i = 0; i < arrlen(paths); i++)
         if (gf_is_out_file(paths[i]) || gf_is_stale_draft(paths[i]))
             gf_remove_with_folders(paths[i], folder);
-    gf_free_paths(paths);
+    gf_free_strings(paths);
 }
 
 char *gf_out_file(const char *out_dir, const char *inside) {

@@ -11,9 +11,8 @@
 
 /* Git may have changed the line ends, and an editor added a byte order mark. */
 static bool same_text(const char *a, const char *b) {
-    static const char mark[] = "\xEF\xBB\xBF";
-    a += strncmp(a, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    b += strncmp(b, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+    a += gf_bom_length(a);
+    b += gf_bom_length(b);
     for (;; a++, b++) {
         a += strspn(a, "\r");
         b += strspn(b, "\r");
@@ -161,7 +160,7 @@ bool gf_pending_list(const GfPendingQuery *query, GfPending **list, GfError *err
     for (ptrdiff_t i = 0; listed && i < arrlen(paths); i++)
         if (strcmp(gf_path_name(paths[i]), GF_OUT_PENDING) == 0)
             listed = list_test(query, paths[i], list, error);
-    gf_free_paths(paths);
+    gf_free_strings(paths);
     return listed;
 }
 

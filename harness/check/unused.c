@@ -93,7 +93,7 @@ static bool sweep_suite(const char *folder, json_t *suite, bool prune, json_t *u
         else
             json_array_append_new(unused, gf_json_text(paths[i]));
     }
-    gf_free_paths(paths);
+    gf_free_strings(paths);
     return swept;
 }
 

@@ -1,7 +1,7 @@
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "cli/options.h"
-#include "report/text_out.h"
 
 void gf_print_overview(FILE *out) {
     fputs("goldframe tests and profiles Mega Drive, GBA and MSX ROMs.\n\nUsage: goldframe COMMAND ...\n\n",
@@ -24,9 +24,8 @@ char *gf_synopsis(const GfCommand *command) {
         if (options[i]->required)
             fprintf(out, " --%s %s", options[i]->name, options[i]->argument);
     fputs(options ? " [OPTION...]" : "", out);
-    fclose(out);
     arrfree(options);
-    return draft.text;
+    return gf_draft_end(&draft);
 }
 
 void gf_print_usage(const GfCommand *command) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -67,9 +68,8 @@ bool gf_input_parse(const GfConsole *console, const char *text, GfInput *input, 
 }
 
 char *gf_input_format(const GfConsole *console, GfInput input) {
-    char *text;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     for (int pad = 0; pad < GF_PADS; pad++)
         for (int button = 0; console->buttons[button]; button++)
             if (input.pads[pad] >> button & 1)
@@ -77,6 +77,5 @@ char *gf_input_format(const GfConsole *console, GfInput input) {
     for (int key = 0; console->keys && console->keys[key]; key++)
         if (input.keys[key / 8] >> key % 8 & 1)
             fprintf(out, "%skey:%s", ftell(out) ? "+" : "", console->keys[key]);
-    fclose(out);
-    return text;
+    return gf_draft_end(&draft);
 }

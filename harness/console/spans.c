@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -65,9 +66,8 @@ bool gf_spans_load(const GfConsole *console, const char *path, GfSpan **spans, G
 }
 
 char *gf_spans_format(const GfConsole *console, const GfSpan *spans) {
-    char *text;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     fprintf(out, GF_REPLAY_HEADING "%d\n", REPLAY_VERSION);
     for (ptrdiff_t i = 0; i < arrlen(spans); i++) {
         GF_AUTO char *buttons = gf_input_format(console, spans[i].input);
@@ -76,8 +76,7 @@ char *gf_spans_format(const GfConsole *console, const GfSpan *spans) {
         else
             fprintf(out, "%s@%d-%d\n", buttons, spans[i].first, spans[i].last);
     }
-    fclose(out);
-    return text;
+    return gf_draft_end(&draft);
 }
 
 void gf_spans_extend(GfSpan **flat, GfSpan span) {

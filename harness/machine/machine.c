@@ -82,7 +82,7 @@ bool gf_machine_power_on(GfMachine *machine, GfError *error) {
     machine->frame = 0;
     machine->crashed = false;
     machine->journal.actions_done = 0;
-    gf_free_paths(machine->log);
+    gf_free_strings(machine->log);
     machine->log = NULL;
     gf_watchdog_start();
     machine->emulator = machine->adapter->open(&machine->desc, error);
@@ -126,8 +126,8 @@ void gf_close(GfMachine *machine) {
     gf_rom_free(machine->rom);
     free((void *)machine->desc.core);
     free((void *)machine->desc.battery);
-    gf_free_paths((char **)machine->desc.options);
-    gf_free_paths(machine->log);
+    gf_free_strings((char **)machine->desc.options);
+    gf_free_strings(machine->log);
     arrfree(machine->scheduled);
     arrfree(machine->journal.input);
     arrfree(machine->journal.actions);

@@ -1,7 +1,7 @@
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "manual/manual.h"
-#include "report/text_out.h"
 
 static void write_markdown(FILE *out) {
     gf_write_reference(out, &gf_markdown);

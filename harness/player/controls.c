@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -195,9 +196,8 @@ GfInput gf_controls_take(GfControls *controls) {
 char *gf_controls_legend(const GfControls *controls) {
     if (controls->is_typing)
         return gf_strdup("Every key goes to the console's keyboard, until F12");
-    char *text;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     fputs("Arrows: pad", out);
     for (size_t i = DIRECTIONS; i < GF_COUNT(bindings); i++) {
         int button = button_of(controls->console, i);
@@ -206,8 +206,7 @@ char *gf_controls_legend(const GfControls *controls) {
                     controls->console->buttons[button]);
     }
     fputs(controls->console->keys ? "   Other keys type   F12: all keys type" : "", out);
-    fclose(out);
-    return text;
+    return gf_draft_end(&draft);
 }
 
 void gf_controls_close(GfControls *controls) {

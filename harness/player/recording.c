@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -63,9 +64,8 @@ static bool save_test(const GfRecording *recording, GfMachine *machine, const Gf
     const GfConsole *console = gf_machine_console(machine);
     const GfSpan *input = gf_machine_journal(machine);
     GF_AUTO char *rom = gf_new_test_rom_line(recording->path, desc);
-    GF_AUTO char *text = NULL;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     fprintf(out,
             "-- Recorded by `goldframe play`, from power-on.\n%s\n\ntest(\"" TEST_NAME "\", function(m)\n",
             rom);
@@ -76,8 +76,7 @@ static bool save_test(const GfRecording *recording, GfMachine *machine, const Gf
     }
     gf_new_test_put_input(out, console, input, frame, gf_frame(machine));
     fputs("end)\n", out);
-    fclose(out);
-    if (!gf_write_file(recording->path, text, size, error))
+    if (!gf_draft_save(&draft, recording->path, error))
         return false;
     printf("Wrote %s, a test of %s frames\n", recording->path, GF_GROUPED(gf_frame(machine)));
     GF_AUTO char *goldens = gf_new_test_goldens(recording->path);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 
 enum { MOST_NAMES = 24 };
@@ -43,9 +44,8 @@ char *gf_backtrace_text(const GfBacktrace *backtrace) {
     const char **names = backtrace->has_stopped ? gf_profiler_stack(backtrace->profiler) : NULL;
     if (!names)
         return NULL;
-    char *text;
-    size_t size;
-    FILE *file = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *file = gf_draft_begin(&draft);
     ptrdiff_t at = 0;
     for (int shown = 0; at < arrlen(names) && shown < MOST_NAMES; shown++) {
         ptrdiff_t first = at;
@@ -57,7 +57,6 @@ char *gf_backtrace_text(const GfBacktrace *backtrace) {
     }
     if (at < arrlen(names))
         fprintf(file, " < and %td more", arrlen(names) - at);
-    fclose(file);
     arrfree(names);
-    return text;
+    return gf_draft_end(&draft);
 }

@@ -1,6 +1,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "check/golden_paths.h"
@@ -14,10 +15,9 @@ enum { MOST_ROWS = 100, LONGEST_CELL = 600 };
 static void print_command_part(const char *text, const char *special) {
     GfDraft draft;
     gf_print_plain(gf_draft_begin(&draft), text, "");
-    fclose(draft.file);
-    for (const char *rest = draft.text; *rest; rest++)
+    GF_AUTO char *plain = gf_draft_end(&draft);
+    for (const char *rest = plain; *rest; rest++)
         printf(strchr(special, *rest) ? "%%%02X" : "%c", *rest);
-    free(draft.text);
 }
 
 /* The line of the test file that a message begins with, else the test's own. */

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "report/formats.h"
 #include "report/text_out.h"

@@ -122,6 +122,6 @@ bool gf_failures_copy(const char *from, const char *to, GfError *error) {
     bool copied = true;
     for (ptrdiff_t i = 0; copied && i < arrlen(paths); i++)
         copied = copy_file(from, to, paths[i] + strlen(failures) - strlen(GF_OUT_FAILURES), error);
-    gf_free_paths(paths);
+    gf_free_strings(paths);
     return copied;
 }

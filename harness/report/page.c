@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "report/text_out.h"
 

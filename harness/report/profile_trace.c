@@ -111,7 +111,7 @@ bool gf_trace_close(GfTraceFile *trace, const GfProfile *profile, GfError *error
         write_frames(trace, profile);
     fputs("\n]}\n", trace->file);
     bool written = gf_stream_close(trace->file, trace->path, error);
-    gf_free_paths(trace->names);
+    gf_free_strings(trace->names);
     free(trace);
     return written;
 }

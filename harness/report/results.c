@@ -6,11 +6,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "check/out_files.h"
 #include "report/formats.h"
-#include "report/text_out.h"
 
 bool gf_has_status(const json_t *test_or_check, const char *status) {
     return strcmp(gf_json_string(test_or_check, "status"), status) == 0;
@@ -28,8 +28,7 @@ char *gf_test_messages(const json_t *test) {
     json_array_foreach (json_object_get(test, "messages"), i, message)
         if (json_is_string(message))
             fprintf(file, "%s%s", i ? "\n" : "", json_string_value(message));
-    fclose(file);
-    return draft.text;
+    return gf_draft_end(&draft);
 }
 
 void gf_tally_add(GfTally *tally, const json_t *test) {

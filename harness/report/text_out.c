@@ -1,19 +1,7 @@
 #include "report/text_out.h"
 
+#include <stdbool.h>
 #include <string.h>
-
-#include "base/file.h"
-#include "base/memory.h"
-
-FILE *gf_draft_begin(GfDraft *draft) {
-    return draft->file = gf_allocated(open_memstream(&draft->text, &draft->size));
-}
-
-bool gf_draft_save(GfDraft *draft, const char *path, GfError *error) {
-    fclose(draft->file);
-    GF_AUTO char *text = gf_allocated(draft->text);
-    return gf_write_file(path, text, draft->size, error);
-}
 
 /* The length of a character at `text` that a terminal would obey or XML would refuse, or 0. */
 static int control_length(const char *text) {
@@ -59,8 +47,4 @@ void gf_print_markup(FILE *file, const char *text) {
             fprintf(file, "&#%d;", *text++);
         else
             text = print_visibly(file, text);
-}
-
-const char *gf_plural(size_t count) {
-    return count == 1 ? "" : "s";
 }

@@ -39,7 +39,7 @@ static bool add_path(Found *found, const char *path, GfError *error) {
     for (ptrdiff_t i = 0; i < arrlen(files); i++)
         if (is_test_file(files[i], path))
             add_once(found, files[i]);
-    gf_free_paths(files);
+    gf_free_strings(files);
     return true;
 }
 
@@ -55,6 +55,6 @@ char **gf_find_test_files(const GfRunDesc *desc, GfError *error) {
     if (exist)
         gf_error(error, "no tests: there is no *_test.lua file in %s; `goldframe init ROM` writes one",
                  desc->path_count ? desc->paths[0] : "this folder or below");
-    gf_free_paths(found.paths);
+    gf_free_strings(found.paths);
     return NULL;
 }

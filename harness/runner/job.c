@@ -1,6 +1,7 @@
 /* One test of a plan: its machine, and its entry in the results. */
 #include <stdio.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "runner/plan.h"
@@ -40,9 +41,8 @@ static void put_argument(FILE *out, const char *flag, const char *value) {
 }
 
 static char *rerun_command(const GfRunDesc *desc, const GfJob *job) {
-    char *text;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     const GfMachineDesc *machine = &desc->machine;
     fputs("goldframe test", out);
     put_argument(out, job->file->path[0] == '-' ? "./" : "", job->file->path);
@@ -60,8 +60,7 @@ static char *rerun_command(const GfRunDesc *desc, const GfJob *job) {
         GF_AUTO char *pair = gf_format("%s=%s", option[0], option[1]);
         put_argument(out, "--option ", pair);
     }
-    fclose(out);
-    return text;
+    return gf_draft_end(&draft);
 }
 
 void gf_job_conclude(const GfRunDesc *desc, GfJob *job, json_t *outcome) {

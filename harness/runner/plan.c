@@ -134,7 +134,7 @@ bool gf_plan_make(GfPlan *plan, const GfRunDesc *desc, GfError *error) {
         return false;
     for (ptrdiff_t i = 0; i < arrlen(paths); i++)
         arrput(plan->files, name_file(desc, paths[i]));
-    gf_free_paths(paths);
+    gf_free_strings(paths);
     if (!check_suites_differ(plan->files, error))
         return false;
     for (ptrdiff_t i = 0; i < arrlen(plan->files); i++)

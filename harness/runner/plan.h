@@ -27,7 +27,7 @@ typedef struct {
     GfJob *jobs; /* in the files' order */
 } GfPlan;
 
-/* The files that the paths name, for gf_free_paths. Fails if there are none. */
+/* The files that the paths name, for gf_free_strings. Fails if there are none. */
 char **gf_find_test_files(const GfRunDesc *desc, GfError *error);
 
 /* Loads the files and selects their tests. Fails if there is no test to run; free the plan either way. */

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -44,11 +45,11 @@ static void stamp_sources(FILE *out, const GfRunDesc *desc) {
         for (ptrdiff_t j = 0; j < arrlen(files); j++)
             if (gf_ends_with(files[j], ".lua"))
                 stamp(out, files[j]);
-        gf_free_paths(files);
+        gf_free_strings(files);
         free(last_folder);
         last_folder = folder;
     }
-    gf_free_paths(tests);
+    gf_free_strings(tests);
 }
 
 typedef struct {
@@ -58,14 +59,13 @@ typedef struct {
 
 static Stamps take_stamps(const GfRunDesc *desc, char **roms) {
     Stamps stamps = {.roms_are_whole = true};
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&stamps.sources, &size));
-    stamp_sources(out, desc);
-    fclose(out);
-    out = gf_allocated(open_memstream(&stamps.roms, &size));
+    GfDraft draft;
+    stamp_sources(gf_draft_begin(&draft), desc);
+    stamps.sources = gf_draft_end(&draft);
+    FILE *out = gf_draft_begin(&draft);
     for (ptrdiff_t i = 0; i < arrlen(roms); i++)
         stamps.roms_are_whole &= stamp(out, roms[i]);
-    fclose(out);
+    stamps.roms = gf_draft_end(&draft);
     return stamps;
 }
 
@@ -111,7 +111,7 @@ bool gf_watch_tests(const GfRunDesc *desc, GfError *error) {
     char **tests = gf_find_test_files(desc, error);
     if (!tests)
         return false;
-    gf_free_paths(tests);
+    gf_free_strings(tests);
     /* It comes if a writer opens a file during the moment of a lease. */
     signal(SIGIO, SIG_IGN);
     for (;;) {
@@ -123,6 +123,6 @@ bool gf_watch_tests(const GfRunDesc *desc, GfError *error) {
         fflush(stdout);
         wait_for_change(desc, roms, ran);
         free_stamps(ran);
-        gf_free_paths(roms);
+        gf_free_strings(roms);
     }
 }

@@ -77,7 +77,7 @@ static void free_rom(GfScriptRom *rom) {
     const char *texts[] = {desc->rom, desc->symbols, desc->emulator, desc->core, desc->region, desc->battery};
     for (size_t i = 0; i < GF_COUNT(texts); i++)
         free((void *)texts[i]);
-    gf_free_paths((char **)desc->options);
+    gf_free_strings((char **)desc->options);
     arrfree(rom->setups);
 }
 

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "profile/profiler.h"
-#include "report/text_out.h"
 
 /* Lag is followed this far past a trial's end, which is enough to tell a long stall from a short one. */
 enum { LAG_FOLLOWED = 12 };

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -33,9 +34,8 @@ static char *moves_test(const GfSurvey *survey) {
         return gf_strdup("\n-- No button changed the picture. `goldframe play ROM --record play_test.lua` "
                          "makes a test of your own play.\n");
     }
-    char *text;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     fputs("\ntest(\"answers to the controls\", function(m)\n", out);
     for (int i = 0; i < survey->move_count; i++) {
         const GfMove *move = &survey->moves[i];
@@ -46,8 +46,7 @@ static char *moves_test(const GfSurvey *survey) {
         fprintf(out, "  m:golden(\"%d_%s\")\n", i + 1, colon ? colon + 1 : move->buttons);
     }
     fputs("end)\n", out);
-    fclose(out);
-    return text;
+    return gf_draft_end(&draft);
 }
 
 static void ignore_events(void *user, const GfEvent *events, size_t count) {
@@ -63,8 +62,8 @@ static bool budget_test(GfMachine *machine, const GfSurvey *survey, char **text,
         return true;
     }
     gf_machine_unlisten(machine, ignore_events, NULL);
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     fputs("\ntest(\"keeps to its budget\", function(m)\n", out);
     for (int i = 0; i < survey->move_count; i++)
         put_move(out, &survey->moves[i]);
@@ -72,7 +71,7 @@ static bool budget_test(GfMachine *machine, const GfSurvey *survey, char **text,
         fprintf(out, "  m:run(%d)\n", survey->rest);
     bool measured = gf_put_first_budget(out, machine, GF_MOVE_FRAMES, error);
     fputs("end)\n", out);
-    fclose(out);
+    *text = gf_draft_end(&draft);
     return measured;
 }
 
@@ -86,10 +85,10 @@ static bool play(GfMachine *machine, const GfFirstTestDesc *desc, const GfFirmwa
     GfSurvey survey;
     if (!play_given_input(machine, desc, error) || !gf_survey(machine, firmware, &survey, error))
         return gf_error_prefix(error, "%s", desc->machine.rom);
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&parts->boot, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     gf_new_test_put_input(out, gf_machine_console(machine), gf_machine_journal(machine), 0, survey.settled);
-    fclose(out);
+    parts->boot = gf_draft_end(&draft);
     parts->moves = moves_test(&survey);
     /* The survey went by saved states, which not every emulator restores to the cycle. */
     int frame = gf_frame(machine);

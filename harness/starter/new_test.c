@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/draft.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -65,19 +66,19 @@ static void put_emulator_options(FILE *out, const char *const *options) {
 
 char *gf_new_test_rom_line(const char *path, const GfMachineDesc *desc) {
     GF_AUTO char *folder = gf_path_folder(path);
-    GF_AUTO char *settings = NULL;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&settings, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     put_path(out, "symbols", folder, desc->symbols);
     put_path(out, "core", folder, desc->core);
     put_path(out, "battery", folder, desc->battery);
     put_setting(out, "emulator", desc->emulator);
     put_setting(out, "region", desc->region);
     put_emulator_options(out, desc->options);
-    fclose(out);
+    GF_AUTO char *settings = gf_draft_end(&draft);
     GF_AUTO char *relative = path_from(folder, desc->rom);
     GF_AUTO char *rom = gf_lua_quote(relative);
-    return size ? gf_format("rom(%s, {%.*s })", rom, (int)size - 1, settings) : gf_format("rom %s", rom);
+    return *settings ? gf_format("rom(%s, {%.*s })", rom, (int)draft.size - 1, settings)
+                     : gf_format("rom %s", rom);
 }
 
 static void put_buttons(FILE *out, const GfConsole *console, const char *call, GfInput buttons) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/json.h"
 #include "base/memory.h"
 
@@ -16,9 +17,8 @@ static const char *const *pair_at(const char *at, const char *const *pairs) {
 }
 
 char *gf_template_fill(const char *template, const char *const *pairs) {
-    char *text;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     for (const char *at = template; *at; at++) {
         const char *const *pair = pair_at(at, pairs);
         if (pair) {
@@ -28,31 +28,26 @@ char *gf_template_fill(const char *template, const char *const *pairs) {
             fputc(*at, out);
         }
     }
-    fclose(out);
-    return text;
+    return gf_draft_end(&draft);
 }
 
 char *gf_lua_quote(const char *text) {
-    char *quoted;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&quoted, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     fputc('"', out);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++)
         fprintf(out, *at < ' ' || *at == DELETE ? "\\%03d" : strchr("\"\\", *at) ? "\\%c" : "%c", *at);
     fputc('"', out);
-    fclose(out);
-    return quoted;
+    return gf_draft_end(&draft);
 }
 
 char *gf_workflow_quote(const char *text) {
-    char *plain;
-    size_t size;
-    FILE *out = gf_allocated(open_memstream(&plain, &size));
+    GfDraft draft;
+    FILE *out = gf_draft_begin(&draft);
     for (const char *at = text; *at; at++)
         fprintf(out, strncmp(at, "${{", 3) == 0 ? "${{ '%c' }}" : "%c", *at);
-    fclose(out);
+    GF_AUTO char *plain = gf_draft_end(&draft);
     /* A JSON string is a YAML string too. */
     json_auto_t *string = gf_json_text(plain);
-    free(plain);
     return gf_allocated(json_dumps(string, JSON_ENCODE_ANY));
 }

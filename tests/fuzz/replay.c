@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "fuzz.h"
 
 enum { CHANGES = 24, LARGEST_SEED = 1 << 20 };
@@ -33,7 +34,7 @@ int main(int argc, char **argv) {
         char **paths = gf_list_files(argv[i]);
         for (ptrdiff_t k = 0; k < arrlen(paths); k++, seeds++)
             replay(paths[k]);
-        gf_free_paths(paths);
+        gf_free_strings(paths);
     }
     HOLDS(seeds > 0);
     return 0;

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 GfError last_error;
 
@@ -18,7 +19,7 @@ void assert_contains(const char *text, const char *part) {
 static void remove_scratch(void) {
     gf_remove_tree(scratch_folder);
     free(scratch_folder);
-    gf_free_paths(scratch_paths);
+    gf_free_strings(scratch_paths);
 }
 
 const char *scratch_path(const char *name) {

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 enum { OPTIONS_VERSION = 2 };
 
@@ -62,7 +63,7 @@ bool gf_options_check(const GfCoreOptions *options, const char *key, const char 
 static void declare(GfCoreOptions *options, const char *key, char **choices, const char *fallback) {
     GfCoreOption *option = find_or_add(options, key);
     arrput(choices, NULL);
-    gf_free_paths(option->choices);
+    gf_free_strings(option->choices);
     option->choices = choices;
     free(option->fallback);
     option->fallback = gf_strdup(fallback ? fallback : choices[0]);
@@ -137,7 +138,7 @@ void gf_options_free(GfCoreOptions *options) {
         free(options->list[i].key);
         free(options->list[i].value);
         free(options->list[i].fallback);
-        gf_free_paths(options->list[i].choices);
+        gf_free_strings(options->list[i].choices);
     }
     arrfree(options->list);
 }

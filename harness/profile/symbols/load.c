@@ -28,9 +28,8 @@ static bool is_elf(const uint8_t *bytes, size_t size) {
 }
 
 static bool read_text(GfSymbols *symbols, char *text, size_t size, GfError *error) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (strlen(text) == size)
-        gf_read_text_symbols(symbols, text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0));
+        gf_read_text_symbols(symbols, text + gf_bom_length(text));
     return arrlen(symbols->all) > 0 ||
            gf_error(error,
                     "%s holds no symbols; goldframe reads ELF, and symbol.txt, .noi, .map or .sym in UTF-8",
