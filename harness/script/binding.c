@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/image.h"
 #include "base/text.h"
+#include "console/input.h"
 #include "script/state.h"
 
 GfMachine *gf_lua_machine(lua_State *lua, int index) {
@@ -50,6 +52,22 @@ bool gf_lua_options(lua_State *lua, int index, const char *const *keys) {
     return true;
 }
 
+int gf_lua_option(lua_State *lua, int index, const char *key) {
+    if (lua_istable(lua, index))
+        return lua_getfield(lua, index, key);
+    lua_pushnil(lua);
+    return LUA_TNIL;
+}
+
+bool gf_lua_flag(lua_State *lua, int index, const char *key, bool otherwise) {
+    int type = gf_lua_option(lua, index, key);
+    if (type != LUA_TNIL && type != LUA_TBOOLEAN)
+        luaL_error(lua, "%s is true or false", key);
+    bool flag = type == LUA_TNIL ? otherwise : lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
+    return flag;
+}
+
 GfChecks *gf_lua_checks(lua_State *lua) {
     GfChecks *checks = gf_lua_script(lua)->checks;
     if (!checks)
@@ -57,40 +75,58 @@ GfChecks *gf_lua_checks(lua_State *lua) {
     return checks;
 }
 
-void gf_lua_push_image(lua_State *lua, GfImage *image) {
+int gf_lua_give_image(lua_State *lua, GfImage *image, const GfError *error) {
+    if (!image)
+        return gf_lua_raise(lua, error);
     *(GfImage **)lua_newuserdatauv(lua, sizeof image, 0) = image;
     luaL_setmetatable(lua, GF_LUA_IMAGE);
     /* The collector cannot see the pixels, and would let thousands of pictures pile up. */
-    lua_gc(lua, LUA_GCSTEP,
-           (int)((size_t)image->width * (size_t)image->height * sizeof *image->pixels / 1024));
+    lua_gc(lua, LUA_GCSTEP, (int)(gf_image_area(image) * sizeof *image->pixels / 1024));
+    return 1;
 }
 
-void gf_lua_push_json(lua_State *lua, const json_t *value) {
-    luaL_checkstack(lua, 2, NULL);
-    const json_t *member;
-    if (json_is_object(value)) {
-        const char *key;
-        lua_createtable(lua, 0, (int)json_object_size(value));
-        json_object_foreach ((json_t *)value, key, member) {
-            gf_lua_push_json(lua, member);
-            lua_setfield(lua, -2, key);
-        }
-    } else if (json_is_array(value)) {
-        size_t i;
-        lua_createtable(lua, (int)json_array_size(value), 0);
-        json_array_foreach (value, i, member) {
-            gf_lua_push_json(lua, member);
-            lua_rawseti(lua, -2, (lua_Integer)i + 1);
-        }
-    } else if (json_is_integer(value)) {
-        lua_pushinteger(lua, json_integer_value(value));
-    } else if (json_is_real(value)) {
-        lua_pushnumber(lua, json_real_value(value));
-    } else if (json_is_boolean(value)) {
-        lua_pushboolean(lua, json_is_true(value));
+const GfImage *gf_lua_image_or_file(lua_State *lua, int index) {
+    if (lua_type(lua, index) == LUA_TSTRING) {
+        GfError error;
+        gf_lua_give_image(lua, gf_image_load(gf_lua_path(lua, index), &error), &error);
     } else {
-        lua_pushstring(lua, json_string_value(value));
+        gf_lua_image(lua, index);
+        lua_pushvalue(lua, index);
     }
+    return gf_lua_image(lua, -1);
+}
+
+void gf_lua_set_integer(lua_State *lua, const char *key, lua_Integer value) {
+    lua_pushinteger(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+void gf_lua_set_boolean(lua_State *lua, const char *key, bool value) {
+    lua_pushboolean(lua, value);
+    lua_setfield(lua, -2, key);
+}
+
+void gf_lua_check_scene(lua_State *lua, int index) {
+    luaL_argexpected(lua, lua_isfunction(lua, index) || lua_isnumber(lua, index), index,
+                     "function or number of frames");
+    if (!lua_isfunction(lua, index))
+        gf_lua_integer(lua, index, 1, GF_LAST_FRAME);
+}
+
+bool gf_lua_run_scene(lua_State *lua, int index, GfError *error) {
+    if (!lua_isfunction(lua, index))
+        return gf_run(gf_lua_script(lua)->machine, (int)lua_tointeger(lua, index), error);
+    lua_pushvalue(lua, index);
+    lua_pushvalue(lua, 1);
+    return gf_lua_call(lua, 1, 0, error);
+}
+
+int gf_lua_golden_done(lua_State *lua, bool held, const GfError *error) {
+    if (!held && !gf_is_golden_failure(gf_lua_checks(lua), error))
+        return gf_lua_raise(lua, error);
+    if (!held)
+        gf_lua_fail_later(lua, error);
+    return 0;
 }
 
 enum { METHODS = 1, FIELD, TYPE_NAME };
@@ -136,6 +172,13 @@ void gf_lua_new_type(lua_State *lua, const char *name, const luaL_Reg *methods, 
 int gf_lua_keep(lua_State *lua, int index) {
     lua_pushvalue(lua, index);
     return luaL_ref(lua, LUA_REGISTRYINDEX);
+}
+
+void *gf_lua_new_kept(lua_State *lua, const char *type, size_t size) {
+    void *object = memset(lua_newuserdatauv(lua, size, 0), 0, size);
+    luaL_setmetatable(lua, type);
+    gf_lua_keep(lua, -1);
+    return object;
 }
 
 void gf_lua_at_end(lua_State *lua, bool (*verdict)(void *user, GfError *error), void *user) {

@@ -5,7 +5,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "base/json.h"
+#include "base/error.h"
 
 /* Any member may be NULL. */
 typedef struct {
@@ -21,15 +21,22 @@ const GfImage *gf_lua_image(lua_State *lua, int index);
 int gf_lua_integer(lua_State *lua, int index, int least, int most);
 /* A path relative to the test file. The text is pushed, and lasts while it is on the stack. */
 const char *gf_lua_path(lua_State *lua, int index);
-/* Checks that the argument is absent or a table with only these keys (NULL-ended), and says whether it is
- * there. */
+/* An image, or the path of one. The image is pushed, and lasts while it is on the stack. */
+const GfImage *gf_lua_image_or_file(lua_State *lua, int index);
+/* Whether there are options: the argument is absent, or a table with only these keys (NULL-ended). */
 bool gf_lua_options(lua_State *lua, int index, const char *const *keys);
+/* Pushes one of those options, or nil, and gives its type. */
+int gf_lua_option(lua_State *lua, int index, const char *key);
+/* One that is true or false. */
+bool gf_lua_flag(lua_State *lua, int index, const char *key, bool otherwise);
+/* A scene is a number of frames, or a function that takes the machine and runs some. */
+void gf_lua_check_scene(lua_State *lua, int index);
 /* The running test's checks. Raises an error in `setup`. */
 GfChecks *gf_lua_checks(lua_State *lua);
 
-/* Takes over the picture. */
-void gf_lua_push_image(lua_State *lua, GfImage *image);
-void gf_lua_push_json(lua_State *lua, const json_t *value);
+/* Sets a field of the table on top of the stack. */
+void gf_lua_set_integer(lua_State *lua, const char *key, lua_Integer value);
+void gf_lua_set_boolean(lua_State *lua, const char *key, bool value);
 /* Makes a type of userdata whose unknown members are errors that suggest the nearest. `field`, unless NULL,
    is asked for a key that is no method (object at 1, key at 2): it pushes a value and returns 1, or returns
    0. */
@@ -44,13 +51,21 @@ void gf_lua_fail_later(lua_State *lua, const GfError *error);
 /* Calls the function below its arguments on the stack, from C code that must not be jumped out of, such as a
  * hook. */
 bool gf_lua_call(lua_State *lua, int arguments, int results, GfError *error);
+/* Runs a scene in the same way, for a method of the machine. */
+bool gf_lua_run_scene(lua_State *lua, int index, GfError *error);
 /* Keeps the value at `index` from being collected, for as long as a hook may use it. Gives its registry
  * reference. */
 int gf_lua_keep(lua_State *lua, int index);
+/* Pushes a zeroed object that is kept so. */
+void *gf_lua_new_kept(lua_State *lua, const char *type, size_t size);
 /* Calls `verdict` when a test's function has returned, for checks that last to its end. Those of `setup`
  * carry over. */
 void gf_lua_at_end(lua_State *lua, bool (*verdict)(void *user, GfError *error), void *user);
 
+/* Ends a call that gives a picture, which it takes over. NULL raises the error. */
+int gf_lua_give_image(lua_State *lua, GfImage *image, const GfError *error);
+/* Ends a check on a golden. One that is missing or differs lets the test go on; any other failure raises. */
+int gf_lua_golden_done(lua_State *lua, bool held, const GfError *error);
 /* Ends a call that gives no value: `return gf_lua_done(lua, gf_reset(machine, &error), &error)`. */
 static inline int gf_lua_done(lua_State *lua, bool succeeded, const GfError *error) {
     return succeeded ? 0 : gf_lua_raise(lua, error);

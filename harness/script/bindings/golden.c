@@ -4,16 +4,6 @@
 #include "console/input.h"
 #include "script/tolerance.h"
 
-/* A golden that is missing or differs lets the test go on. A crash or a failed hook on the way to it does
- * not. */
-static int conclude(lua_State *lua, bool held, const GfError *error) {
-    if (!held && !gf_is_golden_failure(gf_lua_checks(lua), error))
-        return gf_lua_raise(lua, error);
-    if (!held)
-        gf_lua_fail_later(lua, error);
-    return 0;
-}
-
 /* m:golden(name [, image] [, options]) */
 static int golden(lua_State *lua) {
     static const char *const keys[] = {"mask", "max_pixels", NULL};
@@ -23,14 +13,14 @@ static int golden(lua_State *lua) {
     const GfImage *image = options_come_third || lua_isnoneornil(lua, 3) ? NULL : gf_lua_image(lua, 3);
     GfTolerance tolerance = gf_lua_tolerance(lua, options_come_third ? 3 : 4, keys);
     GfError error;
-    return conclude(lua, gf_golden(gf_lua_checks(lua), name, image, &tolerance, &error), &error);
+    return gf_lua_golden_done(lua, gf_golden(gf_lua_checks(lua), name, image, &tolerance, &error), &error);
 }
 
 static const char *const view_keys[] = {"view", "mask", "max_pixels", NULL};
 
 /* The text lasts while it is on the stack. */
 static const char *read_view(lua_State *lua, int index) {
-    if (!lua_istable(lua, index) || lua_getfield(lua, index, "view") == LUA_TNIL)
+    if (gf_lua_option(lua, index, "view") == LUA_TNIL)
         return NULL;
     if (lua_type(lua, -1) != LUA_TSTRING)
         luaL_error(lua, "view takes the name of a view, as in view = \"screen\"");
@@ -47,30 +37,26 @@ static int wait_for_golden(lua_State *lua) {
     const char *view = read_view(lua, 4);
     GfError error;
     bool held = gf_wait_for_golden(gf_lua_checks(lua), name, view, max_frames, &tolerance, &error);
-    return conclude(lua, held, &error);
+    return gf_lua_golden_done(lua, held, &error);
 }
 
-/* Runs the third argument: a function, or a number of frames. */
-static bool run_scene(GfMachine *machine, void *lua, GfError *error) {
-    if (!lua_isfunction(lua, 3))
-        return gf_run(machine, (int)lua_tointeger(lua, 3), error);
-    lua_pushvalue(lua, 3);
-    lua_pushvalue(lua, 1);
-    return gf_lua_call(lua, 1, 0, error);
+static bool run_third_argument(GfMachine *machine, void *lua, GfError *error) {
+    (void)machine;
+    return gf_lua_run_scene(lua, 3, error);
 }
 
 /* m:golden_sequence(name, frames or function [, options]) */
 static int golden_sequence(lua_State *lua) {
     gf_lua_machine(lua, 1);
     const char *name = luaL_checkstring(lua, 2);
-    if (!lua_isfunction(lua, 3))
-        gf_lua_integer(lua, 3, 1, GF_LAST_FRAME);
+    gf_lua_check_scene(lua, 3);
     lua_settop(lua, 4);
     GfTolerance tolerance = gf_lua_tolerance(lua, 4, view_keys);
     const char *view = read_view(lua, 4);
     GfError error;
-    return conclude(
-        lua, gf_golden_sequence(gf_lua_checks(lua), name, view, run_scene, lua, &tolerance, &error), &error);
+    bool held =
+        gf_golden_sequence(gf_lua_checks(lua), name, view, run_third_argument, lua, &tolerance, &error);
+    return gf_lua_golden_done(lua, held, &error);
 }
 
 const GfBinding gf_binding_golden = {.machine_methods =

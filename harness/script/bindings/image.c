@@ -22,20 +22,14 @@ static int opaque(lua_State *lua) {
     return 1;
 }
 
-static int give(lua_State *lua, GfImage *image, const GfError *error) {
-    if (!image)
-        return gf_lua_raise(lua, error);
-    gf_lua_push_image(lua, image);
-    return 1;
-}
-
 static int crop(lua_State *lua) {
     const GfImage *image = gf_lua_image(lua, 1);
     int sides[4];
     for (int i = 0; i < 4; i++)
         sides[i] = gf_lua_integer(lua, i + 2, INT_MIN, INT_MAX);
     GfError error;
-    return give(lua, gf_image_crop(image, (GfRect){sides[0], sides[1], sides[2], sides[3]}, &error), &error);
+    return gf_lua_give_image(
+        lua, gf_image_crop(image, (GfRect){sides[0], sides[1], sides[2], sides[3]}, &error), &error);
 }
 
 static int save(lua_State *lua) {
@@ -46,7 +40,7 @@ static int save(lua_State *lua) {
 
 static int load_image(lua_State *lua) {
     GfError error;
-    return give(lua, gf_image_load(gf_lua_path(lua, 1), &error), &error);
+    return gf_lua_give_image(lua, gf_image_load(gf_lua_path(lua, 1), &error), &error);
 }
 
 static int field(lua_State *lua) {
@@ -59,7 +53,7 @@ static int field(lua_State *lua) {
 }
 
 static int equal(lua_State *lua) {
-    lua_pushboolean(lua, luaL_testudata(lua, 2, GF_LUA_IMAGE) &&
+    lua_pushboolean(lua, luaL_testudata(lua, 1, GF_LUA_IMAGE) && luaL_testudata(lua, 2, GF_LUA_IMAGE) &&
                              gf_image_equal(gf_lua_image(lua, 1), gf_lua_image(lua, 2)));
     return 1;
 }

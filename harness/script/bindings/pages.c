@@ -30,16 +30,10 @@ static int check_pages(lua_State *lua) {
     lua_settop(lua, OPTIONS);
     GfTolerance tolerance = gf_lua_tolerance(lua, OPTIONS, keys);
     GfPageCheckDesc desc = {.mask = tolerance.mask, .mask_count = tolerance.mask_count};
-    if (lua_istable(lua, OPTIONS) && lua_getfield(lua, OPTIONS, "allow_in_blank") != LUA_TNIL) {
-        luaL_argcheck(lua, lua_isboolean(lua, -1), OPTIONS, "allow_in_blank is true or false");
-        desc.allow_in_blank = lua_toboolean(lua, -1);
-    }
-
-    Check *check = lua_newuserdatauv(lua, sizeof *check, 0);
-    luaL_setmetatable(lua, CHECK_TYPE);
-    gf_lua_keep(lua, -1);
+    desc.allow_in_blank = gf_lua_flag(lua, OPTIONS, "allow_in_blank", false);
+    Check *check = gf_lua_new_kept(lua, CHECK_TYPE, sizeof *check);
     GfError error;
-    *check = (Check){.running = gf_page_check_start(machine, &desc, &error)};
+    check->running = gf_page_check_start(machine, &desc, &error);
     if (!check->running)
         return gf_lua_raise(lua, &error);
     gf_lua_at_end(lua, finish, check);

@@ -40,14 +40,12 @@ static const char *const *read_names(lua_State *lua, int options, const char *ke
 /* m:profile(function or frames [, options]) */
 static int profile(lua_State *lua) {
     GfMachine *machine = gf_lua_machine(lua, 1);
-    luaL_argexpected(lua, lua_isfunction(lua, 2) || lua_isinteger(lua, 2), 2, "function or number of frames");
-    int frames = lua_isfunction(lua, 2) ? 0 : gf_lua_integer(lua, 2, 1, GF_LAST_FRAME);
+    gf_lua_check_scene(lua, 2);
     GfProfileDesc desc = {0};
     if (gf_lua_options(lua, 3, (const char *const[]){"functions", "idle", "video", NULL})) {
         desc.functions = read_names(lua, 3, "functions");
         desc.idle = read_names(lua, 3, "idle");
-        lua_getfield(lua, 3, "video");
-        desc.video = lua_toboolean(lua, -1);
+        desc.video = gf_lua_flag(lua, 3, "video", false);
     }
     /* The collector cannot see what a profile holds, and would let thousands pile up. */
     lua_gc(lua, LUA_GCSTEP, PROFILE_KILOBYTES);
@@ -57,11 +55,7 @@ static int profile(lua_State *lua) {
     luaL_setmetatable(lua, PROFILE);
     if (!*made)
         return gf_lua_raise(lua, &error);
-    if (!frames) {
-        lua_pushvalue(lua, 2);
-        lua_pushvalue(lua, 1);
-    }
-    bool ran = frames ? gf_run(machine, frames, &error) : gf_lua_call(lua, 1, 0, &error);
+    bool ran = gf_lua_run_scene(lua, 2, &error);
     if (!gf_profile_end(*made, ran ? &error : &(GfError){0}) || !ran)
         return gf_lua_raise(lua, &error);
     return 1;
@@ -73,9 +67,8 @@ static int run_ticks(lua_State *lua) {
     int ticks = gf_lua_integer(lua, 2, 0, GF_LAST_FRAME);
     bool has_options = gf_lua_options(lua, 3, (const char *const[]){"idle", NULL});
     GfError error;
-    return gf_run_ticks(machine, ticks, has_options ? read_names(lua, 3, "idle") : NULL, &error)
-               ? 0
-               : gf_lua_raise(lua, &error);
+    const char *const *idle = has_options ? read_names(lua, 3, "idle") : NULL;
+    return gf_lua_done(lua, gf_run_ticks(machine, ticks, idle, &error), &error);
 }
 
 /* Holds the name to the limit on top of the stack. */
@@ -121,19 +114,9 @@ static int golden(lua_State *lua) {
         tolerance.cycles = (int)GF_MIN(lua_tointeger(lua, -1), INT32_MAX);
     else if (is_given && !gf_parse_percent(luaL_tolstring(lua, -1, NULL), &tolerance.percent))
         return luaL_error(lua, "tolerance takes a number of cycles from 0 up, or a share such as \"5%%\"");
-    GfChecks *checks = gf_lua_checks(lua);
     GfError error;
-    if (gf_cycle_golden(checks, measured, name, is_given ? &tolerance : NULL, &error))
-        return 0;
-    if (!gf_is_golden_failure(checks, &error))
-        return gf_lua_raise(lua, &error);
-    gf_lua_fail_later(lua, &error);
-    return 0;
-}
-
-static void set_integer(lua_State *lua, const char *key, int64_t value) {
-    lua_pushinteger(lua, value);
-    lua_setfield(lua, -2, key);
+    bool held = gf_cycle_golden(gf_lua_checks(lua), measured, name, is_given ? &tolerance : NULL, &error);
+    return gf_lua_golden_done(lua, held, &error);
 }
 
 /* p:cycles(name). With no whole call there is no min, mean or max, so a comparison with one cannot pass. */
@@ -144,15 +127,15 @@ static int cycles(lua_State *lua) {
     if (!gf_profile_cycles(measured, luaL_checkstring(lua, 2), &found, &error))
         return gf_lua_raise(lua, &error);
     lua_newtable(lua);
-    set_integer(lua, "calls", found.calls);
-    set_integer(lua, "self", found.self);
-    set_integer(lua, "total", found.total);
-    set_integer(lua, "per_frame", found.per_frame);
+    gf_lua_set_integer(lua, "calls", found.calls);
+    gf_lua_set_integer(lua, "self", found.self);
+    gf_lua_set_integer(lua, "total", found.total);
+    gf_lua_set_integer(lua, "per_frame", found.per_frame);
     if (found.calls) {
-        set_integer(lua, "min", found.min);
-        set_integer(lua, "mean", found.mean);
-        set_integer(lua, "max", found.max);
-        set_integer(lua, "max_frame", found.max_frame);
+        gf_lua_set_integer(lua, "min", found.min);
+        gf_lua_set_integer(lua, "mean", found.mean);
+        gf_lua_set_integer(lua, "max", found.max);
+        gf_lua_set_integer(lua, "max_frame", found.max_frame);
     }
     return 1;
 }
@@ -163,16 +146,16 @@ static void push_command(lua_State *lua, const GfEngineCommand *command) {
     lua_setfield(lua, -2, "name");
     lua_pushstring(lua, command->operation);
     lua_setfield(lua, -2, "operator");
-    set_integer(lua, "frame", command->frame);
-    set_integer(lua, "start", command->start);
-    set_integer(lua, "cycles", command->cycles);
-    set_integer(lua, "page", command->page);
-    set_integer(lua, "x", command->x);
-    set_integer(lua, "y", command->y);
-    set_integer(lua, "width", command->width);
-    set_integer(lua, "height", command->height);
-    set_integer(lua, "source_x", command->source_x);
-    set_integer(lua, "source_y", command->source_y);
+    gf_lua_set_integer(lua, "frame", command->frame);
+    gf_lua_set_integer(lua, "start", command->start);
+    gf_lua_set_integer(lua, "cycles", command->cycles);
+    gf_lua_set_integer(lua, "page", command->page);
+    gf_lua_set_integer(lua, "x", command->x);
+    gf_lua_set_integer(lua, "y", command->y);
+    gf_lua_set_integer(lua, "width", command->width);
+    gf_lua_set_integer(lua, "height", command->height);
+    gf_lua_set_integer(lua, "source_x", command->source_x);
+    gf_lua_set_integer(lua, "source_y", command->source_y);
 }
 
 /* p:commands([frame]) */
@@ -203,12 +186,11 @@ static void push_frames(lua_State *lua, const GfProfile *measured) {
     for (int i = 0; i < arrlen(measured->figures->frames); i++) {
         GfFrameCycles frame = gf_profile_frame(measured, i);
         lua_createtable(lua, 0, 4);
-        set_integer(lua, "frame", frame.frame);
-        set_integer(lua, "busy", frame.busy);
+        gf_lua_set_integer(lua, "frame", frame.frame);
+        gf_lua_set_integer(lua, "busy", frame.busy);
         if (measured->follows_video)
-            set_integer(lua, "engine", frame.engine);
-        lua_pushboolean(lua, frame.lag);
-        lua_setfield(lua, -2, "lag");
+            gf_lua_set_integer(lua, "engine", frame.engine);
+        gf_lua_set_boolean(lua, "lag", frame.lag);
         lua_rawseti(lua, -2, i + 1);
     }
     lua_pushvalue(lua, -1);

@@ -1,6 +1,5 @@
 /* m:check_scroll, m:stitch and m:marked_view. */
 #include <goldframe/scroll.h>
-#include <string.h>
 
 #include "base/error.h"
 #include "script/tolerance.h"
@@ -21,7 +20,7 @@ typedef struct {
 typedef struct {
     Camera camera;
     GfScrollCheck *running;
-    GfImage *loaded_world;
+    int world; /* the image's reference */
     int frames;
 } Check;
 
@@ -54,25 +53,18 @@ static bool read_camera(GfMachine *machine, void *user, GfPoint *point, GfError 
                            "`return m:s16(\"camera_x\"), 0`");
 }
 
-static int push_option(lua_State *lua, int options, const char *key) {
-    if (lua_istable(lua, options))
-        return lua_getfield(lua, options, key);
-    lua_pushnil(lua);
-    return LUA_TNIL;
-}
-
 /* Reads the plane at 2, and the `camera` and `start` options. */
 static GfScrollDesc read_scroll(lua_State *lua, int options, Camera *camera) {
     GfScrollDesc desc = {.plane = luaL_checkstring(lua, 2), .user = camera};
-    if (push_option(lua, options, "camera") != LUA_TNIL) {
+    /* The caller may be a coroutine, which need not last as long as the hook. */
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+    camera->lua = lua_tothread(lua, -1);
+    if (gf_lua_option(lua, options, "camera") != LUA_TNIL) {
         luaL_argcheck(lua, lua_isfunction(lua, -1), options, "camera is a function that returns x and y");
         camera->function = gf_lua_keep(lua, -1);
-        /* The caller may be a coroutine, which need not last as long as the hook. */
-        lua_rawgeti(lua, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-        camera->lua = lua_tothread(lua, -1);
         desc.camera = read_camera;
     }
-    if (push_option(lua, options, "start") != LUA_TNIL) {
+    if (gf_lua_option(lua, options, "start") != LUA_TNIL) {
         luaL_argcheck(lua, !desc.camera, options, "give camera or start, not both");
         luaL_argcheck(lua, lua_istable(lua, -1), options, "start reads { x, y }");
         lua_rawgeti(lua, -1, 1);
@@ -83,15 +75,6 @@ static GfScrollDesc read_scroll(lua_State *lua, int options, Camera *camera) {
     return desc;
 }
 
-/* Pushes a zeroed object, and gives its place on the stack. */
-static void *push_object(lua_State *lua, const char *type, size_t size, int *index) {
-    void *object = memset(lua_newuserdatauv(lua, size, 0), 0, size);
-    luaL_setmetatable(lua, type);
-    *index = lua_gettop(lua);
-    gf_lua_keep(lua, *index);
-    return object;
-}
-
 static bool finish_check(void *user, GfError *error) {
     Check *check = user;
     if (!check->running)
@@ -99,21 +82,9 @@ static bool finish_check(void *user, GfError *error) {
     bool held = gf_scroll_check_finish(check->running, error);
     check->frames = gf_scroll_check_frames(check->running);
     gf_scroll_check_free(check->running);
-    gf_image_free(check->loaded_world);
+    luaL_unref(check->camera.lua, LUA_REGISTRYINDEX, check->world);
     check->running = NULL;
     return held;
-}
-
-static const GfImage *read_world(lua_State *lua, int index, Check *check) {
-    if (lua_type(lua, index) != LUA_TSTRING) {
-        gf_lua_keep(lua, index);
-        return gf_lua_image(lua, index);
-    }
-    GfError error;
-    check->loaded_world = gf_image_load(gf_lua_path(lua, index), &error);
-    if (!check->loaded_world)
-        gf_lua_raise(lua, &error);
-    return check->loaded_world;
 }
 
 /* m:check_scroll(plane, world [, options]) */
@@ -123,24 +94,23 @@ static int check_scroll(lua_State *lua) {
     GfMachine *machine = gf_lua_machine(lua, 1);
     lua_settop(lua, OPTIONS);
     GfTolerance tolerance = gf_lua_tolerance(lua, OPTIONS, keys);
-    int result;
-    Check *check = push_object(lua, CHECK_TYPE, sizeof *check, &result);
+    Check *check = gf_lua_new_kept(lua, CHECK_TYPE, sizeof *check);
+    int result = lua_gettop(lua);
     GfScrollCheckDesc desc = {.mask = tolerance.mask, .mask_count = tolerance.mask_count};
     desc.scroll = read_scroll(lua, OPTIONS, &check->camera);
-    if (push_option(lua, OPTIONS, "transparent") != LUA_TNIL) {
+    if (gf_lua_option(lua, OPTIONS, "transparent") != LUA_TNIL) {
         int32_t colour;
         luaL_argcheck(lua, to_coordinate(lua, -1, &colour) && colour >= 0 && colour <= LAST_COLOUR, OPTIONS,
                       "transparent is a colour, such as 0xFF00FF");
         desc.transparent = GF_OPAQUE | (uint32_t)colour;
     }
-    desc.world = read_world(lua, WORLD, check);
+    desc.world = gf_lua_image_or_file(lua, WORLD);
 
     GfError error;
     check->running = gf_scroll_check_start(machine, &desc, &error);
-    if (!check->running) {
-        gf_image_free(check->loaded_world);
+    if (!check->running)
         return gf_lua_raise(lua, &error);
-    }
+    check->world = gf_lua_keep(lua, -1);
     gf_lua_at_end(lua, finish_check, check);
     lua_settop(lua, result);
     return 1;
@@ -163,8 +133,8 @@ static int stitch(lua_State *lua) {
     GfMachine *machine = gf_lua_machine(lua, 1);
     lua_settop(lua, OPTIONS);
     gf_lua_options(lua, OPTIONS, keys);
-    int result;
-    Stitch *object = push_object(lua, STITCH_TYPE, sizeof *object, &result);
+    Stitch *object = gf_lua_new_kept(lua, STITCH_TYPE, sizeof *object);
+    int result = lua_gettop(lua);
     GfScrollDesc desc = read_scroll(lua, OPTIONS, &object->camera);
     GfError error;
     object->running = gf_stitch_start(machine, &desc, &error);
@@ -183,16 +153,10 @@ static int stitch_finish(lua_State *lua) {
     GfImage *image = gf_stitch_finish(object->running, &origin, &error);
     gf_stitch_free(object->running);
     object->running = NULL;
-    if (!image)
-        return gf_lua_raise(lua, &error);
-    gf_lua_push_image(lua, image);
+    gf_lua_give_image(lua, image, &error);
     lua_pushinteger(lua, origin.x);
     lua_pushinteger(lua, origin.y);
     return 3;
-}
-
-static bool unless_false(lua_State *lua, int options, const char *key) {
-    return push_option(lua, options, key) == LUA_TNIL || lua_toboolean(lua, -1);
 }
 
 /* m:marked_view(plane [, options]) */
@@ -203,14 +167,10 @@ static int marked_view(lua_State *lua) {
     const char *plane = luaL_checkstring(lua, 2);
     lua_settop(lua, OPTIONS);
     gf_lua_options(lua, OPTIONS, keys);
-    unsigned marks = unless_false(lua, OPTIONS, "visible") ? GF_SHOW_VISIBLE : 0;
-    marks |= unless_false(lua, OPTIONS, "written") ? GF_SHOW_WRITTEN : 0;
+    unsigned marks = gf_lua_flag(lua, OPTIONS, "visible", true) ? GF_SHOW_VISIBLE : 0;
+    marks |= gf_lua_flag(lua, OPTIONS, "written", true) ? GF_SHOW_WRITTEN : 0;
     GfError error;
-    GfImage *view = gf_view_marked(machine, plane, marks, &error);
-    if (!view)
-        return gf_lua_raise(lua, &error);
-    gf_lua_push_image(lua, view);
-    return 1;
+    return gf_lua_give_image(lua, gf_view_marked(machine, plane, marks, &error), &error);
 }
 
 static void open_types(lua_State *lua) {

@@ -6,31 +6,17 @@
 static int view(lua_State *lua) {
     GfMachine *machine = gf_lua_machine(lua, 1);
     GfError error;
-    GfImage *image = gf_view(machine, luaL_optstring(lua, 2, "screen"), &error);
-    if (!image)
-        return gf_lua_raise(lua, &error);
-    gf_lua_push_image(lua, image);
-    return 1;
-}
-
-static void set_integer(lua_State *lua, const char *key, lua_Integer value) {
-    lua_pushinteger(lua, value);
-    lua_setfield(lua, -2, key);
-}
-
-static void set_boolean(lua_State *lua, const char *key, bool value) {
-    lua_pushboolean(lua, value);
-    lua_setfield(lua, -2, key);
+    return gf_lua_give_image(lua, gf_view(machine, luaL_optstring(lua, 2, "screen"), &error), &error);
 }
 
 static void push_tile(lua_State *lua, const GfTile *tile) {
     lua_createtable(lua, 0, 6);
-    set_integer(lua, "index", tile->index);
-    set_integer(lua, "palette", tile->palette);
-    set_integer(lua, "raw", tile->raw);
-    set_boolean(lua, "flip_x", tile->flip_x);
-    set_boolean(lua, "flip_y", tile->flip_y);
-    set_boolean(lua, "priority", tile->priority);
+    gf_lua_set_integer(lua, "index", tile->index);
+    gf_lua_set_integer(lua, "palette", tile->palette);
+    gf_lua_set_integer(lua, "raw", tile->raw);
+    gf_lua_set_boolean(lua, "flip_x", tile->flip_x);
+    gf_lua_set_boolean(lua, "flip_y", tile->flip_y);
+    gf_lua_set_boolean(lua, "priority", tile->priority);
 }
 
 static int tile(lua_State *lua) {
