@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "check/golden_paths.h"
 
-bool gf_is_out_file(const char *path) {
+static bool is_out_file(const char *path) {
     static const char *const endings[] = {
         "/" GF_OUT_PENDING,     "/" GF_OUT_REPLAY,      GF_OUT_ACTUAL ".png", GF_OUT_ACTUAL ".txt",
         GF_OUT_EXPECTED ".png", GF_OUT_EXPECTED ".txt", GF_OUT_DIFFERENCE,    GF_OUT_VIEW,
@@ -35,7 +35,7 @@ bool gf_remove_with_folders(const char *path, const char *top) {
 void gf_out_files_clear(const char *folder) {
     char **paths = gf_list_files(folder);
     for (ptrdiff_t i = 0; i < arrlen(paths); i++)
-        if (gf_is_out_file(paths[i]) || gf_is_stale_draft(paths[i]))
+        if (is_out_file(paths[i]) || gf_is_stale_draft(paths[i]))
             gf_remove_with_folders(paths[i], folder);
     gf_free_strings(paths);
 }
@@ -43,8 +43,8 @@ void gf_out_files_clear(const char *folder) {
 char *gf_out_file(const char *out_dir, const char *inside) {
     GF_AUTO char *path = gf_path_join(out_dir, inside);
     GF_AUTO char *failures = gf_path_join(out_dir, GF_OUT_FAILURES);
-    return gf_is_out_file(path) && gf_is_file(path) && gf_path_is_within(path, failures) ? gf_strdup(path)
-                                                                                         : NULL;
+    return is_out_file(path) && gf_is_file(path) && gf_path_is_within(path, failures) ? gf_strdup(path)
+                                                                                      : NULL;
 }
 
 json_t *gf_out_load(const char *path, GfError *error) {

@@ -21,7 +21,6 @@
 /* Of results.json and pending.json. */
 enum { GF_OUT_VERSION = 1 };
 
-bool gf_is_out_file(const char *path);
 /* Removes such files below the folder, and the folders that this leaves empty. */
 void gf_out_files_clear(const char *folder);
 /* Removes a file below `top`, and the folders up to `top` itself that this leaves empty. */

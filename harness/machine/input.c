@@ -31,7 +31,7 @@ bool gf_press(GfMachine *machine, const char *buttons, int frames, GfError *erro
     return gf_run(machine, RELEASE_FRAMES, error);
 }
 
-void gf_machine_schedule(GfMachine *machine, const GfSpan *spans) {
+static void schedule(GfMachine *machine, const GfSpan *spans) {
     GfSpan *all = machine->scheduled;
     for (ptrdiff_t i = 0; i < arrlen(spans); i++)
         arrput(all, spans[i]);
@@ -68,7 +68,7 @@ bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char 
     bool read = (!spans || gf_spans_parse(console, spans, "--input", &list, error)) &&
                 (!replay || gf_spans_load(console, replay, &list, error));
     if (read)
-        gf_machine_schedule(machine, list);
+        schedule(machine, list);
     arrfree(list);
     return read;
 }

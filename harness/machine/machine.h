@@ -29,9 +29,8 @@ bool gf_machine_video_hash(GfMachine *machine, uint64_t *hash, GfError *error);
 
 /* Replaces the held input. */
 void gf_machine_hold(GfMachine *machine, GfInput input);
-/* Adds input for frames to come, counted from power-on, to what is held. */
-void gf_machine_schedule(GfMachine *machine, const GfSpan *spans);
-/* The same from the text of --input and the file of --replay. Either may be NULL. */
+/* Adds the spans of --input and the file of --replay, either of which may be NULL, to what is held in the
+   frames to come. They count from power-on. */
 bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char *replay, GfError *error);
 /* The last frame that has scheduled input, or 0. */
 int gf_machine_scheduled_until(const GfMachine *machine);

@@ -74,8 +74,7 @@ bool gf_machine_seek(GfMachine *machine, int frame, GfError *error) {
 }
 
 int gf_machine_planned_end(const GfMachine *machine) {
-    return GF_MAX(machine->journal.last_frame,
-                  arrlen(machine->scheduled) ? arrlast(machine->scheduled).last : 0);
+    return GF_MAX(machine->journal.last_frame, gf_machine_scheduled_until(machine));
 }
 
 void gf_machine_forget_future(GfMachine *machine) {

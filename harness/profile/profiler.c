@@ -69,11 +69,6 @@ void gf_profiler_free(GfProfiler *profiler) {
     free(profiler);
 }
 
-void gf_profiler_skip_to(GfProfiler *profiler, int next_frame) {
-    profiler->is_started = false;
-    profiler->frame.frame = next_frame;
-}
-
 /* A tap starts again whenever its listeners change. If its clock goes on, so do the calls in progress. */
 static void start(GfProfiler *profiler, const GfEvent *event) {
     uint64_t gap = event->time + profiler->shift - profiler->charged_until;

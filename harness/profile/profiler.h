@@ -113,9 +113,7 @@ GfProfiler *gf_profiler_new(const GfProfilerDesc *desc);
 void gf_profiler_free(GfProfiler *profiler);
 /* A GfEventSink. GF_TRACE_LOAD alone gives frame loads; GF_TRACE_FLOW adds the functions. */
 void gf_profiler_feed(void *user, const GfEvent *events, size_t count);
-/* The machine has gone to another moment, as when a state is loaded: forgets the calls in progress, and goes
-   on adding to the figures. */
-void gf_profiler_skip_to(GfProfiler *profiler, int next_frame);
+
 const GfFigures *gf_profiler_figures(const GfProfiler *profiler);
 /* Gives a row that has only an address the name of a function, unless that function has run under it. */
 void gf_profiler_name_row(GfProfiler *profiler, uint32_t row, const char *name);

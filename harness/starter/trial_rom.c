@@ -22,7 +22,7 @@ GfMachine *gf_trial_rom_open(const GfConsole *console, GfMachineDesc desc, GfErr
     return machine;
 }
 
-bool gf_is_red(uint32_t pixel) {
+static bool is_red(uint32_t pixel) {
     uint8_t red = pixel >> 16, green = pixel >> 8, blue = pixel;
     return red > 2 * green && red > 2 * blue && red > UINT8_MAX / 2;
 }
@@ -38,7 +38,7 @@ bool gf_trial_rom_boot(GfMachine *machine, uint64_t **before, GfError *error) {
                                     : NULL;
         if (!screen)
             return false;
-        if (gf_is_red(screen->pixels[0]) && gf_is_red(screen->pixels[gf_image_area(screen) - 1]))
+        if (is_red(screen->pixels[0]) && is_red(screen->pixels[gf_image_area(screen) - 1]))
             return true;
         if (before)
             arrput(*before, gf_picture_hash(screen));

@@ -9,5 +9,4 @@ GfMachine *gf_trial_rom_open(const GfConsole *console, GfMachineDesc desc, GfErr
    each picture that stayed up before then: those are the firmware's. */
 bool gf_trial_rom_boot(GfMachine *machine, uint64_t **before, GfError *error);
 
-bool gf_is_red(uint32_t pixel);
 uint64_t gf_picture_hash(const GfImage *image);

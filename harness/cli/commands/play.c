@@ -27,9 +27,8 @@ static const GfOption options[] = {
 };
 
 static bool run(const GfInvocation *call, GfError *error) {
-    if (frames && from > frames)
-        return gf_error(error, "--from %d is after --frames %d, which is the last frame to run", from,
-                        frames);
+    if (frames && !gf_cli_check_range(from, frames, error))
+        return false;
     GF_AUTO char *program = gf_player_path(error);
     if (!program)
         return gf_error_prefix(error, "goldframe play");

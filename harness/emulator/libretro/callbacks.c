@@ -154,10 +154,6 @@ static bool take(unsigned command, const void *data) {
     case RETRO_ENVIRONMENT_SET_FRAME_TIME_CALLBACK:
         gf_retro->frame_time = *(const struct retro_frame_time_callback *)data;
         return true;
-    case RETRO_ENVIRONMENT_SET_AUDIO_BUFFER_STATUS_CALLBACK:
-        gf_retro->audio_status =
-            data ? ((const struct retro_audio_buffer_status_callback *)data)->callback : NULL;
-        return true;
     case RETRO_ENVIRONMENT_SET_CONTENT_INFO_OVERRIDE:
         take_overrides(data);
         return true;
@@ -186,8 +182,7 @@ static bool on_environment(unsigned command, void *data) {
     switch (command) {
     case RETRO_ENVIRONMENT_GET_AUDIO_VIDEO_ENABLE:
         if (data)
-            *(int *)data = (gf_retro->skip_video ? 0 : ENABLE_VIDEO) |
-                           (gf_retro->skip_audio && !gf_retro->sound ? 0 : ENABLE_AUDIO);
+            *(int *)data = ENABLE_VIDEO | ENABLE_AUDIO;
         return true;
     case RETRO_ENVIRONMENT_GET_CAN_DUPE:
         *(bool *)data = true;

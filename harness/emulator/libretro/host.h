@@ -54,10 +54,6 @@ struct GfRetro {
     struct retro_system_av_info av;
     struct retro_memory_descriptor *regions; /* the core's memory map, as an stb_ds array */
 
-    /* An adapter may set these before a frame. */
-    bool skip_video, skip_audio; /* told to cores that ask; sound is never skipped while it is heard */
-    retro_audio_buffer_status_callback_t audio_status; /* the core's, if its frame skipping wants one */
-
     /* The host's own. */
     GfSoundSink sound;
     void *sound_user;
