@@ -5,10 +5,10 @@
 
 typedef struct {
     size_t passed, failed, skipped, errors;
-} GfTally;
+} GfTestCounts;
 
-void gf_tally_add(GfTally *tally, const json_t *test);
-GfTally gf_tally(const json_t *results);
+void gf_count_test(GfTestCounts *counts, const json_t *test);
+GfTestCounts gf_count_tests(const json_t *results);
 
 bool gf_has_status(const json_t *test_or_check, const char *status);
 /* It failed, or could not run. */

@@ -92,8 +92,8 @@ static void print_summary(FILE *file, const json_t *results) {
     static const char changes[] =
         "\n### Cycle changes\n\n| File | Test | Figure | Before | After | Change |\n"
         "|---|---|---|--:|--:|--:|\n";
-    GfTally tally = gf_tally(results);
-    fprintf(file, "## goldframe: %zu passed, %zu failed\n", tally.passed, tally.failed + tally.errors);
+    GfTestCounts counts = gf_count_tests(results);
+    fprintf(file, "## goldframe: %zu passed, %zu failed\n", counts.passed, counts.failed + counts.errors);
     const json_t *tests = json_object_get(results, "tests"), *test, *check, *change;
     size_t i, j, k, failure_rows = 0, change_rows = 0;
     json_array_foreach (tests, i, test)

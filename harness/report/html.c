@@ -103,9 +103,9 @@ bool gf_html_write(const json_t *results, const char *out_dir, GfError *error) {
 
     json_auto_t *data = json_pack("{sO so so so}", "results", results, "out_dir", gf_json_text(out_dir),
                                   "files", bundle.files, "contents", bundle.contents);
-    GfTally tally = gf_tally(results);
+    GfTestCounts counts = gf_count_tests(results);
     GF_AUTO char *title =
-        gf_format("goldframe: %zu passed, %zu failed", tally.passed, tally.failed + tally.errors);
+        gf_format("goldframe: %zu passed, %zu failed", counts.passed, counts.failed + counts.errors);
     GF_AUTO char *path = gf_path_join(out_dir, GF_OUT_REPORT);
     const char *scripts[] = {gf_file_report_test_page_comparison_js, gf_file_report_test_page_detail_js,
                              gf_file_report_test_page_list_js, NULL};

@@ -15,10 +15,10 @@ static double seconds_of(const json_t *value) {
     return json_number_value(json_object_get(value, "seconds"));
 }
 
-static void print_totals(FILE *file, GfTally tally, double seconds) {
+static void print_totals(FILE *file, GfTestCounts counts, double seconds) {
     fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
-            tally.passed + tally.failed + tally.errors + tally.skipped, tally.failed, tally.errors,
-            tally.skipped, seconds);
+            counts.passed + counts.failed + counts.errors + counts.skipped, counts.failed, counts.errors,
+            counts.skipped, seconds);
 }
 
 static void print_output(FILE *file, const json_t *test) {
@@ -60,18 +60,18 @@ static void print_test(FILE *file, const json_t *test) {
 /* Prints the tests from `first` on that share a file, and gives the position of the next. */
 static size_t print_suite(FILE *file, const json_t *tests, size_t first) {
     const json_t *leader = json_array_get(tests, first);
-    GfTally tally = {0};
+    GfTestCounts counts = {0};
     double seconds = 0;
     size_t end = first;
     for (const json_t *test; (test = json_array_get(tests, end)); end++) {
         if (strcmp(gf_json_string(test, "file"), gf_json_string(leader, "file")) != 0)
             break;
-        gf_tally_add(&tally, test);
+        gf_count_test(&counts, test);
         seconds += seconds_of(test);
     }
     fputs("  <testsuite", file);
     attribute(file, "name", gf_json_string(leader, "suite"));
-    print_totals(file, tally, seconds);
+    print_totals(file, counts, seconds);
     for (size_t i = first; i < end; i++)
         print_test(file, json_array_get(tests, i));
     fputs("  </testsuite>\n", file);
@@ -82,7 +82,7 @@ bool gf_junit_write(const json_t *results, const char *path, GfError *error) {
     GfDraft draft;
     FILE *file = gf_draft_begin(&draft);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"goldframe\"", file);
-    print_totals(file, gf_tally(results), seconds_of(results));
+    print_totals(file, gf_count_tests(results), seconds_of(results));
     const json_t *tests = json_object_get(results, "tests");
     for (size_t next = 0; next < json_array_size(tests);)
         next = print_suite(file, tests, next);

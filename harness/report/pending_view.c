@@ -73,7 +73,7 @@ static void show_pictures(const GfPending *pending, const char *out_dir) {
         return;
     int columns = window.ws_col ? window.ws_col : 80,
         rows = GF_MAX(window.ws_row - TEXT_ROWS, 2 * FEWEST_ROWS);
-    GfPanel panels[] = {
+    GfTerminalPanel panels[] = {
         {"expected", expected, false}, {"actual", actual, false}, {"difference", difference, true}};
     if (!expected || !difference) {
         gf_print_panels(stdout, &panels[1], 1, (GfRect){0, 0, actual->width, actual->height}, columns, rows);

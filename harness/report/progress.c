@@ -171,14 +171,14 @@ void gf_progress_end(GfProgress *progress, const json_t *results, const char *ou
     gf_github_report(results);
     putchar('\n');
     print_goldens(results, out_dir);
-    GfTally tally = gf_tally(results);
-    size_t wrong = tally.failed + tally.errors;
+    GfTestCounts counts = gf_count_tests(results);
+    size_t wrong = counts.failed + counts.errors;
     GF_AUTO char *report = gf_path_join(out_dir, GF_OUT_REPORT);
     if (wrong && gf_is_file(report))
         printf("report: %s\n", report);
-    if (tally.skipped)
-        printf("%zu skipped\n", tally.skipped);
-    GF_AUTO char *totals = gf_format("%zu passed, %zu failed", tally.passed, wrong);
+    if (counts.skipped)
+        printf("%zu skipped\n", counts.skipped);
+    GF_AUTO char *totals = gf_format("%zu passed, %zu failed", counts.passed, wrong);
     print_in(progress, wrong ? RED : GREEN, totals);
     putchar('\n');
     fflush(stdout);

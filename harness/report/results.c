@@ -31,29 +31,29 @@ char *gf_test_messages(const json_t *test) {
     return gf_draft_end(&draft);
 }
 
-void gf_tally_add(GfTally *tally, const json_t *test) {
+void gf_count_test(GfTestCounts *counts, const json_t *test) {
     if (gf_has_status(test, "passed"))
-        tally->passed++;
+        counts->passed++;
     else if (gf_has_status(test, "failed"))
-        tally->failed++;
+        counts->failed++;
     else if (gf_has_status(test, "skipped"))
-        tally->skipped++;
+        counts->skipped++;
     else
-        tally->errors++;
+        counts->errors++;
 }
 
-GfTally gf_tally(const json_t *results) {
-    GfTally tally = {0};
+GfTestCounts gf_count_tests(const json_t *results) {
+    GfTestCounts counts = {0};
     size_t i;
     const json_t *test;
     json_array_foreach (json_object_get(results, "tests"), i, test)
-        gf_tally_add(&tally, test);
-    return tally;
+        gf_count_test(&counts, test);
+    return counts;
 }
 
 GfStatus gf_results_status(const json_t *results) {
-    GfTally tally = gf_tally(results);
-    return tally.errors ? GF_CANNOT_RUN : tally.failed ? GF_FAILED : GF_OK;
+    GfTestCounts counts = gf_count_tests(results);
+    return counts.errors ? GF_CANNOT_RUN : counts.failed ? GF_FAILED : GF_OK;
 }
 
 int gf_out_dir_lock(const char *out_dir, GfError *error) {
@@ -83,11 +83,11 @@ int gf_out_dir_claim(const char *out_dir, GfError *error) {
 }
 
 bool gf_results_write(json_t *results, const char *out_dir, GfError *error) {
-    GfTally tally = gf_tally(results);
+    GfTestCounts counts = gf_count_tests(results);
     json_object_set_new(results, "version", json_integer(GF_OUT_VERSION));
     json_object_set_new(results, "summary",
-                        json_pack("{si si si si}", "passed", (int)tally.passed, "failed", (int)tally.failed,
-                                  "skipped", (int)tally.skipped, "errors", (int)tally.errors));
+                        json_pack("{si si si si}", "passed", (int)counts.passed, "failed", (int)counts.failed,
+                                  "skipped", (int)counts.skipped, "errors", (int)counts.errors));
     GF_AUTO char *json = gf_path_join(out_dir, GF_OUT_RESULTS);
     GF_AUTO char *junit = gf_path_join(out_dir, GF_OUT_JUNIT);
     return gf_json_save(results, json, error) && gf_junit_write(results, junit, error) &&

@@ -9,7 +9,7 @@
 enum { GAP = 2, MOST_ENLARGED = 4 };
 
 /* The mean colour of a square, in which what lies outside the picture is black. */
-static uint32_t sample(const GfPanel *panel, int left, int top, int size) {
+static uint32_t sample(const GfTerminalPanel *panel, int left, int top, int size) {
     const GfImage *image = panel->image;
     uint64_t red = 0, green = 0, blue = 0, count = (uint64_t)size * (uint64_t)size;
     for (int y = top; y < GF_MIN(top + size, image->height); y++)
@@ -33,7 +33,8 @@ static int divide_up(int a, int b) {
     return (a + b - 1) / b;
 }
 
-void gf_print_panels(FILE *file, const GfPanel *panels, int count, GfRect area, int columns, int rows) {
+void gf_print_panels(FILE *file, const GfTerminalPanel *panels, int count, GfRect area, int columns,
+                     int rows) {
     int room_x = GF_MAX(columns / count - GAP, 1), room_y = GF_MAX(rows * 2, 1);
     int shrink = GF_MAX(divide_up(area.width, room_x), divide_up(area.height, room_y));
     int enlarge = GF_MAX(GF_MIN(MOST_ENLARGED, GF_MIN(room_x / area.width, room_y / area.height)), 1);

@@ -8,7 +8,8 @@ typedef struct {
     const char *label;
     const GfImage *image;
     bool shows_any_change; /* it is a difference picture, whose changes must not be lost in shrinking */
-} GfPanel;
+} GfTerminalPanel;
 
 /* Prints the same area of each picture side by side, enlarged or shrunk by a whole factor to fit. */
-void gf_print_panels(FILE *file, const GfPanel *panels, int count, GfRect area, int columns, int rows);
+void gf_print_panels(FILE *file, const GfTerminalPanel *panels, int count, GfRect area, int columns,
+                     int rows);

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const GfExploreDesc *desc;
     int origin;
-    GfControls controls;
+    GfChoices choices;
     uint64_t seed;
     Point *points;
     int known[GF_FEATURES];
@@ -57,7 +57,7 @@ static Run plan_run(Hunt *hunt, bool is_first) {
     /* One run in eight goes on to the end, for what only time brings. */
     bool is_long = hunt->desc->is_blind || gf_random_below(&hunt->seed, 8) == 0;
     int frames = is_long ? left : GF_MIN(left, RUN_FRAMES);
-    GfMove *own = gf_random_moves(&hunt->controls, done ? arrlast(point->moves).input : (GfInput){0}, frames,
+    GfMove *own = gf_random_moves(&hunt->choices, done ? arrlast(point->moves).input : (GfInput){0}, frames,
                                   &hunt->seed);
     gf_moves_append(&run.moves, own, 0, frames);
     arrfree(own);
@@ -189,14 +189,14 @@ json_t *gf_hunt(GfMachine *machine, const GfExploreDesc *desc, GfError *error) {
     hunt->found = found;
     arrput(hunt->points, ((Point){.state = desc->has_hooks ? NULL : gf_snapshot_take(machine, error)}));
     bool ok = (desc->has_hooks || hunt->points[0].state) &&
-              gf_controls_make(&hunt->controls, gf_machine_console(machine), desc->buttons, error);
+              gf_choices_make(&hunt->choices, gf_machine_console(machine), desc->buttons, error);
     for (int done = 0; ok && done < desc->runs; done += ROUND_RUNS)
         ok = play_round(hunt, machine, done, error);
 
     for (ptrdiff_t i = 0; i < arrlen(hunt->points); i++)
         free_point(&hunt->points[i]);
     arrfree(hunt->points);
-    gf_controls_free(&hunt->controls);
+    gf_choices_free(&hunt->choices);
     json_t *leads = json_object_get(found, "findings");
     json_array_append_new(leads, hunt->slowest);
     return ok ? json_pack("{sO si}", "leads", leads, "branches", hunt->branches) : NULL;

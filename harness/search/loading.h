@@ -1,7 +1,7 @@
 /* Tells a loading screen from lag in play, by the pictures around it. */
 #pragma once
 
-#include "search/trial.h"
+#include "search/moves.h"
 
 /* Whether a trial's lag finding is loading: it is the game's start, or the screen is blank meanwhile, or
    another scene follows a stall that was long or that no button brought. It plays the moves on a copy. */

@@ -1,7 +1,8 @@
+#include "search/moves.h"
+
 #include <string.h>
 
 #include "base/memory.h"
-#include "search/trial.h"
 
 int gf_moves_length(const GfMove *moves) {
     int length = 0;

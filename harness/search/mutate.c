@@ -30,9 +30,9 @@ static GfInput usual_buttons(const GfConsole *console) {
     return all;
 }
 
-bool gf_controls_make(GfControls *controls, const GfConsole *console, const char *buttons, GfError *error) {
+bool gf_choices_make(GfChoices *choices, const GfConsole *console, const char *buttons, GfError *error) {
     static const char *const directions[] = {"up", "down", "left", "right", NULL};
-    *controls = (GfControls){0};
+    *choices = (GfChoices){0};
     GfInput all = usual_buttons(console);
     if (buttons && !gf_input_parse(console, buttons, &all, error))
         return gf_error_prefix(error, "--buttons");
@@ -41,18 +41,17 @@ bool gf_controls_make(GfControls *controls, const GfConsole *console, const char
         GF_AUTO char *name = gf_input_format(console, parts[i]);
         const char *colon = strchr(name, ':');
         int direction = gf_index_of(directions, colon ? colon + 1 : name);
-        GfInput **list = direction < 0 ? &controls->buttons : &controls->ways[direction / 2];
+        GfInput **list = direction < 0 ? &choices->buttons : &choices->ways[direction / 2];
         arrput(*list, parts[i]);
     }
     arrfree(parts);
-    return !console->reset_buttons ||
-           gf_input_parse(console, console->reset_buttons, &controls->reset, error);
+    return !console->reset_buttons || gf_input_parse(console, console->reset_buttons, &choices->reset, error);
 }
 
-void gf_controls_free(GfControls *controls) {
-    arrfree(controls->ways[0]);
-    arrfree(controls->ways[1]);
-    arrfree(controls->buttons);
+void gf_choices_free(GfChoices *choices) {
+    arrfree(choices->ways[0]);
+    arrfree(choices->ways[1]);
+    arrfree(choices->buttons);
 }
 
 static GfInput any_of(const GfInput *list, uint64_t *seed) {
@@ -65,32 +64,32 @@ static GfInput steer(GfInput input, const GfInput *ways, uint64_t *seed) {
     return gf_random_below(seed, 5) < 2 ? input : gf_input_with(input, any_of(ways, seed));
 }
 
-static GfInput fresh_input(const GfControls *controls, uint64_t *seed) {
+static GfInput fresh_input(const GfChoices *choices, uint64_t *seed) {
     static const int button_counts[] = {0, 0, 1, 1, 1, 1, 2, 2, 3, 4};
-    GfInput input = steer(steer((GfInput){0}, controls->ways[0], seed), controls->ways[1], seed);
+    GfInput input = steer(steer((GfInput){0}, choices->ways[0], seed), choices->ways[1], seed);
     for (int count = button_counts[gf_random_below(seed, GF_COUNT(button_counts))]; count > 0; count--)
-        input = gf_input_with(input, any_of(controls->buttons, seed));
+        input = gf_input_with(input, any_of(choices->buttons, seed));
     return input;
 }
 
 /* One change at a time climbs through a game's nested tests of its buttons. */
-static GfInput near_input(const GfControls *controls, GfInput held, uint64_t *seed) {
+static GfInput near_input(const GfChoices *choices, GfInput held, uint64_t *seed) {
     int choice = gf_random_below(seed, 4);
     if (choice < 2)
-        return steer(held, controls->ways[choice], seed);
-    GfInput button = any_of(controls->buttons, seed), added = gf_input_with(held, button);
+        return steer(held, choices->ways[choice], seed);
+    GfInput button = any_of(choices->buttons, seed), added = gf_input_with(held, button);
     return gf_input_equal(added, held) ? gf_input_without(held, button) : added;
 }
 
-GfMove *gf_random_moves(const GfControls *controls, GfInput held, int frames, uint64_t *seed) {
+GfMove *gf_random_moves(const GfChoices *choices, GfInput held, int frames, uint64_t *seed) {
     /* Taps try many combinations, and long holds go somewhere. Each run keeps to one pace. */
     static const int longest_holds[] = {2, 4, 4, 12, 40, 150};
     int longest = longest_holds[gf_random_below(seed, GF_COUNT(longest_holds))];
-    bool has_reset = !gf_input_equal(controls->reset, (GfInput){0});
+    bool has_reset = !gf_input_equal(choices->reset, (GfInput){0});
     GfMove *moves = NULL;
     for (int left = frames; left > 0; left -= arrlast(moves).frames) {
-        held = gf_random_below(seed, 2) ? near_input(controls, held, seed) : fresh_input(controls, seed);
-        if (has_reset && gf_input_equal(gf_input_with(held, controls->reset), held))
+        held = gf_random_below(seed, 2) ? near_input(choices, held, seed) : fresh_input(choices, seed);
+        if (has_reset && gf_input_equal(gf_input_with(held, choices->reset), held))
             held = (GfInput){0};
         int length = 1 + gf_random_below(seed, longest);
         arrput(moves, ((GfMove){held, GF_MIN(length, left)}));

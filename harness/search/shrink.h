@@ -1,7 +1,7 @@
 /* Makes input as short and as plain as it can be while it still does something. */
 #pragma once
 
-#include "search/trial.h"
+#include "search/moves.h"
 
 /* Gives the length of the input at which it does, or -1 if it does not. */
 typedef int (*GfStillDoes)(const GfMove *moves, void *user);

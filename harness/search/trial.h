@@ -2,18 +2,7 @@
 #pragma once
 
 #include "search/explore.h"
-
-/* Input is an stb_ds array of these, played one after another. */
-typedef struct {
-    GfInput input;
-    int frames;
-} GfMove;
-
-int gf_moves_length(const GfMove *moves);
-/* Appends the part of `moves` that lies `frames` long from `skip` frames in, joining equal neighbours. */
-void gf_moves_append(GfMove **to, const GfMove *moves, int skip, int frames);
-json_t *gf_moves_to_json(const GfMove *moves);
-GfMove *gf_moves_of_json(const json_t *value);
+#include "search/moves.h"
 
 enum { GF_FEATURES = 1 << 18, GF_LOAD_FEATURES = 64 };
 
@@ -37,5 +26,3 @@ static inline bool gf_is_news(int known, int frame) {
 json_t *gf_trial_play(GfMachine *machine, const GfTrial *trial, GfError *error);
 /* Of a trial's findings, the first with this cause, or NULL. */
 const json_t *gf_trial_finding(const json_t *played, const char *cause);
-/* Plays `frames` frames of the moves from `skip` frames in, and no input after their end. */
-bool gf_moves_play(GfMachine *machine, const GfMove *moves, int skip, int frames, bool draw, GfError *error);

@@ -19,7 +19,7 @@ typedef struct {
     bool has_symbols;
 } Parts;
 
-static void put_move(FILE *out, const GfMove *move) {
+static void put_move(FILE *out, const GfSurveyMove *move) {
     if (move->wait)
         fprintf(out, "  m:run(%d)\n", move->wait);
     if (move->is_held)
@@ -38,7 +38,7 @@ static char *moves_test(const GfSurvey *survey) {
     FILE *out = gf_draft_begin(&draft);
     fputs("\ntest(\"answers to the controls\", function(m)\n", out);
     for (int i = 0; i < survey->move_count; i++) {
-        const GfMove *move = &survey->moves[i];
+        const GfSurveyMove *move = &survey->moves[i];
         const char *colon = strchr(move->buttons, ':');
         put_move(out, move);
         if (move->is_held)

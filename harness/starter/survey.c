@@ -125,7 +125,7 @@ static Effect strongest(const Round *round, const char *const *choices, bool is_
 }
 
 /* A press that changes much of the screen has left a title or a menu. Failing that, steering says more. */
-static GfMove choose(const Round *round, bool may_press, const GfFirmware *firmware) {
+static GfSurveyMove choose(const Round *round, bool may_press, const GfFirmware *firmware) {
     Effect hold = strongest(round, holds, true);
     Effect press = may_press ? strongest(round, presses, false) : (Effect){0};
     bool leads_on = press.changed > hold.changed * 2 && press.changed > gf_image_area(round->idle) / 16;
@@ -134,23 +134,23 @@ static GfMove choose(const Round *round, bool may_press, const GfFirmware *firmw
         play(round, press.buttons, false);
         int pressed_at = gf_frame(round->machine) - GF_MOVE_FRAMES + GF_PRESS_FRAMES + RELEASE_FRAMES;
         if (settle(round->machine, firmware, LONGEST_LOAD, &error))
-            return (GfMove){press.buttons, false, .run = gf_frame(round->machine) - pressed_at};
+            return (GfSurveyMove){press.buttons, false, .run = gf_frame(round->machine) - pressed_at};
     }
     /* Some buttons act only while they are down. */
     if (!hold.buttons)
         hold = strongest(round, presses, true);
-    return (GfMove){hold.buttons, true, .run = GF_MOVE_FRAMES};
+    return (GfSurveyMove){hold.buttons, true, .run = GF_MOVE_FRAMES};
 }
 
 /* Leaves the machine after a press, and else where it was. The move has no buttons if none does anything. */
-static bool find_move(GfMachine *machine, bool may_press, const GfFirmware *firmware, GfMove *move,
+static bool find_move(GfMachine *machine, bool may_press, const GfFirmware *firmware, GfSurveyMove *move,
                       GfError *error) {
     Round round = {machine, gf_snapshot_take(machine, error), NULL};
     if (!round.start)
         return false;
     const GfImage *idle = play(&round, NULL, false);
     round.idle = idle ? gf_image_copy(idle) : NULL;
-    *move = idle ? choose(&round, may_press, firmware) : (GfMove){.is_held = true};
+    *move = idle ? choose(&round, may_press, firmware) : (GfSurveyMove){.is_held = true};
     bool is_back = !move->is_held || gf_snapshot_load(machine, round.start, error);
     gf_image_free(round.idle);
     gf_snapshot_free(round.start);
@@ -169,7 +169,7 @@ bool gf_survey(GfMachine *machine, const GfFirmware *firmware, GfSurvey *survey,
     int wait = survey->rest;
     bool is_well = true;
     for (int idle_rounds = 0; is_well && idle_rounds < MOST_ROUNDS;) {
-        GfMove move;
+        GfSurveyMove move;
         is_well = find_move(machine, survey->move_count < GF_MOST_MOVES - 1, firmware, &move, error);
         if (is_well && move.buttons) {
             move.wait = wait;

@@ -16,11 +16,11 @@ typedef struct {
     const char *buttons;
     bool is_held;
     int wait, run;
-} GfMove;
+} GfSurveyMove;
 
 typedef struct {
     int settled; /* the frame from which the game's first picture was steady */
-    GfMove moves[GF_MOST_MOVES];
+    GfSurveyMove moves[GF_MOST_MOVES];
     int move_count;
     int rest; /* frames to wait after the moves, if none is held, before the frames that are measured */
 } GfSurvey;

@@ -30,12 +30,12 @@ static int breaks_at(const GfMove *moves, void *user) {
 }
 
 UNIT(random_input_shrinks_to_the_least_that_does_it) {
-    GfControls controls;
-    assert_ok(gf_controls_make(&controls, &console, NULL, &last_error));
+    GfChoices choices;
+    assert_ok(gf_choices_make(&choices, &console, NULL, &last_error));
     Lock lock = {.first = 1 << 0 | 1 << 4, .second = 1 << 1 | 1 << 5};
     int shrunk = 0;
     for (uint64_t round = 0; round < 200; round++) {
-        GfMove *moves = gf_random_moves(&controls, (GfInput){0}, 600, &(uint64_t){round});
+        GfMove *moves = gf_random_moves(&choices, (GfInput){0}, 600, &(uint64_t){round});
         if (breaks_at(moves, &lock) > 0) {
             gf_shrink(&moves, breaks_at, &lock, 300);
             assert_int_equal(breaks_at(moves, &lock), 4);
@@ -47,14 +47,14 @@ UNIT(random_input_shrinks_to_the_least_that_does_it) {
         arrfree(moves);
     }
     assert_true(shrunk > 50);
-    gf_controls_free(&controls);
+    gf_choices_free(&choices);
 }
 
 UNIT(random_input_holds_no_opposites_and_never_resets) {
-    GfControls controls;
-    assert_ok(gf_controls_make(&controls, &console, NULL, &last_error));
+    GfChoices choices;
+    assert_ok(gf_choices_make(&choices, &console, NULL, &last_error));
     for (uint64_t round = 0; round < 100; round++) {
-        GfMove *moves = gf_random_moves(&controls, (GfInput){0}, 500, &(uint64_t){round});
+        GfMove *moves = gf_random_moves(&choices, (GfInput){0}, 500, &(uint64_t){round});
         assert_int_equal(gf_moves_length(moves), 500);
         for (ptrdiff_t i = 0; i < arrlen(moves); i++) {
             uint32_t pad = moves[i].input.pads[0];
@@ -62,7 +62,7 @@ UNIT(random_input_holds_no_opposites_and_never_resets) {
         }
         arrfree(moves);
     }
-    gf_controls_free(&controls);
+    gf_choices_free(&choices);
 }
 
 int main(void) {

@@ -121,7 +121,7 @@ static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *
     Gpgx *gpgx = (Gpgx *)emulator;
     if (!need_tap(gpgx, error))
         return false;
-    const char *speed = gf_options_get(&gpgx->retro.options, OVERCLOCK_OPTION);
+    const char *speed = gf_core_options_get(&gpgx->retro.options, OVERCLOCK_OPTION);
     if (request->wants && speed && strtol(speed, NULL, 10) != 100)
         return gf_error(
             error,
@@ -186,7 +186,7 @@ static bool prepare(GfRetro *retro, GfError *error) {
     (void)error;
     const GfRom *rom = retro->run.rom;
     const char *ntsc = gf_md_is_japanese(rom->data, rom->size) ? "ntsc-j" : "ntsc-u";
-    gf_options_set(&retro->options, REGION_OPTION, retro->run.region == GF_PAL ? "pal" : ntsc);
+    gf_core_options_set(&retro->options, REGION_OPTION, retro->run.region == GF_PAL ? "pal" : ntsc);
     return true;
 }
 

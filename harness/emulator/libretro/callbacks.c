@@ -172,7 +172,7 @@ static bool take(unsigned command, const void *data) {
 }
 
 static const char *system_folder(void) {
-    const char *chosen = gf_options_get(&gf_retro->options, GF_SYSTEM_FOLDER_OPTION);
+    const char *chosen = gf_core_options_get(&gf_retro->options, GF_SYSTEM_FOLDER_OPTION);
     if (chosen)
         return chosen;
     return gf_retro->folder ? gf_retro->folder : GF_NO_FOLDER;
@@ -200,7 +200,7 @@ static bool on_environment(unsigned command, void *data) {
         *(const struct retro_game_info_ext **)data = &gf_retro->game;
         return gf_retro->game.full_path != NULL;
     default:
-        return gf_options_answer(&gf_retro->options, command, data) || take(command, data);
+        return gf_core_options_answer(&gf_retro->options, command, data) || take(command, data);
     }
 }
 

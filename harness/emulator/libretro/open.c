@@ -47,7 +47,7 @@ static bool load_core(GfRetro *retro, GfError *error) {
 
 static void set_options(GfRetro *retro, const char *const *pairs) {
     for (; pairs && *pairs; pairs += 2)
-        gf_options_set(&retro->options, pairs[0], pairs[1]);
+        gf_core_options_set(&retro->options, pairs[0], pairs[1]);
 }
 
 /* Some cores declare their options only once they have the game. */
@@ -56,7 +56,7 @@ static bool check_options(const GfRetro *retro, GfError *error) {
         if (strcmp(pair[0], GF_SYSTEM_FOLDER_OPTION) == 0) {
             if (!gf_is_folder(pair[1]))
                 return gf_error(error, "option %s: %s is not a folder", pair[0], pair[1]);
-        } else if (!gf_options_check(&retro->options, pair[0], pair[1], error)) {
+        } else if (!gf_core_options_check(&retro->options, pair[0], pair[1], error)) {
             return gf_error_prefix(error, "%s", retro->core.info.library_name);
         }
     }
@@ -157,7 +157,7 @@ void gf_retro_close(GfEmulator *emulator) {
     gf_core_unload(&retro->core);
     gf_core_unhush();
     remove_folder(retro);
-    gf_options_free(&retro->options);
+    gf_core_options_free(&retro->options);
     gf_frame_free(&retro->frame);
     arrfree(retro->events.watches);
     arrfree(retro->regions);

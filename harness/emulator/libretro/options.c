@@ -24,7 +24,7 @@ static GfCoreOption *find_or_add(GfCoreOptions *options, const char *key) {
     return &arrlast(options->list);
 }
 
-void gf_options_set(GfCoreOptions *options, const char *key, const char *value) {
+void gf_core_options_set(GfCoreOptions *options, const char *key, const char *value) {
     GfCoreOption *option = find_or_add(options, key);
     if (option->value && strcmp(option->value, value) == 0)
         return;
@@ -33,14 +33,14 @@ void gf_options_set(GfCoreOptions *options, const char *key, const char *value) 
     options->changed = true;
 }
 
-const char *gf_options_get(const GfCoreOptions *options, const char *key) {
+const char *gf_core_options_get(const GfCoreOptions *options, const char *key) {
     const GfCoreOption *option = find(options, key);
     if (!option)
         return NULL;
     return option->value ? option->value : option->fallback;
 }
 
-bool gf_options_check(const GfCoreOptions *options, const char *key, const char *value, GfError *error) {
+bool gf_core_options_check(const GfCoreOptions *options, const char *key, const char *value, GfError *error) {
     const GfCoreOption *option = find(options, key);
     if (option && option->fallback) {
         for (char **choice = option->choices; *choice; choice++)
@@ -99,7 +99,7 @@ static void declare_version_2(GfCoreOptions *options, const struct retro_core_op
         declare(options, option->key, choices_of(option->values), option->default_value);
 }
 
-bool gf_options_answer(GfCoreOptions *options, unsigned command, void *data) {
+bool gf_core_options_answer(GfCoreOptions *options, unsigned command, void *data) {
     struct retro_variable *variable = data;
     switch (command) {
     case RETRO_ENVIRONMENT_GET_VARIABLE_UPDATE:
@@ -108,7 +108,7 @@ bool gf_options_answer(GfCoreOptions *options, unsigned command, void *data) {
         return true;
     case RETRO_ENVIRONMENT_GET_VARIABLE:
         if (variable)
-            variable->value = gf_options_get(options, variable->key);
+            variable->value = gf_core_options_get(options, variable->key);
         return !variable || variable->value;
     case RETRO_ENVIRONMENT_GET_CORE_OPTIONS_VERSION:
         *(unsigned *)data = OPTIONS_VERSION;
@@ -133,7 +133,7 @@ bool gf_options_answer(GfCoreOptions *options, unsigned command, void *data) {
     }
 }
 
-void gf_options_free(GfCoreOptions *options) {
+void gf_core_options_free(GfCoreOptions *options) {
     for (ptrdiff_t i = 0; i < arrlen(options->list); i++) {
         free(options->list[i].key);
         free(options->list[i].value);

@@ -16,11 +16,11 @@ typedef struct {
 } GfCoreOptions;
 
 /* Takes any value, before or during a run. */
-void gf_options_set(GfCoreOptions *options, const char *key, const char *value);
+void gf_core_options_set(GfCoreOptions *options, const char *key, const char *value);
 /* The value in force, or NULL. */
-const char *gf_options_get(const GfCoreOptions *options, const char *key);
+const char *gf_core_options_get(const GfCoreOptions *options, const char *key);
 /* Fails unless the core has declared the key, with this value among its choices. */
-bool gf_options_check(const GfCoreOptions *options, const char *key, const char *value, GfError *error);
+bool gf_core_options_check(const GfCoreOptions *options, const char *key, const char *value, GfError *error);
 /* Answers an environment call about options. False for any other. */
-bool gf_options_answer(GfCoreOptions *options, unsigned command, void *data);
-void gf_options_free(GfCoreOptions *options);
+bool gf_core_options_answer(GfCoreOptions *options, unsigned command, void *data);
+void gf_core_options_free(GfCoreOptions *options);
