@@ -29,8 +29,7 @@ char *gf_make_temp_folder(GfError *error);
 void gf_remove_abandoned_folders(void);
 /* Removes a file, or a folder and all in it. Follows no link. */
 void gf_remove_tree(const char *path);
-/* Every file below a folder, sorted, as an stb_ds array for gf_free_strings. Hidden folders are passed over.
- */
+/* Every file below a folder, sorted, as an stb_ds array for gf_free_strings. Hidden folders are left out. */
 char **gf_list_files(const char *folder);
 
 /* `path` itself if it is absolute. */

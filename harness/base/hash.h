@@ -15,8 +15,7 @@ static inline uint64_t gf_hash(const void *bytes, size_t size) {
     return hash;
 }
 
-/* Adds bytes to a hash, eight at a time: for large data, and not to be stored, as it depends on byte order.
- */
+/* Adds bytes to a hash, eight at a time: for large data, and never to be stored: it depends on byte order. */
 static inline uint64_t gf_hash_more(uint64_t hash, const void *bytes, size_t size) {
     for (size_t at = 0; at < size; at += sizeof hash) {
         uint64_t word = 0;

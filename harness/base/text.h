@@ -35,8 +35,7 @@ char *gf_shell_quote(const char *text);
 /* Frees an stb_ds array of strings, and each of them. */
 void gf_free_strings(char **strings);
 
-/* Finds what a misspelt name meant: set `name`, offer each candidate, and read `best` (NULL if none is near).
- */
+/* Finds what a misspelt name meant: set `name`, offer each candidate, and read `best`, which may be NULL. */
 typedef struct {
     const char *name;
     const char *best;

@@ -7,16 +7,14 @@
 
 GfMachine *gf_checks_machine(const GfChecks *checks);
 
-/* Adds an entry to the test's "checks" in results.json, and takes it over. Each has "kind", "name", "frame"
-   and "status" ("passed", "failed", "missing" or "updated"); one of kind "budget" has "used", "limit" and
-   "unit". */
+/* Takes over an entry for the test's "checks" in results.json. Each has "kind", "name", "frame" and "status"
+   ("passed", "failed", "missing" or "updated"). A "budget" also has "used", "limit" and "unit". */
 void gf_checks_record(GfChecks *checks, json_t *record);
 
 /* How many checks failed in a way that a new golden would mend. For gf_checks_finish, a test `passed` if it
    reached its end with exactly this many failures: with fewer, it caught one that it had meant to cause. */
 size_t gf_checks_golden_failures(const GfChecks *checks);
 
-/* After gf_checks_finish: the members that the checks and the machine give to the test's entry in
-   results.json ("checks", "frames", "log", "rom", "console", "emulator", ..., and after a failure its
-   "replay"). */
+/* After gf_checks_finish: what the checks and the machine add to the test's entry in results.json
+   ("checks", "frames", "log", "rom", "console", "emulator", ..., and after a failure its "replay"). */
 json_t *gf_checks_result(GfChecks *checks);

@@ -115,9 +115,8 @@ static GfDiagnosis describe_colours(GfMachine *machine, const GfRecolouring *cha
     return diagnosis;
 }
 
-/* Where each pixel of a crop of the screen came from, or NULL. Video memory may have changed since the frame
-   was drawn, so it counts only if it draws the same changed pixels. `whole` says whether it draws all the
-   same. */
+/* The origin of each pixel of a crop of the screen, or NULL. Video memory may have changed since the frame
+   was drawn, so it counts only if it draws the same changed pixels. `whole` says whether all agree. */
 static GfOrigin *screen_origins(GfMachine *machine, const GfMismatch *mismatch, const GfImage *marked,
                                 bool *whole) {
     const GfConsole *console = gf_machine_console(machine);

@@ -21,8 +21,7 @@ GfDifference gf_difference(const GfImage *expected, const GfImage *actual, const
 /* The actual picture in faint grey, with changes in magenta and the mask in blue. */
 GfImage *gf_difference_picture(const GfDifference *difference, const GfImage *actual);
 
-/* Refuses a mask that misses the picture or hides all of it, and a `max_pixels` that lets any picture pass.
- */
+/* Refuses a mask that misses the picture or hides it all, and a `max_pixels` that any picture would pass. */
 bool gf_tolerance_check(const GfTolerance *tolerance, const GfImage *image, GfError *error);
 
 /* Grows the rectangle, which starts zeroed, to hold the point. */

@@ -4,8 +4,7 @@
 #include "check/diagnosis.h"
 #include "check/golden_store.h"
 
-/* A test's first failures get everything, and the next a diagnosis that runs no frame. The rest get a place.
- */
+/* A test's first failures get everything, the next a diagnosis that runs no frame, and the rest a place. */
 enum { GF_FULLY_EXPLAINED = 3, GF_EXPLAINED = 20, GF_ANIMATED_FRAMES = 24 };
 
 typedef struct {

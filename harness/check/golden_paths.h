@@ -1,6 +1,4 @@
-/* Where goldens live: <golden>/<suite>/<test>/<name>[@<variant>].<png|txt>. Each result is the caller's to
- * free.
- */
+/* Where goldens live: <golden>/<suite>/<test>/<name>[@<variant>].<png|txt>. The caller frees each result. */
 #pragma once
 
 #include <goldframe/machine.h>
@@ -10,8 +8,7 @@ typedef enum {
     GF_GOLDEN_CYCLES   /* text, for one emulator and region */
 } GfGoldenKind;
 
-/* golden/ in the nearest folder, from the test file upwards, that holds golden/ or .git; else beside the
- * file. */
+/* golden/ in the nearest folder at or above the test file that holds golden/ or .git; else beside it. */
 char *gf_golden_default_dir(const char *test_file);
 
 /* One path component for a name of any bytes. It is the name itself where every file system takes that, and

@@ -98,8 +98,7 @@ static bool take_frame(GfMachine *machine, void *user, GfError *error) {
            explain_frame(sequence, index, error);
 }
 
-/* Whether most of the golden, its first wrong frame included, comes `offset` frames later, and none of it
- * else. */
+/* Whether the run is the golden `offset` frames later, over most of it and at its first wrong frame. */
 static bool is_offset_by(const Sequence *sequence, int offset) {
     int count = expected_count(sequence);
     int first = GF_MAX(0, -offset), end = GF_MIN(count, sequence->count - offset);

@@ -17,8 +17,7 @@ typedef struct {
     int entry; /* of the palette, or -1 */
 } GfRecolouring;
 
-/* If both have the same shapes, gives the colours that changed as an stb_ds array; else NULL. `entries`,
-   unless NULL, has the palette entry that drew each actual pixel, which tells apart entries that had one
-   colour. */
+/* The colours that changed, as an stb_ds array, or NULL if the shapes differ. `entries`, unless NULL, has
+   the palette entry that drew each actual pixel, which tells apart entries that had one colour. */
 GfRecolouring *gf_find_recolouring(const GfImage *expected, const GfImage *actual,
                                    const GfDifference *difference, const int16_t *entries);

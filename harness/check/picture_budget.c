@@ -1,5 +1,4 @@
-/* The budget on new pictures a second. Counting them is slow, so it is done only when asked, in a second run.
- */
+/* The budget on new pictures a second. Counting them is slow, so it is done on demand, in a second run. */
 #include <goldframe/render.h>
 #include <math.h>
 

@@ -1,6 +1,5 @@
 /* Tells drawing from moving. Each page or plane on the screen is decoded twice with this frame's registers
-   and palette, from this frame's video memory and from the last one's, so only drawing can make the two
-   differ. */
+   and palette, from this frame's video memory and from the last one's, so only drawing can part the two. */
 #include <goldframe/render.h>
 #include <stdio.h>
 #include <string.h>

@@ -8,8 +8,7 @@ typedef struct {
     GfRect crop;      /* zeroed for the whole view */
 } GfSource;
 
-/* Looks for the picture among the machine's views as they stand. A crop must have just one place in its view.
- */
+/* Looks for the picture among the machine's present views. A crop must have just one place in its view. */
 GfSource gf_source_find(GfMachine *machine, const GfImage *image);
 /* The caller frees the picture. */
 GfImage *gf_source_take(GfMachine *machine, GfSource source, GfError *error);

@@ -1,5 +1,4 @@
-/* The world is kept in square patches, made as the camera reaches them, so that it can grow in
- * any direction. */
+/* The world is kept in square patches, made as the camera reaches them, so that it can grow any way. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"

@@ -21,8 +21,7 @@ static json_t *member(json_t *object, const char *key) {
     return json_object_get(object, key);
 }
 
-/* A case-blind file system finds a golden under a name that is not quite its own, so names cannot be
- * compared. */
+/* A case-blind file system finds a golden under other names too, so files are compared, not names. */
 static char *identity_of(const char *path) {
     struct stat status = {0};
     lstat(path, &status);

@@ -74,8 +74,7 @@ static bool take_listed(const GfPending *list, GfChooser choose, GfError *error)
 }
 
 bool gf_cli_take_pending(GfChooser choose, GfError *error) {
-    /* It waits for a run that is still writing, but does not keep the next one waiting while a person thinks.
-     */
+    /* It waits for a run that is still writing, but holds up no other while a person thinks. */
     int lock = gf_is_folder(query.out_dir) ? gf_out_dir_lock(query.out_dir, error) : -1;
     GfPending *list = NULL;
     bool listed = gf_pending_list(&query, &list, error);

@@ -3,6 +3,5 @@
 
 #include "base/error.h"
 
-/* The path, to free, of goldframe-play beside this program. Fails, saying how to get it, if it is not there.
- */
+/* The path, to free, of goldframe-play beside this program. Fails, saying how to get it, if it is absent. */
 char *gf_player_path(GfError *error);

@@ -75,8 +75,7 @@ typedef struct {
     /* A name for code that no symbol file lists, such as a BIOS call; else NULL. */
     const char *(*name_address)(uint32_t address);
 
-    /* `view` and `plane` are positions in `views` and `planes`. Callers check cells against the plane's size.
-     */
+    /* `view` and `plane` are positions in `views` and `planes`. Callers keep cells within the plane. */
     GfImage *(*view)(const GfVideo *video, int view, GfError *error);
     bool (*plane)(const GfVideo *video, int plane, GfPlane *layout, GfError *error);
     GfTile (*tile)(const GfVideo *video, int plane, int column, int row);

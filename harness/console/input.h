@@ -8,8 +8,7 @@ enum { GF_PADS = 2, GF_KEY_ROWS = 16, GF_LAST_FRAME = 100000000 };
 #define GF_REPLAY_LIMIT ((size_t)16 << 20)
 #define GF_REPLAY_HEADING "# goldframe replay " /* and then the version */
 
-/* Set bits are held, in the order of the console's `buttons` and `keys`. It has no padding, so memcmp works.
- */
+/* Set bits are held, in the order of the console's `buttons` and `keys`. With no padding, memcmp works. */
 typedef struct {
     uint32_t pads[GF_PADS];
     uint8_t keys[GF_KEY_ROWS];
@@ -30,8 +29,7 @@ char *gf_input_format(const GfConsole *console, GfInput input);
 
 /* Lists of spans are stb_ds arrays. Spans may overlap, and come in any order. */
 
-/* Appends spans that commas or lines set apart; `#` starts a comment. An error names `source` and the line.
- */
+/* Appends spans parted by commas or lines; `#` starts a comment. An error names `source` and the line. */
 bool gf_spans_parse(const GfConsole *console, const char *text, const char *source, GfSpan **spans,
                     GfError *error);
 bool gf_spans_load(const GfConsole *console, const char *path, GfSpan **spans, GfError *error);

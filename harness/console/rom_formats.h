@@ -12,8 +12,7 @@ bool gf_rom_unzip(GfRom *rom, bool any, GfError *error);
 /* Lays out the loaded segments as objcopy would, and sets the console. */
 bool gf_rom_from_elf(GfRom *rom, GfError *error);
 
-/* Finds the console that knows the data, and undoes a copier's format. Leaves the console NULL if none does.
- */
+/* Finds the console that knows the data, and undoes a copier's format. It stays NULL if none does. */
 void gf_rom_identify(GfRom *rom);
 /* Sets the extension from a file's name. */
 void gf_rom_set_extension(GfRom *rom, const char *name);

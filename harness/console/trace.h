@@ -11,8 +11,7 @@ typedef enum {
     GF_EVENT_JUMP,      /* a taken branch at `from`: it may be a tail call, or on ARM a return */
     GF_EVENT_CALL,      /* `from` is the return address, and `sp` what it will be after the return */
     GF_EVENT_RETURN,    /* a return instruction at `from` */
-    GF_EVENT_INTERRUPT, /* `from` is where it will resume, `sp` is the interrupted code's, `time` when that
-                           stopped */
+    GF_EVENT_INTERRUPT, /* the code that stopped at `time`, with `sp`, will resume at `from` */
     GF_EVENT_RESUME,    /* the innermost interrupt is over */
 
     /* GF_TRACE_LOAD. A wait lasts through the interrupts that break into it, which are busy. Taps leave out
@@ -62,8 +61,7 @@ typedef struct {
     int source_x, source_y;
 } GfVideoEvent;
 
-/* Events come in the order of their times, late video events aside. Pointers last only during the sink's
- * call. */
+/* Events come in the order of their times, late video events aside. Pointers last for the sink's call. */
 typedef struct {
     uint64_t time; /* main CPU cycles from any origin */
     GfEventKind kind;

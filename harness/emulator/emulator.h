@@ -34,14 +34,12 @@ typedef struct {
     int (*run)(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error);
     bool (*reset)(GfEmulator *emulator, GfError *error);
 
-    /* The last frame's active area in the console's colours. Both results last until the next call that runs.
-     */
+    /* The last frame's active area in the console's colours. Both last until the next frame runs. */
     const GfImage *(*screen)(GfEmulator *emulator, GfError *error);
     const GfVideo *(*video)(GfEmulator *emulator, GfError *error); /* optional */
     /* Optional, where that is much quicker: the same, but that its `vram` may not be read. */
     const GfVideo *(*video_registers)(GfEmulator *emulator, GfError *error);
-    /* Bytes as the CPU sees them, with no side effect. An address with no memory, or a write to ROM, is an
-     * error. */
+    /* Bytes as the CPU sees them, with no side effect. Missing memory, or a write to ROM, is an error. */
     bool (*read)(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error);
     bool (*write)(GfEmulator *emulator, uint32_t address, const uint8_t *bytes, size_t count, GfError *error);
     /* Optional. A copy for the caller to free, or NULL if the cartridge has no battery. */
@@ -85,7 +83,6 @@ typedef struct {
 /* Every adapter, ended by NULL. */
 extern const GfAdapter *const gf_adapters[];
 
-/* The adapter that is named, else the one that knows `core`, else the console's default. Either may be NULL.
- */
+/* The named adapter, else the one that knows `core`, else the console's default. Either may be NULL. */
 const GfAdapter *gf_adapter_choose(const GfConsole *console, const char *name, const char *core,
                                    GfError *error);

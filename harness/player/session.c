@@ -64,8 +64,7 @@ static void connect_speaker(Session *session) {
         gf_speaker_open(&session->speaker, hertz);
 }
 
-/* Only the last frames are measured, and the one before the goal is looked at, to tell which cells changed.
- */
+/* Only the last frames are measured. The one before the goal is looked at, to tell which cells changed. */
 static void go_to(Session *session, int frame) {
     gf_meter_stop(&session->meter);
     session->speaker.is_muted = true;

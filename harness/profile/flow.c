@@ -96,8 +96,7 @@ static bool is_guess(const GfProfiler *profiler, const GfCall *call) {
 }
 
 void gf_flow_call(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
-    /* Code that calls on without saving its return address was reached by Thumb's far jump, which is a `bl`.
-     */
+    /* Code that calls on without saving its return address was reached by Thumb's far jump, a `bl`. */
     const GfCall *top = &arrlast(profiler->calls);
     if (top->sp == event->sp && (top->entrance == GF_BY_STUB || is_guess(profiler, top)))
         gf_tally_leave(profiler, false);

@@ -42,8 +42,7 @@ void gf_hot_lines_free(GfHotLines *lines) {
     free(lines);
 }
 
-/* The symbol file chooses the path and the page may be shared, so nothing but a program's source is quoted.
- */
+/* The symbol file chooses the path and the page may be shared, so only a program's source is quoted. */
 static Source read_source(const char *path) {
     static const char *const extensions[] = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".s", ".asm", NULL};
     const char *extension = strrchr(path, '.');

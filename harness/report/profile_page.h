@@ -1,6 +1,5 @@
-/* A profile as one HTML page. Every frame has its bar. A short profile also keeps each frame's picture, calls
-   and lines; a long one keeps them for its slowest frames and an even sample, so that the page stays small.
- */
+/* A profile as one HTML page, with a bar for each frame. A short one also keeps each frame's picture, calls
+   and lines; a long one keeps them for its slowest frames and an even sample, to stay small. */
 #pragma once
 
 #include "machine/profiling.h"

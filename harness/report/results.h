@@ -12,14 +12,12 @@
 
 #include "base/json.h"
 
-/* Shows a run while it goes: progress on a terminal, plain lines in a log, annotations under GitHub Actions.
- */
+/* Shows a run: progress on a terminal, plain lines in a log, annotations under GitHub Actions. */
 typedef struct GfProgress GfProgress;
 
 GfProgress *gf_progress_begin(size_t test_count);
 void gf_progress_test(GfProgress *progress, const json_t *test);
-/* Prints the failures, what to do about them, and last "N passed, N failed" alone on a line. Frees
- * `progress`. */
+/* Prints the failures, their remedies, and last "N passed, N failed" alone on a line. Frees `progress`. */
 void gf_progress_end(GfProgress *progress, const json_t *results, const char *out_dir);
 
 /* Takes the folder for one run, waiting for any other that has it, and removes only what an earlier run

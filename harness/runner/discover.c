@@ -5,8 +5,7 @@
 #include "base/text.h"
 #include "runner/plan.h"
 
-/* Below a folder, macOS's "._" files and the sources that CMake fetched into _deps are not the user's tests.
- */
+/* Below a folder, macOS's "._" files and the sources that CMake fetched into _deps are no tests. */
 static bool is_test_file(const char *path, const char *folder) {
     return gf_ends_with(path, "_test.lua") && gf_path_name(path)[0] != '.' &&
            !strstr(path + strlen(folder), "/_deps/");

@@ -4,8 +4,7 @@
 #include "runner/runner.h"
 #include "script/script.h"
 
-/* A test has hung when no frame ends for the first of these, or it lasts for the second. A timeout replaces
- * both. */
+/* A test that lasts this long has hung, unless it has a timeout. */
 enum { GF_TEST_SECONDS = 300 };
 
 typedef struct {

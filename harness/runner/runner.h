@@ -1,5 +1,4 @@
-/* Runs test files: finds them, gives each ROM's setup a process and each test a fork of it, and writes
- * results. */
+/* Runs test files: gives each ROM's setup a process and each test a fork of it, and writes results. */
 #pragma once
 
 #include <goldframe/machine.h>

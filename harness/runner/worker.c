@@ -158,8 +158,7 @@ static void serve(const GfWorkerDesc *worker, GfMachine *machine, int socket) {
 
 void gf_worker_main(int socket, void *user) {
     const GfWorkerDesc *worker = user;
-    /* The parent hears Ctrl-C too, and stops the tests first: this process's end would kill them mid-write.
-     */
+    /* The parent hears Ctrl-C too, and stops the tests first: ending here would kill them mid-write. */
     signal(SIGINT, SIG_IGN);
     Task task = {worker->plan->desc, worker->job, &worker->slots[worker->slot], NULL};
     json_t *outcome = set_up(&task);

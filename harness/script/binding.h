@@ -38,8 +38,7 @@ GfChecks *gf_lua_checks(lua_State *lua);
 void gf_lua_set_integer(lua_State *lua, const char *key, lua_Integer value);
 void gf_lua_set_boolean(lua_State *lua, const char *key, bool value);
 /* Makes a type of userdata whose unknown members are errors that suggest the nearest. `field`, unless NULL,
-   is asked for a key that is no method (object at 1, key at 2): it pushes a value and returns 1, or returns
-   0. */
+   gets a key that is no method (object at 1, key at 2), and gives 1 with a value pushed, or 0. */
 void gf_lua_new_type(lua_State *lua, const char *name, const luaL_Reg *methods, lua_CFunction field,
                      lua_CFunction collect);
 
@@ -48,18 +47,15 @@ int gf_lua_raise(lua_State *lua, const GfError *error);
 /* Fails the test at its line but lets it go on, so that one run finds all of its changed goldens. Under
    `pcall` or `assert_fails`, where the test itself wants to know, it raises instead. */
 void gf_lua_fail_later(lua_State *lua, const GfError *error);
-/* Calls the function below its arguments on the stack, from C code that must not be jumped out of, such as a
- * hook. */
+/* Calls the function below its arguments on the stack, where no Lua error may jump out, as in a hook. */
 bool gf_lua_call(lua_State *lua, int arguments, int results, GfError *error);
 /* Runs a scene in the same way, for a method of the machine. */
 bool gf_lua_run_scene(lua_State *lua, int index, GfError *error);
-/* Keeps the value at `index` from being collected, for as long as a hook may use it. Gives its registry
- * reference. */
+/* Keeps the value at `index` from being collected while a hook may use it. Gives its reference. */
 int gf_lua_keep(lua_State *lua, int index);
 /* Pushes a zeroed object that is kept so. */
 void *gf_lua_new_kept(lua_State *lua, const char *type, size_t size);
-/* Calls `verdict` when a test's function has returned, for checks that last to its end. Those of `setup`
- * carry over. */
+/* Calls `verdict` when a test's function has returned. Those given in `setup` carry over. */
 void gf_lua_at_end(lua_State *lua, bool (*verdict)(void *user, GfError *error), void *user);
 
 /* Ends a call that gives a picture, which it takes over. NULL raises the error. */

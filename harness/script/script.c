@@ -15,8 +15,7 @@ static void raise_stop(lua_State *lua, lua_Debug *where) {
     lua_error(lua);
 }
 
-/* lua_sethook is the one call that Lua allows in a signal handler. The hook stays, so no pcall outlasts it.
- */
+/* lua_sethook is all that Lua allows in a signal handler. The hook stays, so no pcall outlasts it. */
 static void on_stop_signal(int number) {
     (void)number;
     if (running)

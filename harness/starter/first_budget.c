@@ -28,8 +28,7 @@ static const GfFunction *main_work(const GfProfile *profile) {
     return best;
 }
 
-/* Plays the measured frames again, to count their new pictures a second. It is 0 where that cannot be done.
- */
+/* Plays the measured frames again, to count their new pictures a second. Gives 0 where it cannot. */
 static double picture_rate(GfMachine *machine, GfProfileSummary summary) {
     GfError error;
     GfPictureCounter *counter = gf_machine_seek(machine, summary.first_frame - 1, &error)

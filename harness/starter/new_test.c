@@ -39,8 +39,7 @@ static void put_setting(FILE *out, const char *key, const char *text) {
     fprintf(out, " %s = %s,", key, quoted);
 }
 
-/* What lies in the project moves with it. A full path to elsewhere, as to the system's core, stays as it is.
- */
+/* What lies in the project moves with it. A full path to elsewhere, as to the system's core, stays. */
 static char *path_from(const char *folder, const char *path) {
     GF_AUTO char *root = gf_project_root();
     return path[0] == '/' && !gf_path_is_within(path, root) ? gf_strdup(path)

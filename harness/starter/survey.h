@@ -10,8 +10,7 @@ enum {
     GF_MOST_MOVES = 3
 };
 
-/* After `wait` frames, buttons are pressed or held, and `run` frames follow. Only the last move can be held.
- */
+/* After `wait` frames, buttons are pressed or held, and `run` frames follow. Only the last can be held. */
 typedef struct {
     const char *buttons;
     bool is_held;
@@ -25,8 +24,7 @@ typedef struct {
     int rest; /* frames to wait after the moves, if none is held, before the frames that are measured */
 } GfSurvey;
 
-/* The firmware's pictures, such as a BIOS logo, as an stb_ds array of hashes, and a frame before their end.
- */
+/* The firmware's pictures, like a BIOS logo, as an stb_ds array of hashes, and a frame before their end. */
 typedef struct {
     uint64_t *pictures;
     int frames;

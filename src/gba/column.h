@@ -4,8 +4,7 @@
 
 #include "ray.h"
 
-/* Bytes from a pixel to the one above it: display_wide.c, built with VOXEL_WIDE, draws into a narrow strip.
- */
+/* Bytes from a pixel to the one above it: display_wide.c, built with VOXEL_WIDE, draws into a strip. */
 #ifdef VOXEL_WIDE
 enum { COLUMN_STRIDE = 16 };
 #define voxel_column voxel_wide_column

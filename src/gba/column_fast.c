@@ -8,8 +8,7 @@
 
 _Static_assert(VOXEL_UNIT == 2 * FOCAL_LENGTH, "a slope of half a row gains one unit of height in a texel");
 
-/* Hides a value's history from GCC, which would else work out each of the unrolled values afresh, and spill.
- */
+/* Hides a value's history from GCC, which would else work out each unrolled value afresh, and spill. */
 #define KEEP(value) __asm__ volatile("" : "+r"(value))
 #define RARELY(condition) __builtin_expect(condition, 0)
 

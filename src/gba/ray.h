@@ -21,8 +21,7 @@ ALWAYS_INLINE int32_t round_off(int32_t value, int bits) {
     return (value + (1 << (bits - 1))) >> bits;
 }
 
-/* To within 1/4000, with SINE_BITS of fraction. A polynomial, so that a constant angle folds to a constant.
- */
+/* To within 1/4000, with SINE_BITS of fraction. A polynomial, so that a constant angle folds away. */
 ALWAYS_INLINE int32_t sine(uint16_t angle) {
     enum { LINEAR = 25728, CUBIC = 10520, QUINTIC = 1176 };
     int32_t x = angle < 2 * QUARTER_TURN ? angle : angle - 2 * QUARTER_TURN;

@@ -33,9 +33,8 @@ const uint16_t *screen_sky(void);
 /* Vertical blanks since the last flip. */
 extern volatile int screen_age;
 
-/* Whether a picture that has `frames` to be drawn in is behind time as it starts column x. Heavy scenes then
- * lose detail in some columns and keep their rate. The head start is what hurried columns can always make up.
- */
+/* Whether a picture with `frames` to be drawn in is late as it starts column x. Heavy scenes then lose
+ * detail in some columns and keep their rate. The head start is what hurried columns can always make up. */
 ALWAYS_INLINE bool screen_is_late(int frames, int x, int columns) {
     enum { HEAD_START = 10, SPARE = 7 }; /* in lines */
     int line = REG_VCOUNT - SCREEN_HEIGHT;

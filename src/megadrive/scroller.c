@@ -18,8 +18,7 @@ SCROLLER_INLINE void set_ready(Scroller *scroller, uint16_t send) {
     __asm__ volatile("" ::: "memory");
 }
 
-/* A strip's number is twice its block's, or one more: with that bit gone, it counts the bytes of grid
- * entries. */
+/* A strip's number is twice its block's, or one more: less that bit, it counts bytes of grid entries. */
 SCROLLER_INLINE int16_t entry_offset(int16_t strip) {
     return strip & ~1;
 }

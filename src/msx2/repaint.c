@@ -25,8 +25,7 @@ void repaint_note_damage(void) {
     damage_end++;
 }
 
-/* The lowest object in a rectangle has nothing under it, so the quick command can copy it, clear pixels and
- * all. */
+/* The lowest object in a rectangle has nothing under it, so the quick command can copy it whole. */
 static bool mend_next_lower(bool is_lowest) {
     if (!repaint_overlaps_left || !slots_next_overlap()) {
         return false;

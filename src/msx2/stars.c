@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* A byte of a page as it was before a star went in. Stars are drawn last and erased first, so it is still
- * right. */
+/* A byte of a page as it was before a star went in. Stars are drawn last and erased first, so it holds. */
 typedef struct {
     VdpAddress address;
     uint8_t byte;

@@ -60,9 +60,8 @@ void vdp_wait_engine(void) {
     }
 }
 
-/* In assembly because C cannot say `outi`, which halves the cost of a command. HL holds the argument.
- * The engine idles from the end of its last command to the last `outi`, so all else is done before or after.
- */
+/* In assembly because C cannot say `outi`, which halves the cost of a command. HL holds the argument. The
+ * engine idles from the end of its last command to the last `outi`, so all else is done outside. */
 void vdp_run(const VdpCommand *command) __naked {
     (void)command;
     __asm__("1$: ld   a, #32\n"

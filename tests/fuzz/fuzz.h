@@ -1,5 +1,4 @@
-/* Each <name>_fuzz.c defines libFuzzer's entry. Beyond not crashing, it states what must hold of any input.
- */
+/* Each <name>_fuzz.c defines libFuzzer's entry. It also states what must hold of any input. */
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,4 @@
-/* What the Mega Drive's tests share: a probe ROM running, and its trace. GPGX_CORE names another build to
- * test. */
+/* The Mega Drive tests' running probe ROM, and its trace. GPGX_CORE names another build to test. */
 #pragma once
 
 #include "console/megadrive/vdp.h"
@@ -18,8 +17,7 @@ uint32_t md_address(const char *symbol);
 uint32_t md_read(const char *symbol, int size);
 void md_write(const char *symbol, int size, uint32_t value);
 
-/* Runs frames under a trace, and checks that their events are in order. The events last until the next call.
- */
+/* Runs frames under a trace, and checks that their events are in order. They last until the next call. */
 typedef struct {
     GfEvent event;
     GfVideoEvent video;

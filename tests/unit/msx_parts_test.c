@@ -1,5 +1,4 @@
-/* What goldframe knows of the MSX with no emulator: the Z80, waits, printed text, media and blueMSX's states.
- */
+/* What goldframe knows of the MSX with no emulator: the Z80, waits, text, media and blueMSX's states. */
 #include <stdio.h>
 #include <string.h>
 

@@ -8,8 +8,7 @@ extern GfMachine *msx;
 /* An stb_ds array. Their texts and video events last to the end of the test. */
 extern GfEvent *msx_events;
 
-/* Runs the tests on openMSX, and again on blueMSX, where they are skipped unless BLUEMSX_CORE names a core.
- */
+/* Runs the tests on openMSX, and again on blueMSX if BLUEMSX_CORE names a core. */
 #define MSX_TEST(test) cmocka_unit_test_teardown(test, msx_close)
 #define MSX_RUN_TESTS(tests)                                     \
     (cmocka_run_group_tests_name("openmsx", tests, NULL, NULL) + \

@@ -74,8 +74,7 @@ static unsigned apply_effect(const GfVideo *video, int effect, unsigned top, uns
                     FULL_WEIGHT;
         else if (effect == EFFECT_BRIGHTEN)
             level += (31 - level) * fade / FULL_WEIGHT;
-        else /* Sources disagree on the rounding. This is the `screen` view's: blue goes up, the others down.
-              */
+        else /* Sources disagree on the rounding. As in the `screen` view, blue goes up, the rest down. */
             level -= (level * fade + (shift == 10 ? 0 : FULL_WEIGHT - 1)) / FULL_WEIGHT;
         result |= GF_MIN(level, 31) << shift;
     }

@@ -1,6 +1,5 @@
-/* The Game Boy Advance's memory map, clocks and registers, under GBATEK's names.
-   In its GfVideo, `vram` is all 96 KiB, `registers` the I/O area, `palette` 512 colours and `extra` the OAM.
- */
+/* The GBA's memory map, clocks and registers, under GBATEK's names. In its GfVideo, `vram` is all 96 KiB,
+   `registers` the I/O area, `palette` 512 colours and `extra` the OAM. */
 #pragma once
 
 #include "base/bytes.h"

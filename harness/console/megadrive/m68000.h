@@ -58,10 +58,8 @@ typedef struct {
 
 typedef enum {
     M68000_LOOP_WORKS, /* it changes something on each turn, whatever the registers hold */
-    M68000_LOOP_POLLS, /* it only polls, but for something else: DMA, the Z80, or a flag that nothing can set
-                        */
-    M68000_LOOP_WAITS  /* it polls for the vertical blank, for a line, or for an interrupt's flag; or just
-                          spins */
+    M68000_LOOP_POLLS, /* it polls for something else: DMA, the Z80, or a flag that nothing sets */
+    M68000_LOOP_WAITS  /* it spins, or polls for the vertical blank, a line or an interrupt's flag */
 } M68000LoopKind;
 
 /* Reads the loop's code, and that of the plain functions that it calls, without running it. */

@@ -114,8 +114,7 @@ void gf_md_draw_cell(const GfVideo *video, GfTile cell, const uint32_t *colours,
 /* Under scrolling by line or column, the scroll is that of the top left pixel. */
 GfPlane gf_md_plane(const GfVideo *video, int plane);
 GfTile gf_md_tile(const GfVideo *video, int plane, int column, int row);
-/* One line of the screen, as plane B draws it, or plane A with the window. `from_window` gets which it was.
- */
+/* One line of the screen, as plane B draws it, or plane A with the window. `from_window` gets which. */
 void gf_md_plane_line(const GfVideo *video, int plane, int line, VdpPixel *pixels, bool *from_window);
 
 /* One line of sprites, within the chip's limits. Lines go from the top, and `overflowed`, false at first,

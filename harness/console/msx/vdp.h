@@ -49,8 +49,7 @@ typedef enum {
     GF_VDP_UNDEFINED, /* mode bits that the data book gives no meaning: only the backdrop is decoded */
     GF_VDP_TEXT,
     GF_VDP_SHARED_COLOURS, /* eight patterns share two colours */
-    GF_VDP_LINE_COLOURS, /* each line of a pattern has its own two, and each third of the screen its patterns
-                          */
+    GF_VDP_LINE_COLOURS,   /* each line of a pattern has two, and each third of the screen its patterns */
     GF_VDP_BLOCKS,
     GF_VDP_BITMAP
 } GfVdpLayout;

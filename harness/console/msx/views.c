@@ -75,8 +75,7 @@ static int tile_pixel(const Chip *chip, int tile, int x, int line, int text_colo
     return bits << x & 0x80 ? pair >> 4 : pair & 15;
 }
 
-/* A snapshot does not hold the phase of blinking, so cells take their other colours only if they keep them.
- */
+/* A snapshot lacks the phase of blinking, so cells take their other colours only if they keep them. */
 static int text_colours(const Chip *chip, int column, int row) {
     int periods = chip->registers[GF_VDP_BLINK_PERIODS], cell = row * WIDE_TEXT_COLUMNS + column;
     if (chip->columns != WIDE_TEXT_COLUMNS || !(periods >> 4) || periods & 15 ||

@@ -16,8 +16,7 @@ void gf_blue_video_start(void) {
     gf_vdp_mode_written(&gf_blue.vdp, 0, gf_blue.layout.vdp->registers);
 }
 
-/* The engine runs late, when something looks at it. The ticks that it then had no use for tell when it ended.
- */
+/* The engine runs late, when something looks at it. Its unused ticks then tell when it ended. */
 void gf_blue_video_check_engine(void) {
     const BlueEngine *engine = gf_blue.layout.vdp->engine;
     if (!gf_blue.vdp.command.name || engine->status & ENGINE_BUSY)

@@ -99,8 +99,7 @@ static bool write_bytes(GfEmulator *emulator, uint32_t address, const uint8_t *b
     return true;
 }
 
-/* The core gives battery RAM to any small cartridge, whose header may have forgotten it. It counts once used.
- */
+/* The core gives battery RAM to any small cartridge, whose header may omit it. It counts once used. */
 static uint8_t *battery(GfEmulator *emulator, size_t *size) {
     const GfRetro *retro = (GfRetro *)emulator;
     const uint8_t *memory = retro->core.get_memory_data(RETRO_MEMORY_SAVE_RAM);

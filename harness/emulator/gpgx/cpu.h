@@ -3,8 +3,7 @@
 
 #include "emulator/libretro/core.h"
 
-/* 64 KiB of the address space. The core fetches instructions from `base`, and data too if it has no function.
- */
+/* 64 KiB of addresses. The core fetches instructions from `base`, and data too if it has no function. */
 typedef struct {
     uint8_t *base;
     unsigned (*read8)(unsigned address);

@@ -1,5 +1,4 @@
-/* Branches, calls, interrupts and waits. The handlers here run for one instruction in five, so keep them
- * lean. */
+/* Branches, calls, interrupts and waits. These run for one instruction in five, so keep them lean. */
 #include <string.h>
 
 #include "tap_parts.h"
@@ -7,8 +6,7 @@
 enum { DEEPEST_INTERRUPT = 16, KNOWN_LOOPS = 256, BRANCH_CYCLES = 10, NO_ADDRESS = 1 };
 /* A wait starts this early, so that its first turn costs no more than falling through would have. */
 enum { TAKEN_EXTRA_CYCLES = 2 };
-/* The core's table has the cycles of a DBcc that falls through, and its handler takes 2 off if it branches.
- */
+/* The core's table has the cycles of a DBcc that falls through; its handler takes 2 off if it branches. */
 enum { DECREMENT_TABLE_CYCLES = 12 };
 /* The core stacks only the low word of `instruction_mode`, so the tap may mark the high one. */
 enum { EXCEPTION_SEEN = 0x10000 };

@@ -18,9 +18,8 @@ static struct {
     int text_length;
     VdpPorts vdp;
 
-    /* The transfer that holds the CPU, if it has a name. The core runs the first part at once, up to the end
-       of the line or the blank, and the rest out of the tap's sight. So its end is the CPU's next
-       instruction. */
+    /* The transfer that holds the CPU, if it has a name. The core runs the first part at once, up to the
+       end of the line or the blank, and the rest unseen. So its end is the CPU's next instruction. */
     VdpTransfer held_by;
     uint64_t start, first_part_end;
     uint16_t next_opcode;

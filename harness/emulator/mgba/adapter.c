@@ -1,5 +1,4 @@
-/* mGBA's libretro core. Pictures and memory come through libretro alone; crashes and cycles need its layout.
- */
+/* mGBA's libretro core. Pictures and memory come through libretro; crashes and cycles need its layout. */
 #include <string.h>
 
 #include "base/image.h"
@@ -8,8 +7,7 @@
 
 extern const GfAdapter gf_adapter_mgba;
 
-/* The renderer carries a little state from frame to frame, so the one before a wanted picture is drawn too.
- */
+/* The renderer carries some state from frame to frame, so the one before a wanted picture is drawn too. */
 enum { FRAMES_DRAWN_BEFORE_LAST = 1 };
 
 typedef struct {
@@ -120,8 +118,7 @@ static bool write_memory(GfEmulator *emulator, uint32_t address, const uint8_t *
     return true;
 }
 
-/* The core moves its CPU when it resets or loads a state, which must not pass for something that the game
- * did. */
+/* The core moves its CPU when it resets or loads a state, which must not pass for the game's doing. */
 static bool restart(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error) {
     bool tapped = ((Mgba *)emulator)->layout.cpu != NULL;
     if (tapped)

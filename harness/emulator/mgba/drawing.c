@@ -10,8 +10,7 @@ static int8_t pages[2 * 0x10000 / PAGE_GRAIN];
 static unsigned dispcnt;
 static int shown_page;
 
-/* A run of stores into one page. It ends with the frame and with the blank, so that it lies in one of the
- * two. */
+/* A run of stores into one page. It ends with the frame and with the blank, so that it straddles neither. */
 static struct {
     int page; /* -1 if none */
     uint64_t began;

@@ -108,8 +108,7 @@ __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to,
     if (site->loops && to == block) {
         begin_turns(site, clock, cycles);
     } else if (!site->simple) {
-        /* What a load of the PC costs depends on the memory and on the prefetch buffer, so the core is asked.
-         */
+        /* What a load of the PC costs depends on memory and the prefetch buffer, so the core is asked. */
         unfinished.site = site;
         unfinished.next_event = cpu->next_event;
         cpu->next_event = MGBA_AT_ONCE;

@@ -11,8 +11,7 @@ static inline uint32_t gf_mgba_hash(uint32_t key, int bits) {
     return key * 0x9E3779B1U >> (32 - bits);
 }
 
-/* By what follows the branch, so that all the ways to it share one entry, and the busy ones stay in the
- * cache. */
+/* By what follows the branch, so that all ways to it share one entry, and busy ones stay in the cache. */
 static inline MgbaSite *gf_mgba_likely_site(const MgbaCpu *cpu, uint32_t to) {
     return &gf_mgba_sites[gf_mgba_hash(cpu->prefetch[0] * 5 + cpu->prefetch[1] * 9 + to, MGBA_SITE_BITS)];
 }

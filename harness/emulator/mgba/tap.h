@@ -110,8 +110,7 @@ __attribute__((always_inline)) static inline void gf_mgba_emit(unsigned under, G
 }
 /* The address that traces give for code: inside the BIOS, that of the call. */
 uint32_t gf_mgba_place(uint32_t address);
-/* Reports what is still owed from before `time`, when the CPU is at `pc`. It comes before any event but a
- * branch. */
+/* Before any event but a branch: reports what is owed from before `time`, when the CPU is at `pc`. */
 void gf_mgba_catch_up(uint32_t pc, uint64_t time);
 /* Catches up, and gives the time, for something that the game does in the middle of an instruction. */
 uint64_t gf_mgba_time_of_notice(void);
@@ -138,8 +137,7 @@ void gf_mgba_take_interrupt(MgbaCpu *cpu);
 
 /* waits.c */
 void gf_mgba_start_waits(void);
-/* Takes a branch that closes a loop, or any while `follows_loop`. True if it is a jump of a loop that waits.
- */
+/* Takes a branch that closes a loop, or any while `follows_loop`. True for a jump of a loop that waits. */
 bool gf_mgba_follow_loop(MgbaSite *site, uint64_t time);
 bool gf_mgba_is_probing(void);
 /* Takes the last turn of a one-block loop. True if that loop waits. */

@@ -162,8 +162,7 @@ static void probe_step(MgbaSite *site, uint64_t time) {
     }
 }
 
-/* A loop is left by not taking a branch, which the core does not report; the probed turn tells when that was.
- */
+/* A loop is left by not taking a branch, which the core does not report; the probed turn tells when. */
 void gf_mgba_leave_loop(uint64_t time) {
     if (!is_at(POLLING))
         return;
@@ -217,8 +216,7 @@ void gf_mgba_begin_halt(uint64_t time) {
     emit(GF_EVENT_WAIT, gf_mgba_place(pc), time);
 }
 
-/* The BIOS halts again after each interrupt that it was not waiting for, so there a wait lasts to the return.
- */
+/* The BIOS halts again after each interrupt that it did not await, so there a wait lasts to the return. */
 void gf_mgba_end_halt(bool left_bios, uint32_t to, uint64_t time) {
     if (tap->waiting && loop.stage != POLLING && halt.depth == tap->depth && (left_bios || !halt.in_bios))
         emit(GF_EVENT_WAKE, to, time);

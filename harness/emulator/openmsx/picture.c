@@ -16,8 +16,7 @@ static uint32_t level(uint32_t pixel, int shift) {
     return ((pixel >> shift & 0xFF) * 7 + 127) / 255;
 }
 
-/* The TMS9918's fixed colours are analogue. Its pixels take the V9938's defaults for them, as its views do.
- */
+/* The TMS9918's fixed colours are analogue. As in its views, the V9938's defaults stand in for them. */
 static uint32_t msx1_colour(const GfVideo *video, uint32_t pixel) {
     static const uint32_t shown[GF_VDP_COLOURS] = {0x000000, 0x000000, 0x3EB849, 0x74D07D, 0x5955E0, 0x8076F1,
                                                    0xB95E51, 0x65DBEF, 0xDB6559, 0xFF897D, 0xCCC35E, 0xDED087,

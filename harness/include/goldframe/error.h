@@ -1,5 +1,4 @@
-/* A call that can fail returns false or NULL and fills in the caller's GfError. The library prints nothing.
- */
+/* A call that can fail returns false or NULL and fills in its GfError. The library prints nothing. */
 #pragma once
 
 #include <stdbool.h>

@@ -16,8 +16,7 @@ typedef struct {
     bool video; /* with `functions`: follow video transfers and the command engine all the same */
 } GfProfileDesc;
 
-/* Measures the frames that run from now on. `desc` may be NULL. The machine must outlive the profile's use.
- */
+/* Measures frames from now on. `desc` may be NULL. The machine must outlive the profile's use. */
 GF_API GfProfile *gf_profile_begin(GfMachine *machine, const GfProfileDesc *desc, GfError *error);
 /* Stops measuring, which the calls below need. Fails if no frame ran. */
 GF_API bool gf_profile_end(GfProfile *profile, GfError *error);

@@ -11,8 +11,7 @@ typedef struct {
 /* Reads the world's pixel that the game wants at the screen's top left. */
 typedef bool (*GfCamera)(GfMachine *machine, void *user, GfPoint *camera, GfError *error);
 
-/* Which plane to watch, and how to tell where in the world it is. The picture may be a step behind the
- * camera. */
+/* The plane to watch, and how to tell where in the world it is. It may be a step behind the camera. */
 typedef struct {
     const char *plane;
     GfCamera camera; /* NULL follows the plane's own scroll, which cannot tell a jump from a short move */

@@ -14,8 +14,7 @@ const GfMemoryArea *gf_area_at(const GfConsole *console, uint32_t address) {
     return NULL;
 }
 
-/* Of the symbols at one address, the first names it: a linker script's "__text_start" yields to a function.
- */
+/* Of the symbols at one address, the first wins: a linker script's "__text_start" yields to a function. */
 static int rank(const GfSymbol *symbol) {
     return (symbol->kind == GF_SYMBOL_CONSTANT) * 8 + !symbol->size * 4 +
            (symbol->kind == GF_SYMBOL_UNKNOWN) * 2 + (symbol->name[0] == '_');

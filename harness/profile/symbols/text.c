@@ -1,5 +1,4 @@
-/* Symbol files that are text. Each line's shape says which tool wrote it, so the file's name does not matter.
- */
+/* Symbol files that are text. Each line's shape, and not the file's name, says which tool wrote it. */
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -90,8 +89,7 @@ static void add_sdcc(Reader *reader, char *name, uint32_t address) {
         gf_symbols_add(reader->symbols, (GfSymbol){.name = name + (name[0] == '_'), .address = address});
 }
 
-/* The linker gives absolute areas no start, and lists ports and BIOS variables among the program's symbols.
- */
+/* The linker gives absolute areas no start, and lists ports and BIOS variables among the symbols. */
 static void finish_sdcc(GfSymbols *symbols) {
     static const char *const variables[] = {"_DATA", "_INITIALIZED", "_BSS", "_HEAP", NULL};
     uint32_t lowest = UINT32_MAX;

@@ -1,5 +1,4 @@
-/* GCC calls these two even in a freestanding program. They write bytes, so they are no use on video memory.
- */
+/* GCC calls these two even in a freestanding program. They write bytes, so video memory cannot use them. */
 #include <stddef.h>
 
 void *memcpy(void *to, const void *from, size_t size);

@@ -1,6 +1,5 @@
-/* The yardstick for quality: renders each pose of a flight on the host, in floating point, from the original
- * pictures, with 240 columns and a sample at every depth. It shares no arithmetic with the console's loops.
- */
+/* The yardstick: renders each pose of a flight on the host, in floating point, from the original pictures,
+ * with 240 columns and a sample at every depth. It shares no arithmetic with the console's loops. */
 #include <math.h>
 #include <stb_image_write.h>
 #include <stdio.h>

@@ -6,8 +6,7 @@
 
 enum { LEVEL_HORIZON = 60 };
 
-/* Applies `keys` (KEY_ bits) for that many frames, keeping the camera above the ground and under the ceiling.
- */
+/* Applies `keys` (KEY_ bits) for that many frames, keeping the camera between the ground and the ceiling. */
 void pilot_fly(VoxelCamera *camera, const VoxelTerrain *terrain, unsigned keys, int frames);
 
 #endif

@@ -1,5 +1,4 @@
-/* scroll.bin: a 16384x2048 world in front of a slower sky. The pad moves the camera, A speeds it up, and C
- * jumps. */
+/* scroll.bin: a 16384x2048 world before a slower sky. The pad moves, A speeds up, and C jumps. */
 #include "megadrive.h"
 #include "panel.h"
 #include "scroller.h"

@@ -1,5 +1,4 @@
-/* A small shooter, seen through a cockpit. Every update takes the ticks (sixtieths of a second) that have
- * passed. */
+/* A small shooter, seen through a cockpit. Each update takes the ticks (1/60 s) that have passed. */
 #ifndef GAME_H
 #define GAME_H
 

@@ -1,5 +1,4 @@
-/* Stands in for the ROM of a Philips disk drive, since none may be shipped: it runs the disk's boot sector.
- */
+/* Stands in for the ROM of a Philips disk drive, which may not be shipped: runs the disk's boot sector. */
 #include <stdint.h>
 
 /* The WD2793 controller, and the lines around it. */

@@ -1,5 +1,4 @@
-/* Every frame: two commands, two runs of CPU writes, a flip, and a command that is still running at the
- * blank. */
+/* Every frame: two commands, two runs of CPU writes, a flip, and a command still running at the blank. */
 #include "vdp.h"
 
 enum { SPRITE_LINE = 236, BYTES_WRITTEN = 4, LEFTWARDS_AND_UP = 0x0C };

@@ -45,8 +45,7 @@ static void make_texels(Rgb sky) {
     for (int i = 0; i < MAP_TEXELS; i++)
         near_texels[i] = (uint16_t)(map.height[i] << 8 | palette.nearest[rgb15(map.colour[i])]);
     for (int i = 0; i < FAR_TEXELS; i++) {
-        /* The fast loop reads a far texel's colour as a fraction of its height, so round with that in mind.
-         */
+        /* The fast loop reads a far texel's colour as a fraction of its height, so round to suit. */
         int colour = palette.nearest[rgb15(far_colours[i])];
         int height = peak_height(i % TERRAIN_FAR_SIZE, i / TERRAIN_FAR_SIZE) - (colour >= PALETTE_SIZE / 2);
         far_texels[i] = (uint16_t)(clamp(height, 0, UINT8_MAX) << 8 | colour);
