@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
-#include <libgen.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -160,49 +159,4 @@ char **gf_list_files(const char *folder) {
     }
     fts_close(walk);
     return paths;
-}
-
-char *gf_path_join(const char *folder, const char *path) {
-    if (path[0] == '/' || strcmp(folder, ".") == 0)
-        return gf_strdup(path);
-    return gf_format("%s%s%s", folder, gf_ends_with(folder, "/") ? "" : "/", path);
-}
-
-char *gf_path_folder(const char *path) {
-    GF_AUTO char *copy = gf_strdup(path);
-    return gf_strdup(dirname(copy));
-}
-
-const char *gf_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-char *gf_path_stem(const char *path) {
-    char *stem = gf_strdup(gf_path_name(path));
-    char *dot = strrchr(stem, '.');
-    if (dot && dot != stem)
-        *dot = '\0';
-    return stem;
-}
-
-char *gf_path_relative(const char *folder, const char *path) {
-    GF_AUTO char *from = realpath(folder, NULL);
-    GF_AUTO char *parent = gf_path_folder(path);
-    GF_AUTO char *real_parent = realpath(parent, NULL);
-    if (!from || !real_parent)
-        return gf_strdup(path);
-    /* The last name stays as it is, so that a link to a ROM keeps its own name. */
-    GF_AUTO char *to = gf_path_join(real_parent, gf_path_name(path));
-    GF_AUTO char *start = gf_path_join(from, "");
-    size_t shared = 0;
-    for (size_t i = 0; start[i] && start[i] == to[i]; i++)
-        if (start[i] == '/')
-            shared = i + 1;
-    GF_AUTO char *up = gf_alloc(strlen(start) + 1, 3);
-    char *end = up;
-    for (const char *rest = start + shared; *rest; rest++)
-        if (*rest == '/')
-            end = stpcpy(end, "../");
-    return gf_format("%s%s", up, to + shared);
 }

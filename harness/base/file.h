@@ -1,10 +1,11 @@
-/* Whole files, folders and paths. Each returned pointer is the caller's to free. */
+/* Whole files and folders. Each returned pointer is the caller's to free. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/path.h"
 
 #define GF_MIB ((size_t)1 << 20)
 /* How the file starts that Git LFS leaves in place of one that it has not fetched. */
@@ -31,13 +32,3 @@ void gf_remove_abandoned_folders(void);
 void gf_remove_tree(const char *path);
 /* Every file below a folder, sorted, as an stb_ds array for gf_free_strings. Hidden folders are left out. */
 char **gf_list_files(const char *folder);
-
-/* `path` itself if it is absolute. */
-char *gf_path_join(const char *folder, const char *path);
-char *gf_path_folder(const char *path);
-/* Points into `path`. */
-const char *gf_path_name(const char *path);
-/* The name without its last extension. */
-char *gf_path_stem(const char *path);
-/* The way from one existing folder to an existing file, with ".." where needed; else `path` itself. */
-char *gf_path_relative(const char *folder, const char *path);

@@ -45,40 +45,10 @@ char *gf_project_root(void) {
     return nearest_root(".", false);
 }
 
-char *gf_path_resolve(const char *path) {
-    char *real = realpath(path, NULL);
-    GF_AUTO char *parent = gf_path_folder(path);
-    if (real || strcmp(parent, path) == 0)
-        return real ? real : gf_strdup(path);
-    GF_AUTO char *real_parent = gf_path_resolve(parent);
-    GF_AUTO char *copy = gf_strdup(path);
-    for (size_t length = strlen(copy); length > 0 && copy[length - 1] == '/'; length--)
-        copy[length - 1] = '\0';
-    const char *name = gf_path_name(copy);
-    if (strcmp(name, "..") == 0)
-        return gf_path_folder(real_parent);
-    return strcmp(name, ".") == 0 ? gf_strdup(real_parent) : gf_path_join(real_parent, name);
-}
-
-/* The way from the folder down to the path, or NULL. */
-static char *path_below(const char *path, const char *folder) {
-    GF_AUTO char *real_folder = gf_path_resolve(folder);
-    GF_AUTO char *prefix = gf_path_join(real_folder, "");
-    GF_AUTO char *real = gf_path_resolve(path);
-    if (strcmp(real, real_folder) == 0)
-        return gf_strdup(".");
-    return strncmp(real, prefix, strlen(prefix)) == 0 ? gf_strdup(real + strlen(prefix)) : NULL;
-}
-
 char *gf_path_in_project(const char *path) {
     GF_AUTO char *root = gf_project_root();
-    char *inside = path_below(path, root);
+    char *inside = gf_path_below(path, root);
     return inside ? inside : gf_path_resolve(path);
-}
-
-bool gf_path_is_within(const char *path, const char *folder) {
-    GF_AUTO char *inside = path_below(path, folder);
-    return inside;
 }
 
 /* Windows keeps these names for devices, whatever follows a dot. */

@@ -3,6 +3,8 @@
 
 #include <goldframe/machine.h>
 
+#include "base/path.h"
+
 typedef enum {
     GF_GOLDEN_PICTURE, /* a PNG that holds on every emulator; PAL has its own */
     GF_GOLDEN_CYCLES   /* text, for one emulator and region */
@@ -24,9 +26,5 @@ char *gf_golden_suffix(GfGoldenKind kind, const char *emulator, const char *regi
 
 /* The nearest folder, from the current one upwards, that holds .git; else the current one. */
 char *gf_project_root(void);
-/* The path with no link, "." or ".." in it, from the root, even if its last parts do not exist yet. */
-char *gf_path_resolve(const char *path);
 /* The path from gf_project_root if it lies below that, and so holds in another clone; else from the root. */
 char *gf_path_in_project(const char *path);
-/* Whether the path is the folder or lies below it, once both are resolved. */
-bool gf_path_is_within(const char *path, const char *folder);
