@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/memory.h"
 
-enum { SWATCH_SIZE = 8, SWATCHES_IN_ROW = 16 };
+enum { SWATCHES_IN_ROW = 16 };
 
 GfImage *gf_image_new(int width, int height) {
     GfImage *image = gf_alloc(1, sizeof *image + (size_t)width * (size_t)height * sizeof *image->pixels);
@@ -49,6 +50,17 @@ bool gf_image_equal(const GfImage *a, const GfImage *b) {
     return true;
 }
 
+uint64_t gf_image_hash(const GfImage *image) {
+    return gf_hash_more((uint64_t)image->width, image->pixels, gf_image_area(image) * sizeof *image->pixels);
+}
+
+bool gf_image_is_blank(const GfImage *image) {
+    for (size_t i = 1, area = gf_image_area(image); i < area; i++)
+        if (image->pixels[i] != image->pixels[0])
+            return false;
+    return true;
+}
+
 void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel) {
     int right = (int)GF_MIN((int64_t)area.x + area.width, image->width);
     int bottom = (int)GF_MIN((int64_t)area.y + area.height, image->height);
@@ -59,10 +71,10 @@ void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel) {
 
 GfImage *gf_image_of_palette(const uint32_t *colours, int count) {
     int rows = (count + SWATCHES_IN_ROW - 1) / SWATCHES_IN_ROW;
-    GfImage *image = gf_image_new(SWATCHES_IN_ROW * SWATCH_SIZE, rows * SWATCH_SIZE);
+    GfImage *image = gf_image_new(SWATCHES_IN_ROW * GF_SWATCH_SIZE, rows * GF_SWATCH_SIZE);
     for (int i = 0; i < count; i++) {
-        int x = i % SWATCHES_IN_ROW * SWATCH_SIZE, y = i / SWATCHES_IN_ROW * SWATCH_SIZE;
-        gf_image_fill(image, (GfRect){x, y, SWATCH_SIZE, SWATCH_SIZE}, colours[i] | GF_OPAQUE);
+        int x = i % SWATCHES_IN_ROW * GF_SWATCH_SIZE, y = i / SWATCHES_IN_ROW * GF_SWATCH_SIZE;
+        gf_image_fill(image, (GfRect){x, y, GF_SWATCH_SIZE, GF_SWATCH_SIZE}, colours[i] | GF_OPAQUE);
     }
     return image;
 }

@@ -23,9 +23,15 @@ static inline size_t gf_image_area(const GfImage *image) {
     return (size_t)image->width * (size_t)image->height;
 }
 
+/* For telling pictures apart within a run. */
+uint64_t gf_image_hash(const GfImage *image);
+/* Whether it is all of one colour. */
+bool gf_image_is_blank(const GfImage *image);
+
 /* Fills the part of the area that lies inside the picture. */
 void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel);
 /* Every console's "palette" view: a square for each colour, 16 to a row. */
+enum { GF_SWATCH_SIZE = 8 };
 GfImage *gf_image_of_palette(const uint32_t *colours, int count);
 
 /* A PNG file's bytes, which the caller frees. */

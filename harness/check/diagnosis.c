@@ -10,7 +10,7 @@
 #include "check/likeness.h"
 #include "machine/machine.h"
 
-enum { MOST_LISTED = 4, MOST_LAYERS = 16, SWATCH_SIZE = 8 };
+enum { MOST_LISTED = 4, MOST_LAYERS = 16 };
 
 static void say(GfDiagnosis *diagnosis, const char *format, ...) GF_PRINTF(2, 3);
 static void say(GfDiagnosis *diagnosis, const char *format, ...) {
@@ -87,8 +87,8 @@ static void say_numbers(GfDiagnosis *diagnosis, const int *numbers, const char *
 /* The entries that hold the colour, for a picture whose pixels have no known origin. */
 static int *entries_with(const GfImage *palette, uint32_t colour) {
     int *entries = NULL, entry = 0;
-    for (int y = 0; palette && y < palette->height; y += SWATCH_SIZE)
-        for (int x = 0; x < palette->width; x += SWATCH_SIZE, entry++)
+    for (int y = 0; palette && y < palette->height; y += GF_SWATCH_SIZE)
+        for (int x = 0; x < palette->width; x += GF_SWATCH_SIZE, entry++)
             if (palette->pixels[y * palette->width + x] == colour)
                 arrput(entries, entry);
     return entries;

@@ -2,7 +2,6 @@
 
 #include <strings.h>
 
-#include "base/hash.h"
 #include "base/image.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -93,7 +92,7 @@ static bool has_come(const Wait *wait, const GfImage *picture) {
 static uint64_t hash_unmasked(GfImage *picture, const GfTolerance *tolerance) {
     for (size_t i = 0; i < tolerance->mask_count; i++)
         gf_image_fill(picture, tolerance->mask[i], 0);
-    return gf_hash(picture->pixels, gf_image_area(picture) * sizeof *picture->pixels);
+    return gf_image_hash(picture);
 }
 
 /* Finds the first frame that shows the picture of the last. A test that goes on from there, with that as its

@@ -24,12 +24,11 @@ static bool look_at(GfMachine *machine, const Stall *stall, int frame, Look *loo
     const GfImage *screen = gf_machine_screen(machine, error);
     if (!screen)
         return false;
-    *look = (Look){.is_blank = true};
+    *look = (Look){.is_blank = gf_image_is_blank(screen)};
     for (size_t i = 0, area = gf_image_area(screen); i < area; i++) {
         uint32_t pixel = screen->pixels[i];
         look->shares[(pixel >> 21 & 7) << 6 | (pixel >> 13 & 7) << 3 | (pixel >> 5 & 7)] +=
             1.0 / (double)area;
-        look->is_blank &= pixel == screen->pixels[0];
     }
     return true;
 }

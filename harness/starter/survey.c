@@ -30,19 +30,12 @@ bool gf_survey_firmware(const GfConsole *console, const GfMachineDesc *desc, GfF
     return booted;
 }
 
-static bool is_blank(const GfImage *image) {
-    for (size_t i = 1; i < gf_image_area(image); i++)
-        if (image->pixels[i] != image->pixels[0])
-            return false;
-    return true;
-}
-
 static bool is_the_games(const GfImage *image, const GfFirmware *firmware) {
-    uint64_t hash = gf_picture_hash(image);
+    uint64_t hash = gf_image_hash(image);
     for (ptrdiff_t i = 0; i < arrlen(firmware->pictures); i++)
         if (firmware->pictures[i] == hash)
             return false;
-    return !is_blank(image);
+    return !gf_image_is_blank(image);
 }
 
 static double brightness(const GfImage *image) {
@@ -117,7 +110,8 @@ static Effect strongest(const Round *round, const char *const *choices, bool is_
     Effect best = {0};
     for (; *choices; choices++) {
         const GfImage *screen = play(round, *choices, is_held);
-        size_t changed = screen && !(is_held && is_blank(screen)) ? count_changes(screen, round->idle) : 0;
+        size_t changed =
+            screen && !(is_held && gf_image_is_blank(screen)) ? count_changes(screen, round->idle) : 0;
         if (changed > best.changed * 2)
             best = (Effect){*choices, changed};
     }

@@ -1,7 +1,6 @@
 #include "starter/trial_rom.h"
 
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/image.h"
 #include "base/memory.h"
 
@@ -27,10 +26,6 @@ static bool is_red(uint32_t pixel) {
     return red > 2 * green && red > 2 * blue && red > UINT8_MAX / 2;
 }
 
-uint64_t gf_picture_hash(const GfImage *image) {
-    return gf_hash(image->pixels, gf_image_area(image) * sizeof *image->pixels);
-}
-
 bool gf_trial_rom_boot(GfMachine *machine, uint64_t **before, GfError *error) {
     while (gf_frame(machine) < LONGEST_BOOT) {
         const GfImage *screen = gf_run(machine, before ? FINE_STEP : COARSE_STEP, error)
@@ -41,7 +36,7 @@ bool gf_trial_rom_boot(GfMachine *machine, uint64_t **before, GfError *error) {
         if (is_red(screen->pixels[0]) && is_red(screen->pixels[gf_image_area(screen) - 1]))
             return true;
         if (before)
-            arrput(*before, gf_picture_hash(screen));
+            arrput(*before, gf_image_hash(screen));
     }
     return gf_error(error, "a ROM that turns the screen red had not done so after %d frames", LONGEST_BOOT);
 }

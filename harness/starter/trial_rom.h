@@ -8,5 +8,3 @@ GfMachine *gf_trial_rom_open(const GfConsole *console, GfMachineDesc desc, GfErr
 /* Runs until the ROM has turned the screen red. Unless `before` is NULL, that stb_ds array gets the hash of
    each picture that stayed up before then: those are the firmware's. */
 bool gf_trial_rom_boot(GfMachine *machine, uint64_t **before, GfError *error);
-
-uint64_t gf_picture_hash(const GfImage *image);
