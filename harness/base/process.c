@@ -7,11 +7,13 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/watchdog.h"
 
 void gf_die_with_parent(pid_t parent) {
@@ -21,7 +23,14 @@ void gf_die_with_parent(pid_t parent) {
 }
 
 bool gf_has_ended(pid_t process) {
-    return process > 0 && kill(process, 0) != 0 && errno == ESRCH;
+    if (process <= 0)
+        return false;
+    if (kill(process, 0) != 0)
+        return errno == ESRCH;
+    /* In many containers nothing reaps an orphan. It keeps its id for ever, but has no program any more. */
+    GF_AUTO char *program = gf_format("/proc/%d/exe", process);
+    struct stat status;
+    return lstat(program, &status) == 0 && readlink(program, (char[1]){0}, 1) < 0 && errno == ENOENT;
 }
 
 bool gf_child_start(GfChild *child, GfChildMain child_main, void *user, GfError *error) {

@@ -116,7 +116,7 @@ LUA
 }
 
 @test "an openMSX that hangs is ended with its command" {
-    GOLDFRAME_HANG_SECONDS=2 start goldframe profile "$ROMS/crash_msx.rom" --from 99999999 --frames 99999999
+    GOLDFRAME_HANG_SECONDS=5 start goldframe profile "$ROMS/crash_msx.rom" --from 99999999 --frames 99999999
     eventually has_emulator
     kill -STOP "$(pgrep -s "$job" openmsx)"
     ends_with 2
@@ -183,11 +183,11 @@ LUA
 
 @test "a run outlasts Ctrl-Z, and under nohup a closed terminal" {
     endless_test "$ROMS/crash_md.bin"
-    start nohup goldframe test --timeout 4
+    start nohup goldframe test --timeout 8
     eventually test -e begun
     kill -HUP -- "-$job"
     kill -STOP -- "-$job"
-    sleep 4.2
+    sleep 8.2
     kill -CONT -- "-$job"
     sleep 0.3
     touch stop

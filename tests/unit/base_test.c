@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -125,6 +126,24 @@ UNIT(a_child_answers_and_its_death_is_told) {
     assert_refused(gf_child_finish(&child, &last_error), "Killed");
 }
 
+UNIT(a_process_that_ends_with_no_answer_is_an_error_that_says_so) {
+    GfError error;
+    assert_false(gf_error_of_json(&error, NULL));
+    assert_int_equal(error.status, GF_CANNOT_RUN);
+    assert_non_null(strstr(error.message, "no answer"));
+}
+
+UNIT(a_process_has_ended_even_while_nothing_reaps_it) {
+    assert_false(gf_has_ended(getpid()));
+    pid_t child = fork();
+    if (child == 0)
+        _exit(0);
+    assert_int_equal(waitid(P_PID, (id_t)child, &(siginfo_t){0}, WEXITED | WNOWAIT), 0);
+    assert_true(gf_has_ended(child));
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_true(gf_has_ended(child));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_are_grouped_in_threes),
@@ -139,13 +158,8 @@ int main(void) {
         cmocka_unit_test(a_named_pipe_is_refused_without_waiting),
         cmocka_unit_test(a_relative_path_climbs_only_as_far_as_it_must),
         cmocka_unit_test(a_child_answers_and_its_death_is_told),
+        cmocka_unit_test(a_process_that_ends_with_no_answer_is_an_error_that_says_so),
+        cmocka_unit_test(a_process_has_ended_even_while_nothing_reaps_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
-UNIT(a_process_that_ends_with_no_answer_is_an_error_that_says_so) {
-    GfError error;
-    assert_false(gf_error_of_json(&error, NULL));
-    assert_int_equal(error.status, GF_CANNOT_RUN);
-    assert_non_null(strstr(error.message, "no answer"));
 }
