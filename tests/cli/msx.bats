@@ -2,12 +2,13 @@
 # The MSX's emulators as the command uses them.
 load common
 
-# Sets `child` to the openMSX that the process has started.
+# Sets `child` to the openMSX that the command has started, through its watched child.
 await_openmsx() {
     for _ in $(seq 600); do
-        child=$(pgrep -P "$1" -x openmsx) && return
+        watched=$(pgrep -d , -P "$1") && child=$(pgrep -P "$watched" -x openmsx) && return
         sleep 0.1
     done
+    kill "$1"
     return 1
 }
 
