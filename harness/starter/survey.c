@@ -30,12 +30,25 @@ bool gf_survey_firmware(const GfConsole *console, const GfMachineDesc *desc, GfF
     return booted;
 }
 
-static bool is_the_games(const GfImage *image, const GfFirmware *firmware) {
+/* Which pictures count as the game's. */
+typedef struct {
+    const GfFirmware *firmware;
+    bool takes_flat; /* one colour all over, which most games show only while they load */
+} Sight;
+
+/* Black and white are what a console shows when its display is off. */
+static bool is_display_off(const GfImage *image) {
+    enum { WHITE = 0xFFFFFF };
+    uint32_t colour = image->pixels[0] & WHITE;
+    return (colour == 0 || colour == WHITE) && gf_image_is_blank(image);
+}
+
+static bool is_the_games(const GfImage *image, const Sight *sight) {
     uint64_t hash = gf_image_hash(image);
-    for (ptrdiff_t i = 0; i < arrlen(firmware->pictures); i++)
-        if (firmware->pictures[i] == hash)
+    for (ptrdiff_t i = 0; i < arrlen(sight->firmware->pictures); i++)
+        if (sight->firmware->pictures[i] == hash)
             return false;
-    return !gf_image_is_blank(image);
+    return sight->takes_flat ? !is_display_off(image) : !gf_image_is_blank(image);
 }
 
 static double brightness(const GfImage *image) {
@@ -47,7 +60,7 @@ static double brightness(const GfImage *image) {
 
 /* Runs to the end of GF_STEADY_FRAMES frames of the game's that hold no fade or cut. Few games stand quite
    still, and some flash for ever, so what counts as steady widens as time passes. */
-static bool settle(GfMachine *machine, const GfFirmware *firmware, int most_frames, GfError *error) {
+static bool settle(GfMachine *machine, const Sight *sight, int most_frames, GfError *error) {
     static const double first_slack = 0.02, slack_per_frame = 0.0005;
     double level = 0, slack = first_slack;
     int steady = -1;
@@ -56,7 +69,7 @@ static bool settle(GfMachine *machine, const GfFirmware *firmware, int most_fram
         if (!screen)
             return false;
         double now = brightness(screen);
-        if (!is_the_games(screen, firmware)) {
+        if (!is_the_games(screen, sight)) {
             steady = -1;
         } else if (steady < 0 || now > level * (1 + slack) || level > now * (1 + slack)) {
             steady = 0;
@@ -70,6 +83,21 @@ static bool settle(GfMachine *machine, const GfFirmware *firmware, int most_fram
                    "the game had shown no lasting picture by frame %d; if it waits for a button first, "
                    "give that with --input",
                    gf_frame(machine));
+}
+
+/* A flat colour is the last resort: it is taken if the wait for anything better ends on one. */
+static bool find_first_picture(GfMachine *machine, Sight *sight, GfError *error) {
+    int start = gf_frame(machine);
+    if (settle(machine, sight, LONGEST_BOOT, error))
+        return true;
+    sight->takes_flat = true;
+    const GfImage *last =
+        gf_frame(machine) == start + LONGEST_BOOT ? gf_machine_screen(machine, &(GfError){0}) : NULL;
+    if (!last || !gf_image_is_blank(last) || !is_the_games(last, sight) ||
+        !gf_machine_seek(machine, start, error))
+        return false;
+    gf_machine_forget_future(machine);
+    return settle(machine, sight, LONGEST_BOOT, error);
 }
 
 typedef struct {
@@ -110,8 +138,8 @@ static Effect strongest(const Round *round, const char *const *choices, bool is_
     Effect best = {0};
     for (; *choices; choices++) {
         const GfImage *screen = play(round, *choices, is_held);
-        size_t changed =
-            screen && !(is_held && gf_image_is_blank(screen)) ? count_changes(screen, round->idle) : 0;
+        bool went_blank = screen && is_held && gf_image_is_blank(screen) && !gf_image_is_blank(round->idle);
+        size_t changed = screen && !went_blank ? count_changes(screen, round->idle) : 0;
         if (changed > best.changed * 2)
             best = (Effect){*choices, changed};
     }
@@ -119,7 +147,7 @@ static Effect strongest(const Round *round, const char *const *choices, bool is_
 }
 
 /* A press that changes much of the screen has left a title or a menu. Failing that, steering says more. */
-static GfSurveyMove choose(const Round *round, bool may_press, const GfFirmware *firmware) {
+static GfSurveyMove choose(const Round *round, bool may_press, const Sight *sight) {
     Effect hold = strongest(round, holds, true);
     Effect press = may_press ? strongest(round, presses, false) : (Effect){0};
     bool leads_on = press.changed > hold.changed * 2 && press.changed > gf_image_area(round->idle) / 16;
@@ -127,7 +155,7 @@ static GfSurveyMove choose(const Round *round, bool may_press, const GfFirmware 
         GfError error;
         play(round, press.buttons, false);
         int pressed_at = gf_frame(round->machine) - GF_MOVE_FRAMES + GF_PRESS_FRAMES + RELEASE_FRAMES;
-        if (settle(round->machine, firmware, LONGEST_LOAD, &error))
+        if (settle(round->machine, sight, LONGEST_LOAD, &error))
             return (GfSurveyMove){press.buttons, false, .run = gf_frame(round->machine) - pressed_at};
     }
     /* Some buttons act only while they are down. */
@@ -137,14 +165,14 @@ static GfSurveyMove choose(const Round *round, bool may_press, const GfFirmware 
 }
 
 /* Leaves the machine after a press, and else where it was. The move has no buttons if none does anything. */
-static bool find_move(GfMachine *machine, bool may_press, const GfFirmware *firmware, GfSurveyMove *move,
+static bool find_move(GfMachine *machine, bool may_press, const Sight *sight, GfSurveyMove *move,
                       GfError *error) {
     Round round = {machine, gf_snapshot_take(machine, error), NULL};
     if (!round.start)
         return false;
     const GfImage *idle = play(&round, NULL, false);
     round.idle = idle ? gf_image_copy(idle) : NULL;
-    *move = idle ? choose(&round, may_press, firmware) : (GfSurveyMove){.is_held = true};
+    *move = idle ? choose(&round, may_press, sight) : (GfSurveyMove){.is_held = true};
     bool is_back = !move->is_held || gf_snapshot_load(machine, round.start, error);
     gf_image_free(round.idle);
     gf_snapshot_free(round.start);
@@ -152,8 +180,9 @@ static bool find_move(GfMachine *machine, bool may_press, const GfFirmware *firm
 }
 
 bool gf_survey(GfMachine *machine, const GfFirmware *firmware, GfSurvey *survey, GfError *error) {
+    Sight sight = {firmware, false};
     if (!gf_run(machine, GF_MAX(firmware->frames - gf_frame(machine), 0), error) ||
-        !settle(machine, firmware, LONGEST_BOOT, error))
+        !find_first_picture(machine, &sight, error))
         return false;
     *survey = (GfSurvey){.settled = gf_frame(machine) - GF_STEADY_FRAMES, .rest = GF_STEADY_FRAMES};
     GfSnapshot *last = gf_snapshot_take(machine, &(GfError){0});
@@ -164,7 +193,7 @@ bool gf_survey(GfMachine *machine, const GfFirmware *firmware, GfSurvey *survey,
     bool is_well = true;
     for (int idle_rounds = 0; is_well && idle_rounds < MOST_ROUNDS;) {
         GfSurveyMove move;
-        is_well = find_move(machine, survey->move_count < GF_MOST_MOVES - 1, firmware, &move, error);
+        is_well = find_move(machine, survey->move_count < GF_MOST_MOVES - 1, &sight, &move, error);
         if (is_well && move.buttons) {
             move.wait = wait;
             survey->moves[survey->move_count++] = move;

@@ -75,6 +75,17 @@ is_picture_of() {
     goldframe test
 }
 
+@test "a game of one flat colour gets a test, with the button that changes it" {
+    # ARM: turn the display on, then for ever copy the keys, which are 0x3FF at rest, to the backdrop's colour.
+    {
+        printf '\x2e\x00\x00\xea' && head -c 174 /dev/zero && printf '\x96' && head -c 13 /dev/zero
+        printf '\x01\x03\xa0\xe3\x05\x14\xa0\xe3\xb0\x00\xc0\xe1'
+        printf '\x30\x21\x90\xe5\xb0\x20\xc1\xe1\xfc\xff\xff\xea'
+    } >flat.gba
+    run -0 goldframe init flat.gba
+    grep -F 'm:golden("1_' tests/flat_test.lua
+}
+
 @test "a game that crashes, or shows nothing of its own, gets no test" {
     run -1 goldframe init "$ROMS/crash_md.bin" --input down+b@20
     says "illegal instruction"
