@@ -74,6 +74,9 @@ typedef struct {
     bool (*is_patched)(size_t offset);
     /* A name for code that no symbol file lists, such as a BIOS call; else NULL. */
     const char *(*name_address)(uint32_t address);
+    /* How many of the `most` bytes at `address` the routine that starts there can run through, by its code
+       in the ROM. For consoles whose symbol files give no sizes. */
+    uint32_t (*routine_size)(const uint8_t *data, size_t size, uint32_t address, uint32_t most);
 
     /* `view` and `plane` are positions in `views` and `planes`. Callers keep cells within the plane. */
     GfImage *(*view)(const GfVideo *video, int view, GfError *error);

@@ -33,7 +33,10 @@ GfPlace *gf_place_look_up(GfProfiler *profiler, uint32_t address) {
     GfCodeRange range = gf_symbols_range_at(symbols, address);
     GfPlace *place = &profiler->places[gf_slot(address, GF_PLACE_SLOTS)];
     *place = (GfPlace){address, range.start, range.size, .function = GF_NONE, .called_function = GF_NONE};
-    if (range.symbol) {
+    const char *known = console->name_address ? console->name_address(address) : NULL;
+    /* An assembler's list has constants among its labels, and they reach up to the next one. */
+    bool yields = known && range.symbol && !range.symbol->is_whole && address != range.start;
+    if (range.symbol && !yields) {
         place->function = gf_row_named(profiler, range.symbol->name, range.start, false);
         place->is_entry = address == range.start && !range.symbol->is_cold;
         place->is_whole = range.symbol->is_whole;
@@ -42,8 +45,8 @@ GfPlace *gf_place_look_up(GfProfiler *profiler, uint32_t address) {
         place->is_stub = range.symbol->is_stub;
         if (place->is_entry || place->is_whole)
             place->called_function = place->function;
-    } else if (console->name_address && console->name_address(address)) {
-        place->function = gf_row_named(profiler, console->name_address(address), address, false);
+    } else if (known) {
+        place->function = gf_row_named(profiler, known, address, false);
         place->called_function = place->function;
     }
     return place;

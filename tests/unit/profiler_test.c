@@ -182,6 +182,16 @@ UNIT(a_backtrace_stops_at_the_crash_or_the_fatal_call) {
     }
 }
 
+UNIT(an_assemblers_constants_do_not_hide_the_firmwares_names) {
+    gf_symbols_free(symbols);
+    symbols = symbols_from_text("msx", "WIDTH equ 028h\nPRINT equ 0A2h\nmain equ 04010h\n");
+    PROFILE(everything, AT(0, START, .to = 0x4010, .sp = 0xF000), AT(10, CALL, 0x4013, 0x5F, 0xF000),
+            AT(30, RETURN, .to = 0x4013, .sp = 0xF000), AT(40, CALL, 0x4016, 0xA2, 0xF000),
+            AT(70, RETURN, .to = 0x4016, .sp = 0xF000), END(1000));
+    assert_row("CHGMOD", 1, 20, 20, 20);
+    assert_row("PRINT", 1, 30, 30, 30);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_that_began_before_the_profile_is_not_counted_and_its_caller_comes_to_light),
@@ -194,6 +204,8 @@ int main(void) {
         cmocka_unit_test(sections_nest_and_leave_out_interrupts),
         cmocka_unit_test(late_video_events_go_to_the_frames_that_they_happened_in),
         cmocka_unit_test(a_backtrace_stops_at_the_crash_or_the_fatal_call),
+        /* Last, since it replaces the symbols. */
+        cmocka_unit_test(an_assemblers_constants_do_not_hide_the_firmwares_names),
     };
     symbols = symbols_from_text("megadrive", listing);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,7 +44,7 @@ UNIT(nm_listings_give_source_names) {
     assert_string_equal(function_at(0x344), "draw");
     assert_string_equal(function_at(0x400), "bn::core::update");
     assert_string_equal(function_at(0x500), "max<int>");
-    assert_string_equal(function_at(0x600), "(anonymous namespace)::step");
+    assert_string_equal(function_at(0x600), "step");
     assert_string_equal(function_at(0x700), "none");
     assert_int_equal(address_of("bn::core::update()"), 0x400);
     assert_int_equal(address_of("_ZN2bn4core6updateEv"), 0x400);
@@ -71,6 +71,18 @@ UNIT(places_take_offsets_and_say_what_is_wrong) {
     assert_no_address("", "no symbol");
 }
 
+UNIT(cpp_names_are_read_demangled_too_and_offered_in_full) {
+    load("gba",
+         "08000100 T game::draw(short, short)\r\n08000140 W int game::most<int>(int, int)\ta.cpp:3\n"
+         "08000180 W game::Pool<game::Vec, 4>::at(int)\n03000000 b game::(anonymous namespace)::lives\n");
+    assert_string_equal(function_at(0x08000104), "game::draw");
+    assert_string_equal(function_at(0x08000144), "game::most<int>");
+    assert_int_equal(address_of("game::lives"), 0x03000000);
+    assert_no_address("draw", "did you mean \"game::draw\"?");
+    assert_no_address("game::most", "did you mean \"game::most<int>\"?");
+    assert_no_address("Pool::at", "did you mean \"game::Pool<game::Vec, 4>::at\"?");
+}
+
 static const char noi[] =
     "DEF l__CODE 0x100\nDEF l__DATA 0x8\nDEF l__SEG5 0x20\nDEF b_far 0x5\nDEF Fa$port$0_0$0 0x98\n"
     "DEF s__CODE 0x6010\nDEF _main 0x6010\nDEF G$main$0$0 0x6010\nDEF C$a.c$7$0_0$1 0x6010\n"
@@ -95,6 +107,27 @@ UNIT(noi_files_give_statics_lines_and_banks) {
     assert_null(gf_symbols_line_at(symbols, 0x6021).file);
 }
 
+UNIT(a_static_that_the_file_leaves_out_is_no_part_of_the_function_before_it) {
+    static const char code[] = "AB\x10\x40\0\0\0\0\0\0\0\0\0\0\0\0"
+                               "\x28\x01\xC9\x3C\xC9"     /* 4010 draw: jr z,4013; ret; inc a; ret */
+                               "\x3C\x3C\x18\xFC"         /* 4015 a static loop */
+                               "\x19\xE9\x3C\x3C\x3C\xC9" /* 4019 pick: add hl,de; jp (hl); its cases */
+                               "\xE1\xF1\xE9"             /* 401F drop: pop hl; pop af; jp (hl) */
+                               "\x3C\x3C\x3C\xC9";        /* 4022 a static */
+    static const char text[] = "DEF s__CODE 0x4010\nDEF l__CODE 0x16\n"
+                               "DEF _draw 0x4010\nDEF _pick 0x4019\nDEF _drop 0x401F\n";
+    load("msx", text);
+    static GfRom rom;
+    rom = (GfRom){.data = (uint8_t *)code, .size = sizeof code, .console = gf_symbols_rom(symbols)->console};
+    gf_symbols_free(symbols);
+    assert_ok(symbols = gf_symbols_parse(&rom, "game.noi", (const uint8_t *)text, strlen(text), &last_error));
+    assert_string_equal(function_at(0x4014), "draw");
+    assert_string_equal(function_at(0x4015), "none");
+    assert_string_equal(function_at(0x401E), "pick");
+    assert_string_equal(function_at(0x4021), "drop");
+    assert_string_equal(function_at(0x4022), "none");
+}
+
 static const char sdcc_map[] =
     "ASxxxx Linker V03.00 + NoICE + sdld,  page 1.\n"
     "     00000020  l__CODE\n     00004010  s__CODE\n"
@@ -113,6 +146,9 @@ static const char ld_map[] =
     " .text.helper   0x08000040       0x20 main.o\n"
     " .text          0x08000060       0x20 game.o\n"
     "                0x08000060                Game::run(int, char const*)\n"
+    " .text.boot     0x08000080       0x40 start.o\n"
+    "                0x08000090                reset\n"
+    "                0x080000a0                copy\n"
     "                0x08000200                __text_end = .\n"
     ".bss            0x03000000       0x10 load address 0x08000200\n"
     "                0x03000004                score\n"
@@ -129,6 +165,8 @@ UNIT(maps_of_both_linkers_are_read) {
     assert_string_equal(function_at(0x08000044), "helper");
     assert_string_equal(function_at(0x08000064), "Game::run");
     assert_int_equal(address_of("score"), 0x03000004);
+    assert_string_equal(function_at(0x080000A4), "copy");
+    assert_no_address("boot", "no symbol");
     assert_no_address("unused", "no symbol");
     assert_no_address("stray", "no symbol");
 }
@@ -215,7 +253,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nm_listings_give_source_names),
         cmocka_unit_test(places_take_offsets_and_say_what_is_wrong),
+        cmocka_unit_test(cpp_names_are_read_demangled_too_and_offered_in_full),
         cmocka_unit_test(noi_files_give_statics_lines_and_banks),
+        cmocka_unit_test(a_static_that_the_file_leaves_out_is_no_part_of_the_function_before_it),
         cmocka_unit_test(maps_of_both_linkers_are_read),
         cmocka_unit_test(sym_files_of_assemblers_are_read),
         cmocka_unit_test(a_file_with_no_symbols_is_refused),

@@ -1,9 +1,11 @@
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "console/msx/msx.h"
 #include "console/msx/views.h"
+#include "console/msx/z80.h"
 
 enum { KIB = 1024, PAGE_SIZE = 16 * KIB, HEADER_SIZE = 16, SIGNATURE_SIZE = 8 };
 
@@ -47,6 +49,19 @@ static bool recognise(const uint8_t *data, size_t size) {
     return find_header(data, size) || gf_msx_is_disk(data, size);
 }
 
+/* Only for code that lies where the ROM has it at power-on. */
+static uint32_t routine_size(const uint8_t *data, size_t size, uint32_t address, uint32_t most) {
+    enum { INIT_VECTOR = 2, RAM = 3 * PAGE_SIZE };
+    const uint8_t *header = find_header(data, size);
+    if (!header)
+        return most;
+    bool is_in_page_2 = size <= PAGE_SIZE && gf_le16(header + INIT_VECTOR) >= 2 * PAGE_SIZE;
+    uint32_t offset = address - (header != data ? 0 : is_in_page_2 ? 2 * PAGE_SIZE : PAGE_SIZE);
+    if (address >= RAM || offset >= size || most > size - offset)
+        return most;
+    return gf_z80_routine_size(data + offset, (uint16_t)address, most);
+}
+
 /* The international keyboard matrix. */
 // clang-format off
 static const char *const keys[GF_MSX_KEY_ROWS * 8 + 1] = {
@@ -84,6 +99,7 @@ const GfConsole gf_console_msx = {
     .trial = &gf_msx_trial,
     .recognise = recognise,
     .name_address = gf_msx_bios_name,
+    .routine_size = routine_size,
     .view = gf_msx_view,
     .plane = gf_msx_plane,
     .tile = gf_msx_tile,

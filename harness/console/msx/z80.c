@@ -105,3 +105,30 @@ GfZ80Instruction gf_z80_fetch(const GfZ80Memory *memory, uint16_t address) {
         bytes[i] = memory->peek(memory->user, (uint16_t)(address + i));
     return gf_z80_decode(bytes, address);
 }
+
+/* SDCC returns by `jp (hl)` once it has dropped its arguments. Any other such jump may go through a table. */
+static bool drops_argument(uint8_t opcode) {
+    enum { POP = 0xC1, POP_MASK = 0xCF, INC_SP = 0x33 };
+    return (opcode & POP_MASK) == POP || opcode == INC_SP;
+}
+
+uint32_t gf_z80_routine_size(const uint8_t *code, uint16_t address, uint32_t most) {
+    uint32_t furthest = 0;
+    uint8_t previous = 0;
+    for (uint32_t at = 0; at + GF_Z80_LONGEST <= most;) {
+        GfZ80Instruction instruction = gf_z80_decode(code + at, (uint16_t)(address + at));
+        at += instruction.length;
+        if (instruction.flow == GF_Z80_JUMP) {
+            uint32_t target = (uint32_t)(instruction.target - address);
+            if (!gf_z80_holds_target(&instruction) && !drops_argument(previous))
+                break;
+            if (gf_z80_holds_target(&instruction) && target < most && target > furthest)
+                furthest = target;
+        }
+        bool leaves = instruction.flow == GF_Z80_JUMP || instruction.flow == GF_Z80_RETURN;
+        if (leaves && !gf_z80_is_conditional(&instruction) && at > furthest)
+            return at;
+        previous = instruction.bytes[0];
+    }
+    return most;
+}

@@ -50,6 +50,9 @@ typedef struct {
 /* Decodes `bytes` as if they lay at `address`. */
 GfZ80Instruction gf_z80_decode(const uint8_t bytes[GF_Z80_LONGEST], uint16_t address);
 GfZ80Instruction gf_z80_fetch(const GfZ80Memory *memory, uint16_t address);
+/* The length of the routine that starts `code`: to the first return or jump that nothing in it jumps past.
+   It is all `most` bytes if that cannot be told. */
+uint32_t gf_z80_routine_size(const uint8_t *code, uint16_t address, uint32_t most);
 
 static inline bool gf_z80_is_conditional(const GfZ80Instruction *instruction) {
     return instruction->flag_mask || instruction->counts;

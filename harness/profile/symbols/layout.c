@@ -64,6 +64,18 @@ static void lay_out(GfSymbols *symbols) {
     }
 }
 
+/* A function that the file leaves out must not pass for the end of the one before it. */
+static void measure_code(GfSymbols *symbols) {
+    const GfRom *rom = symbols->rom;
+    for (ptrdiff_t i = 0; i < arrlen(symbols->layout); i++) {
+        GfSymbol *symbol = &symbols->all[symbols->layout[i] - symbols->all];
+        symbol->code_size =
+            symbol->is_whole || !rom->console->routine_size
+                ? symbol->size
+                : rom->console->routine_size(rom->data, rom->size, symbol->address, symbol->size);
+    }
+}
+
 /* Statics of different files are different things, so each gets its file's name in front. */
 static void qualify_statics(GfSymbols *symbols, uint32_t first) {
     const char *file = NULL;
@@ -108,6 +120,7 @@ void gf_symbols_index(GfSymbols *symbols) {
         return;
     qsort(symbols->all, arrlenu(symbols->all), sizeof(GfSymbol), by_address);
     lay_out(symbols);
+    measure_code(symbols);
     index_names(symbols);
 }
 
@@ -131,9 +144,10 @@ static GfCodeRange range_at(const GfSymbols *symbols, uint32_t address) {
     ptrdiff_t next = count_up_to(symbols, address);
     if (next > 0) {
         const GfSymbol *below = symbols->layout[next - 1];
-        if (address - below->address < below->size)
-            return (GfCodeRange){below->kind == GF_SYMBOL_DATA ? NULL : below, below->address, below->size};
-        start = GF_MAX(start, (uint64_t)below->address + below->size);
+        if (address - below->address < below->code_size)
+            return (GfCodeRange){below->kind == GF_SYMBOL_DATA ? NULL : below, below->address,
+                                 below->code_size};
+        start = GF_MAX(start, (uint64_t)below->address + below->code_size);
     }
     if (next < arrlen(symbols->layout))
         end = GF_MIN(end, symbols->layout[next]->address);

@@ -21,17 +21,43 @@ static char *after_file(char *name) {
     return colon && colon[1] != ':' ? colon + 1 : NULL;
 }
 
+/* Whether a C++ name is `name` with scopes in front, or with a template's arguments. */
+static bool is_fuller_name(const char *full, const char *name) {
+    if (!strpbrk(full, ":<"))
+        return false;
+    GF_AUTO char *plain = gf_format("::%s", full);
+    GF_AUTO char *tail = gf_format("::%s", name);
+    char *end = plain;
+    int depth = 0;
+    for (const char *at = plain; *at; at++) {
+        depth += *at == '<';
+        if (depth == 0)
+            *end++ = *at;
+        depth -= *at == '>' && depth > 0;
+    }
+    *end = '\0';
+    return gf_ends_with(plain, tail);
+}
+
+static const char *suggestion(GfSymbols *symbols, const char *name) {
+    GfNearest nearest = {.name = name};
+    for (ptrdiff_t i = 0; i < shlen(symbols->by_name); i++) {
+        if (is_fuller_name(symbols->by_name[i].key, name))
+            return symbols->by_name[i].key;
+        gf_nearest_offer(&nearest, symbols->by_name[i].key);
+    }
+    return nearest.best;
+}
+
 static bool refuse(GfSymbols *symbols, const char *what, const char *name, GfError *error) {
     if (!symbols->path)
         return gf_error(error,
                         "no %s \"%s\": no symbols were found for %s; keep its ELF, .noi, .sym or .map beside "
                         "it, or name the file with `symbols`",
                         what, name, symbols->rom->path);
-    GfNearest nearest = {.name = name};
-    for (ptrdiff_t i = 0; i < shlen(symbols->by_name); i++)
-        gf_nearest_offer(&nearest, symbols->by_name[i].key);
+    const char *meant = suggestion(symbols, name);
     gf_error(error, "no %s \"%s\" in %s", what, name, symbols->path);
-    return nearest.best && gf_error_append(error, "; did you mean \"%s\"?", nearest.best);
+    return meant && gf_error_append(error, "; did you mean \"%s\"?", meant);
 }
 
 bool gf_symbols_named(GfSymbols *symbols, const char *name, const GfSymbol ***found, GfError *error) {

@@ -42,7 +42,15 @@ static void cut_parameters(char *name) {
     }
 }
 
+/* The source calls a thing in an unnamed namespace by its bare name. */
+static void cut_unnamed_namespaces(char *name) {
+    static const char scope[] = "(anonymous namespace)::";
+    for (char *at; (at = strstr(name, scope));)
+        memmove(at, at + strlen(scope), strlen(at) - strlen(scope) + 1);
+}
+
 char *gf_name_without_signature(char *name) {
+    cut_unnamed_namespaces(name);
     size_t length = strlen(name);
     cut_parameters(name);
     size_t cut = strlen(name);

@@ -14,6 +14,7 @@ typedef struct {
     GfNameEntry *areas;     /* an SDCC area's name, to its place among the sections */
     const char *ld_section; /* a name that was too long to share a line with its figures */
     bool ld_is_output, ld_takes_memory;
+    bool ld_has_guess; /* the last symbol added is only its section's name */
 } Reader;
 
 /* "4000", "0x4000", "$4000", "#4000" or "4000h". */
@@ -110,15 +111,18 @@ static void finish_sdcc(GfSymbols *symbols) {
             symbols->all[i].kind = GF_SYMBOL_CONSTANT;
 }
 
-/* "address [size] letter name", which is SGDK's symbol.txt. */
-static bool read_nm(GfSymbols *symbols, char **words, int count) {
+/* "address [size] letter name", which is SGDK's symbol.txt. `line` is the text that `words` were cut from,
+   and `whole` a copy from before that: a demangled name has spaces, and runs to a tab. */
+static bool read_nm(GfSymbols *symbols, char **words, int count, const char *line, char *whole) {
     GfSymbol symbol = {0};
     int at = count >= 4 && words[1][1] && parse_hex(words[1], &symbol.size) ? 2 : 1;
     if (count < at + 2 || words[at][1] || !isalpha((unsigned char)words[at][0]) ||
         !parse_hex(words[0], &symbol.address))
         return false;
     int letter = tolower((unsigned char)words[at][0]);
-    symbol.name = words[at + 1];
+    char *name = whole + (words[at + 1] - line);
+    name[strcspn(name, "\t")] = '\0';
+    symbol.name = gf_trim(name);
     symbol.kind = strchr("tw", letter)       ? GF_SYMBOL_UNKNOWN
                   : strchr("bdgrsv", letter) ? GF_SYMBOL_DATA
                                              : GF_SYMBOL_CONSTANT;
@@ -147,6 +151,7 @@ static void read_line(Reader *reader, char *line) {
     char *words[MOST_WORDS];
     uint32_t address;
     line[strcspn(line, ";")] = '\0';
+    GF_AUTO char *whole = gf_strdup(line);
     int count = split(line, " \t\r|", words);
     if (count >= 3 && strcasecmp(words[0], "DEF") == 0 && parse_address(words[2], &address)) {
         add_sdcc(reader, words[1], address);
@@ -161,7 +166,7 @@ static void read_line(Reader *reader, char *line) {
         for (int i = count && gf_ends_with(words[0], ":"); i + 1 < count; i += 2)
             if (strlen(words[i]) >= 4 && parse_hex(words[i], &address) && is_name(words[i + 1]))
                 add_sdcc(reader, words[i + 1], address);
-    } else if (!read_nm(reader->symbols, words, count) && count == 2 && is_name(words[1]) &&
+    } else if (!read_nm(reader->symbols, words, count, line, whole) && count == 2 && is_name(words[1]) &&
                strlen(words[0]) >= 4 && parse_address(words[0], &address)) {
         add_label(reader->symbols, words[1], address);
     }
@@ -171,6 +176,7 @@ static void add_ld_section(Reader *reader, uint32_t address, uint32_t size, bool
     static const char function_prefix[] = ".text.";
     GfSymbols *symbols = reader->symbols;
     const char *name = reader->ld_section;
+    ptrdiff_t known = arrlen(symbols->all);
     if (reader->ld_is_output) {
         address &= symbols->rom->console->address_mask;
         const GfMemoryArea *area = gf_area_at(symbols->rom->console, address);
@@ -187,7 +193,18 @@ static void add_ld_section(Reader *reader, uint32_t address, uint32_t size, bool
         if (strstr(name, "startup.") == name || strstr(name, "unlikely.") == name)
             name = strchr(name, '.') + 1;
         gf_symbols_add(symbols, (GfSymbol){name, address, size, GF_SYMBOL_CODE, .is_whole = true});
+        reader->ld_has_guess = arrlen(symbols->all) > known;
     }
+}
+
+/* A section that starts with a symbol of another name, such as ".text.boot", was named by hand. */
+static void add_ld_symbol(Reader *reader, const char *name, uint32_t address) {
+    GfSymbols *symbols = reader->symbols;
+    ptrdiff_t last = arrlen(symbols->all) - 1;
+    gf_symbols_add(symbols, (GfSymbol){.name = name, .address = address});
+    if (reader->ld_has_guess && strcmp(symbols->all[last].name, arrlast(symbols->all).name) != 0)
+        arrdel(symbols->all, last);
+    reader->ld_has_guess = false;
 }
 
 /* GNU ld's map: an output section in column 0, an input section in column 1, a symbol further in. */
@@ -198,6 +215,7 @@ static void read_ld_line(Reader *reader, char *line) {
     if (word && indent < 2) {
         reader->ld_section = word[0] == '.' ? word : NULL;
         reader->ld_is_output = indent == 0;
+        reader->ld_has_guess = false;
         word = reader->ld_section ? strtok_r(NULL, " \r", &rest) : NULL;
     }
     uint32_t address;
@@ -207,7 +225,7 @@ static void read_ld_line(Reader *reader, char *line) {
     if (reader->ld_section)
         add_ld_section(reader, address, (uint32_t)strtoul(rest, NULL, 16), strstr(rest, "load address"));
     else if (reader->ld_takes_memory && is_name(rest) && !strstr(rest, " = ") && !strstr(rest, "ASSERT ("))
-        gf_symbols_add(reader->symbols, (GfSymbol){.name = rest, .address = address});
+        add_ld_symbol(reader, rest, address);
     reader->ld_section = NULL;
 }
 
