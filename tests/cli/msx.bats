@@ -72,6 +72,6 @@ LUA
 
 @test "goldens made on openMSX hold on blueMSX" {
     [ -n "${BLUEMSX_CORE:-}" ] || skip "BLUEMSX_CORE names no core"
-    run -0 goldframe test "$SOURCE"/tests/roms/msx2_{probe,steps}_test.lua --core "$BLUEMSX_CORE"
+    run -0 goldframe test "$SOURCE"/tests/roms/msx2_{probe,steps,game}_test.lua --core "$BLUEMSX_CORE"
     [ "$(jq -r '[.. | .emulator? // empty] | unique[]' goldframe-out/results.json)" = bluemsx ]
 }

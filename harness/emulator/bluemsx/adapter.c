@@ -82,6 +82,9 @@ static void after_frame(GfRetro *retro) {
 static void close_bluemsx(GfEmulator *emulator) {
     BlueMsx *blue = (BlueMsx *)emulator;
     const char **options = blue->options;
+    /* Unloading a game leaves the machine allocated, which is megabytes for each power cycle. */
+    if (blue->layout.board)
+        blue->layout.board->destroy();
     gf_bluemsx_tap_close();
     gf_image_free(blue->screen);
     free(blue->state);

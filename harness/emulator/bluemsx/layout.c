@@ -41,8 +41,8 @@ static void *test_board(const Search *search, void *place, size_t room) {
     const BlueBoard *board = place;
     BlueCpu cpu;
     const GfCore *core = search->core;
-    bool fits = room >= sizeof *board && board->cartridges == 2 && gf_core_holds_code(core, board->reset) &&
-                gf_core_holds_code(core, board->set_timeout) &&
+    bool fits = room >= sizeof *board && board->cartridges == 2 && gf_core_holds_code(core, board->destroy) &&
+                gf_core_holds_code(core, board->reset) && gf_core_holds_code(core, board->set_timeout) &&
                 copy_from(search, board->cpu, &cpu, sizeof cpu) && cpu.z80_hertz == GF_MSX_CPU_HERTZ &&
                 gf_core_holds_code(core, cpu.read_memory) && gf_core_holds_code(core, cpu.write_port) &&
                 gf_core_holds_code(core, cpu.on_timeout);

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     int cartridges, drives, cassettes;
     BlueCpu *cpu;
-    void *destroy;
+    void (*destroy)(void);
     void (*reset)(void);
     void *other_calls[9];
     void (*set_timeout)(void *cpu, uint32_t time);

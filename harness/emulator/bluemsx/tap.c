@@ -12,14 +12,16 @@ enum {
 };
 enum { CARTRIDGE_START = 0x4000, CARTRIDGE_END = 0xC000, FIRMWARE_BANK = 0xFF, NOT_IN_ROM = -1 };
 
+typedef struct {
+    const uint8_t *data;
+    long offset; /* of its bytes in the ROM */
+} SeenPage;
+
 BlueTap gf_blue;
 
 static struct {
     uint32_t bank_size;
-    struct {
-        const uint8_t *key;
-        long value;
-    } * offsets; /* an stb_ds map: where in the ROM a page's bytes are */
+    SeenPage *seen; /* an stb_ds array */
     void (*set_timeout)(void *cpu, uint32_t time);
     uint32_t timeout; /* the core's own, while the CPU's is kept in the past */
     bool is_starting, label_is_fresh;
@@ -42,15 +44,15 @@ uint64_t gf_blue_now(void) {
 
 /* The core's mappers keep the ROM to themselves, so a page is recognised by its bytes. */
 static long offset_in_rom(const uint8_t *page) {
-    ptrdiff_t known = hmgeti(tap.offsets, page);
-    if (known >= 0)
-        return tap.offsets[known].value;
+    for (ptrdiff_t i = 0; i < arrlen(tap.seen); i++)
+        if (tap.seen[i].data == page)
+            return tap.seen[i].offset;
     const GfRom *rom = gf_blue.retro->run.rom;
     long offset = NOT_IN_ROM;
     for (size_t at = 0; offset == NOT_IN_ROM && at < rom->size; at += BLUE_PAGE_SIZE)
         if (memcmp(page, rom->data + at, GF_MIN(rom->size - at, (size_t)BLUE_PAGE_SIZE)) == 0)
             offset = (long)at;
-    hmput(tap.offsets, page, offset);
+    arrput(tap.seen, ((SeenPage){page, offset}));
     return offset;
 }
 
@@ -169,7 +171,11 @@ static void print_line(void *user, const char *line) {
 
 void gf_bluemsx_tap_open(GfRetro *retro, const BlueLayout *layout, uint32_t bank_size) {
     BlueCpu *cpu = layout->cpu;
-    gf_blue = (BlueTap){.retro = retro, .events = &retro->events, .layout = *layout, .core = *cpu};
+    memset(&gf_blue, 0, sizeof gf_blue);
+    gf_blue.retro = retro;
+    gf_blue.events = &retro->events;
+    gf_blue.layout = *layout;
+    gf_blue.core = *cpu;
     memset(&tap, 0, sizeof tap);
     tap.bank_size = bank_size;
     tap.timeout = cpu->timeout;
@@ -185,8 +191,7 @@ void gf_bluemsx_tap_open(GfRetro *retro, const BlueLayout *layout, uint32_t bank
 }
 
 void gf_bluemsx_tap_close(void) {
-    hmfree(tap.offsets);
-    hmfree(gf_blue.verdicts);
+    arrfree(tap.seen);
     arrfree(gf_blue.interrupts);
     arrfree(gf_blue.held);
 }

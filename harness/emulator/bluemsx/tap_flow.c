@@ -71,11 +71,11 @@ static bool closes_wait(void) {
     if (!gf_z80_holds_target(&gf_blue.last) || gf_blue.last.target > jump)
         return false;
     uint64_t key = (uint64_t)gf_le32(gf_blue.last.bytes) << 32 | gf_blue.last_address;
-    ptrdiff_t known = hmgeti(gf_blue.verdicts, key);
-    if (known >= 0 && !gf_blue.verdicts[known].value)
+    if (gf_blue.not_waits[jump] == key)
         return false;
     bool waits = gf_msx_find_wait_loop(&memory, jump, &gf_blue.wait.loop);
-    hmput(gf_blue.verdicts, key, waits);
+    if (!waits)
+        gf_blue.not_waits[jump] = key;
     const GfWaitLoop *loop = &gf_blue.wait.loop;
     return waits && !(loop->needs_status_0 && gf_blue.layout.vdp->registers[STATUS_REGISTER]) &&
            !(loop->needs_interrupts && !gf_blue.before_last.iff1);

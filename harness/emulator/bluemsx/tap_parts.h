@@ -37,10 +37,7 @@ typedef struct {
     BlueWait wait;
     BlueInterrupt *interrupts; /* an stb_ds array */
     GfEvent *held; /* an stb_ds array: the last instruction's, until the frame is known to go on */
-    struct {
-        uint64_t key;
-        bool value;
-    } * verdicts; /* an stb_ds map: whether the jump with that address and code closes a wait */
+    uint64_t not_waits[GF_MSX_ADDRESSES]; /* the code and bank of the last jump there that closed no wait */
 
     /* tap_video.c */
     GfVdpWatcher vdp;
