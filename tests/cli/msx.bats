@@ -18,7 +18,7 @@ has_ended() {
 
 @test "openMSX dies with a killed goldframe, and leaves no file" {
     mkdir home tmp
-    HOME=$PWD/home TMPDIR=$PWD/tmp goldframe shot "$ROMS/crash_msx.rom" --frames 90000000 -o never.png 3>&- &
+    HOME=$PWD/home TMPDIR=$PWD/tmp goldframe shot "$ROMS/crash_msx.rom" --frames 2000000 -o never.png 3>&- &
     parent=$!
     await_openmsx $parent
     kill -9 $parent
