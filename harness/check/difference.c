@@ -26,18 +26,26 @@ static GfImage *mark_mask(int width, int height, const GfTolerance *tolerance) {
 
 GfDifference gf_difference(const GfImage *expected, const GfImage *actual, const GfTolerance *tolerance) {
     int width = GF_MAX(expected->width, actual->width), height = GF_MAX(expected->height, actual->height);
+    size_t both_areas = gf_image_area(expected) + gf_image_area(actual);
+    /* What covers a wide strip and a tall one would be vast, and nearly empty. */
+    if ((size_t)width * (size_t)height > 4 * both_areas) {
+        width = actual->width;
+        height = actual->height;
+    }
     int shared_width = GF_MIN(expected->width, actual->width);
     int shared_height = GF_MIN(expected->height, actual->height);
-    GfDifference difference = {.marked = mark_mask(width, height, tolerance)};
+    GfDifference difference = {.count = (int)both_areas - 2 * shared_width * shared_height,
+                               .marked = mark_mask(width, height, tolerance)};
     for (int y = 0; y < height; y++)
         for (int x = 0; x < width; x++) {
             uint32_t *mark = &difference.marked->pixels[y * width + x];
-            if (x < shared_width && y < shared_height &&
+            bool is_shared = x < shared_width && y < shared_height;
+            if (is_shared &&
                 (*mark == GF_MARK_MASKED || gf_same_pixel(expected->pixels[y * expected->width + x],
                                                           actual->pixels[y * actual->width + x])))
                 continue;
             *mark = GF_MARK_CHANGED;
-            difference.count++;
+            difference.count += is_shared;
             gf_rect_include(&difference.bounds, x, y);
         }
     return difference;

@@ -6,7 +6,7 @@
 typedef struct {
     int count;       /* pixels; where the sizes differ, those that only one picture has count too */
     GfRect bounds;   /* around them */
-    GfImage *marked; /* covers both pictures: each pixel is one of the marks below */
+    GfImage *marked; /* of marks; covers the actual picture, and if it can the expected one too */
 } GfDifference;
 
 enum { GF_MARK_SAME, GF_MARK_CHANGED, GF_MARK_MASKED };

@@ -141,6 +141,18 @@ UNIT(a_tolerance_allows_exactly_what_it_says) {
     assert_false(gf_pictures_match(blank, narrow, &(GfTolerance){.max_pixels = 1000}));
 }
 
+UNIT(a_wide_picture_and_a_tall_one_differ_by_the_pixels_that_they_have) {
+    for (int length = 4; length <= 65536; length *= 128) {
+        GF_AUTO GfImage *wide = gf_image_new(length, 2);
+        GF_AUTO GfImage *tall = gf_image_new(2, length);
+        GfDifference difference = gf_difference(wide, tall, &exact);
+        GF_AUTO GfImage *marked = difference.marked;
+        assert_int_equal(difference.count, 4 * (length - 2));
+        assert_true(gf_image_area(marked) <= 16 * (size_t)length);
+        gf_image_free(gf_difference_picture(&difference, tall));
+    }
+}
+
 UNIT(a_tolerance_that_checks_nothing_is_refused) {
     GF_AUTO GfImage *image = gf_image_new(WIDTH, HEIGHT);
     assert_refused(gf_tolerance_check(&(GfTolerance){.max_pixels = WIDTH * HEIGHT}, image, &last_error),
@@ -160,6 +172,7 @@ int main(void) {
         cmocka_unit_test(finds_a_recolouring_only_if_every_pixel_follows_it),
         cmocka_unit_test(palette_entries_tell_apart_two_things_of_one_colour),
         cmocka_unit_test(a_tolerance_allows_exactly_what_it_says),
+        cmocka_unit_test(a_wide_picture_and_a_tall_one_differ_by_the_pixels_that_they_have),
         cmocka_unit_test(a_tolerance_that_checks_nothing_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
