@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/guard.h"
 #include "cli/options.h"
+#include "report/text_out.h"
 
 static const GfCommand *find_command(const char *name, GfError *error) {
     const GfCommand *found = NULL;
@@ -57,8 +58,6 @@ int main(int argc, char **argv) {
     GfError error = {.status = GF_CANNOT_RUN};
     if (run(argc - 1, argv + 1, &error))
         return GF_OK;
-    fflush(stdout);
-    if (*error.message)
-        fprintf(stderr, "%s\n", error.message);
+    gf_print_error(&error);
     return (int)error.status;
 }

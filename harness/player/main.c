@@ -8,6 +8,7 @@
 #include "player/failed_test.h"
 #include "player/request.h"
 #include "player/session.h"
+#include "report/text_out.h"
 #include "starter/new_test.h"
 
 static int number_of(const char *text) {
@@ -95,8 +96,6 @@ int main(int argc, char **argv) {
     GfError error = {.status = GF_CANNOT_RUN};
     if (serve(argv, &error))
         return GF_OK;
-    fflush(stdout);
-    if (*error.message)
-        fprintf(stderr, "%s\n", error.message);
+    gf_print_error(&error);
     return (int)error.status;
 }

@@ -41,6 +41,14 @@ void gf_print_plain(FILE *file, const char *text, const char *indent) {
     }
 }
 
+void gf_print_error(const GfError *error) {
+    fflush(stdout);
+    if (*error->message) {
+        gf_print_plain(stderr, error->message, "");
+        fputc('\n', stderr);
+    }
+}
+
 void gf_print_markup(FILE *file, const char *text) {
     while (*text)
         if (strchr("<>&\"'\n", *text))

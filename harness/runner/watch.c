@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "report/text_out.h"
 #include "runner/plan.h"
 
 enum { POLL_MICROSECONDS = 200000, QUIET_POLLS = 3 };
@@ -117,8 +118,8 @@ bool gf_watch_tests(const GfRunDesc *desc, GfError *error) {
     for (;;) {
         char **roms = roms_of(desc);
         Stamps ran = take_stamps(desc, roms);
-        if (!gf_run_tests(desc, error) && *error->message)
-            fprintf(stderr, "%s\n", error->message);
+        if (!gf_run_tests(desc, error))
+            gf_print_error(error);
         puts("\nWatching the ROMs and tests for changes. Ctrl-C ends it.");
         fflush(stdout);
         wait_for_change(desc, roms, ran);

@@ -41,3 +41,9 @@ load common
     [ -L stdout ]
     cmp plain.png redirected.png
 }
+
+@test "a name in an error stays text, for a terminal and for a CI log" {
+    run -2 goldframe shot $'a\e[2J\n::error::b.bin' --frames 1 -o a.png
+    says 'a\x1B[2J'
+    never_says '::error::'
+}
