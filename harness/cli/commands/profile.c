@@ -69,8 +69,7 @@ static bool measure(GfMachine *machine, GfError *error) {
         gf_profile_print(stdout, outputs.profile, top);
     if (outputs.trace && gf_trace_cut_at(outputs.trace))
         printf("\nThe trace is as large as Perfetto loads, and leaves out the calls from frame %d on; reach "
-               "them "
-               "with --from.\n",
+               "them with --from.\n",
                gf_trace_cut_at(outputs.trace));
     fflush(stdout);
     /* A trace that ends in a crash is worth keeping. */

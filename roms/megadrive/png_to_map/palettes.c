@@ -81,8 +81,7 @@ void assign_palettes(World *world) {
             if (world->line_count == world->options.max_lines)
                 fail(world->options.input,
                      "too many colours: those of the tile at x %d, y %d do not fit in %d palette line%s of "
-                     "%d; "
-                     "draw it with colours that its neighbours use%s",
+                     "%d; draw it with colours that its neighbours use%s",
                      square->x, square->y, world->line_count, world->line_count == 1 ? "" : "s", USABLE,
                      world->options.first_line + world->line_count < MAX_LINES ? ", or raise --palettes"
                                                                                : "");

@@ -72,8 +72,7 @@ static uint16_t share_block(const World *world, BlockSet **blocks, int column, i
     if (hmlen(*blocks) > MAX_BLOCKS)
         fail(world->options.input,
              "too many blocks: the 32x32 square at x %d, y %d is the first past the limit of %d different "
-             "ones; "
-             "repeat more of them, on the 32 pixel grid",
+             "ones; repeat more of them, on the 32 pixel grid",
              column * TILE_SIZE, row * TILE_SIZE, MAX_BLOCKS);
     return (uint16_t)(hmgeti(*blocks, block.key) * SCROLL_BLOCK_PAIRS);
 }

@@ -36,8 +36,7 @@ static void count_colors(Census *census, const Picture *picture, Use use) {
         if (!census->uses[color]) {
             if (census->count == PALETTE_SIZE - 1) {
                 fail("%s: the pixel at (%d, %d) brings a 16th colour (RGB %03o), and screen 5 has 15 besides "
-                     "the "
-                     "background; use fewer",
+                     "the background; use fewer",
                      picture->path, i % picture->width, i / picture->width, color);
             }
             census->colors[census->count++] = color;
@@ -112,10 +111,9 @@ static void assign_for_or(Art *art, const Census *census) {
             memcpy(empty, palette->colors, sizeof empty);
         } while (!solve(&search, 0, empty));
         fail("%s: no palette makes OR right, because each foreground colour needs an entry for every object "
-             "colour "
-             "under it: with %d in the foreground there is room for %d in the objects, which have %d (%d of "
-             "them "
-             "not in the foreground); use fewer colours, or leave out --or and call layers_draw",
+             "colour under it: with %d in the foreground there is room for %d in the objects, which have "
+             "%d (%d of them not in the foreground); use fewer colours, or leave out --or and call "
+             "layers_draw",
              art->foreground.path, in_foreground, search.count - in_foreground, all - in_foreground,
              only_in_objects);
     }

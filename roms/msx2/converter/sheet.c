@@ -30,8 +30,7 @@ static void place(Art *art, Image *image, int parity, int *skyline) {
     int end = best_y + height + art->margin;
     if (end > PAGE_HEIGHT || height + art->margin > SCREEN_HEIGHT) {
         fail("%s: no room for this %dx%d image in page 2, which holds each image twice with a margin of %d; "
-             "use "
-             "fewer or smaller images, or a smaller --margin",
+             "use fewer or smaller images, or a smaller --margin",
              image->picture->path, image->width, height, art->margin);
     }
     image->at[parity].x = best_x;
