@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/bytes.h"
+#include "base/draft.h"
 #include "console/msx/msx.h"
 #include "console/msx/wait_loop.h"
 
@@ -13,9 +14,8 @@ static char *opcode_table(int prefix) {
     static const char *const kinds[] = {
         [GF_Z80_JUMP] = "J", [GF_Z80_CALL] = "C", [GF_Z80_RETURN] = "R", [GF_Z80_HALT] = "halt"};
     static const char *const sources[] = {"operand", "offset", "opcode", "stack", "hl", "ix", "iy"};
-    char *text;
-    size_t size;
-    FILE *stream = gf_allocated(open_memstream(&text, &size));
+    GfDraft draft;
+    FILE *stream = gf_draft_begin(&draft);
     for (int opcode = 0; opcode < 256; opcode++) {
         uint8_t bytes[GF_Z80_LONGEST] = {(uint8_t)(prefix ? prefix : opcode), (uint8_t)(prefix ? opcode : 0)};
         GfZ80Instruction is = gf_z80_decode(bytes, 0);
@@ -25,8 +25,7 @@ static char *opcode_table(int prefix) {
             fprintf(stream, "{%s %d %d %d %s %d %d %d} ", kinds[is.flow], is.flag_mask, is.flag_value,
                     is.counts, sources[is.source], is.length, is.cycles, is.ends_interrupt);
     }
-    fclose(stream);
-    return text;
+    return gf_draft_end(&draft);
 }
 
 bool gf_openmsx_send_opcodes(GfLink *link, GfError *error) {
