@@ -205,3 +205,12 @@ LUA
     run -0 goldframe test --out . --update
     [ "$(find failures -type f)" = failures/maze/still/notes.png ]
 }
+
+@test "a picture given after the options is refused, lest the screen be checked in its place" {
+    maze_test maze_test.lua faults_md.bin <<'LUA'
+test("order", function(m) m:golden("plane", { max_pixels = 1 }, m:view("plane_a")) end)
+LUA
+    run -1 goldframe test --update
+    says "the options come last"
+    [ -z "$(snapshot)" ]
+}

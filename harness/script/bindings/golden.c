@@ -10,6 +10,8 @@ static int golden(lua_State *lua) {
     gf_lua_machine(lua, 1);
     const char *name = luaL_checkstring(lua, 2);
     bool options_come_third = lua_istable(lua, 3);
+    if (options_come_third && !lua_isnoneornil(lua, 4))
+        luaL_error(lua, "the options come last, as in m:golden(name, image, options)");
     const GfImage *image = options_come_third || lua_isnoneornil(lua, 3) ? NULL : gf_lua_image(lua, 3);
     GfTolerance tolerance = gf_lua_tolerance(lua, options_come_third ? 3 : 4, keys);
     GfError error;
