@@ -16,9 +16,7 @@ typedef struct {
 
 typedef struct {
     const GfImage *expected, *actual, *marked;
-    int changed;
-    Point samples[SAMPLES]; /* changed pixels, on which nearly every wrong shift fails at once */
-    int sample_count;
+    Point *changed; /* an stb_ds array */
 } Search;
 
 static bool inside(GfRect area, int x, int y) {
@@ -47,22 +45,25 @@ static bool is_witness(const Search *search, const GfShift *shift, int x, int y)
 }
 
 static bool shift_holds(const Search *search, const GfShift *shift) {
-    for (int i = 0; i < search->sample_count; i++) {
-        Point point = search->samples[i];
+    size_t count = arrlenu(search->changed), witnesses = 0;
+    /* Nearly every wrong shift fails at once on a few of the changed pixels. */
+    for (size_t i = 0; i < count; i += count / SAMPLES + 1) {
+        Point point = search->changed[i];
         if (contradicts(search, shift, point.x, point.y) ||
             contradicts(search, shift, point.x + shift->x, point.y + shift->y))
             return false;
     }
     /* Something that only vanished near an edge would pass as shifted out of sight, but for this count. */
-    int witnesses = 0;
+    for (size_t i = 0; i < count; i++)
+        witnesses += is_witness(search, shift, search->changed[i].x, search->changed[i].y);
+    if (witnesses * 3 < count)
+        return false;
     GfRect area = shift->area;
     for (int y = area.y; y < area.y + area.height; y++)
-        for (int x = area.x; x < area.x + area.width; x++) {
+        for (int x = area.x; x < area.x + area.width; x++)
             if (contradicts(search, shift, x, y))
                 return false;
-            witnesses += at(search->marked, x, y) == GF_MARK_CHANGED && is_witness(search, shift, x, y);
-        }
-    return witnesses * 3 >= search->changed;
+    return true;
 }
 
 static bool search_area(const Search *search, GfRect area, GfShift *shift) {
@@ -81,15 +82,15 @@ static bool search_area(const Search *search, GfRect area, GfShift *shift) {
 
 bool gf_find_shift(const GfImage *expected, const GfImage *actual, const GfDifference *difference,
                    GfShift *shift) {
-    Search search = {
-        .expected = expected, .actual = actual, .marked = difference->marked, .changed = difference->count};
-    int step = difference->count / SAMPLES + 1, seen = 0;
+    Search search = {.expected = expected, .actual = actual, .marked = difference->marked};
     for (int y = 0; y < actual->height; y++)
         for (int x = 0; x < actual->width; x++)
-            if (at(search.marked, x, y) == GF_MARK_CHANGED && seen++ % step == 0)
-                search.samples[search.sample_count++] = (Point){x, y};
-    return search_area(&search, (GfRect){0, 0, actual->width, actual->height}, shift) ||
-           search_area(&search, difference->bounds, shift);
+            if (at(search.marked, x, y) == GF_MARK_CHANGED)
+                arrput(search.changed, ((Point){x, y}));
+    bool found = search_area(&search, (GfRect){0, 0, actual->width, actual->height}, shift) ||
+                 search_area(&search, difference->bounds, shift);
+    arrfree(search.changed);
+    return found;
 }
 
 static uint32_t colour_of(const GfImage *image, size_t i) {

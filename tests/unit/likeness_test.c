@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <time.h>
+
 #include "base/image.h"
 #include "base/memory.h"
 #include "base/random.h"
@@ -82,6 +84,16 @@ UNIT(finds_a_shift_beneath_a_panel_that_stands_still) {
     assert_true(is_shifted(expected, actual, &exact, &shift));
     assert_int_equal(shift.x, -3);
     assert_int_equal(shift.area.y, PANEL);
+}
+
+UNIT(a_small_change_with_all_else_masked_is_judged_quickly) {
+    GF_AUTO GfImage *expected = gf_image_new(320, 224);
+    GF_AUTO GfImage *actual = gf_image_copy(expected);
+    gf_image_fill(actual, (GfRect){100, 90, 8, 8}, colour(1));
+    GfRect around[] = {{0, 0, 100, 224}, {108, 0, 212, 224}, {0, 0, 320, 90}, {0, 98, 320, 126}};
+    clock_t start = clock();
+    assert_false(is_shifted(expected, actual, &(GfTolerance){around, GF_COUNT(around), 0}, &(GfShift){0}));
+    assert_true(clock() - start < CLOCKS_PER_SEC);
 }
 
 UNIT(claims_nothing_of_unrelated_pictures) {
@@ -167,6 +179,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_any_shift_of_a_window_on_a_world),
         cmocka_unit_test(finds_a_shift_beneath_a_panel_that_stands_still),
+        cmocka_unit_test(a_small_change_with_all_else_masked_is_judged_quickly),
         cmocka_unit_test(claims_nothing_of_unrelated_pictures),
         cmocka_unit_test(something_that_vanishes_or_appears_is_no_shift_and_no_recolouring),
         cmocka_unit_test(finds_a_recolouring_only_if_every_pixel_follows_it),
