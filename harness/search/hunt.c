@@ -29,7 +29,8 @@ typedef struct {
     int known[GF_FEATURES];
     int branches;
     Run runs[ROUND_RUNS];
-    json_t *found; /* shaped as a trial's answer, so that gf_trial_finding reads it */
+    int run_count, shares; /* in this round; each share of its runs is played on one copy */
+    json_t *found;         /* shaped as a trial's answer, so that gf_trial_finding reads it */
     json_t *slowest;
 } Hunt;
 
@@ -64,18 +65,26 @@ static Run plan_run(Hunt *hunt, bool is_first) {
     return run;
 }
 
-static json_t *play_run(GfMachine *copy, int index, void *user, GfError *error) {
-    Hunt *hunt = user;
-    const Run *run = &hunt->runs[index];
+static json_t *play_run(const Hunt *hunt, GfMachine *copy, const Run *run, GfError *error) {
     const GfSnapshot *state = hunt->points[run->point].state;
     if (state && !gf_snapshot_load(copy, state, error))
         return NULL;
     GfMove *rest = NULL;
     gf_moves_append(&rest, run->moves, gf_frame(copy) - hunt->origin, GF_LAST_FRAME);
-    GfTrial trial = {rest, hunt->origin + gf_moves_length(run->moves), hunt->desc->allowed_lag, hunt->known};
+    GF_AUTO int *known = gf_memdup(hunt->known, sizeof hunt->known);
+    GfTrial trial = {rest, hunt->origin + gf_moves_length(run->moves), hunt->desc->allowed_lag, known};
     json_t *played = gf_trial_play(copy, &trial, error);
     arrfree(rest);
     return played;
+}
+
+static json_t *play_share(GfMachine *copy, int index, void *user, GfError *error) {
+    const Hunt *hunt = user;
+    json_auto_t *answers = json_array();
+    for (int run = index; run < hunt->run_count; run += hunt->shares)
+        if (json_array_append_new(answers, play_run(hunt, copy, &hunt->runs[run], error)) != 0)
+            return NULL;
+    return json_pack("{sO}", "runs", answers);
 }
 
 static void free_point(Point *point) {
@@ -166,14 +175,19 @@ static bool learn(Hunt *hunt, GfMachine *machine, const Run *run, int number, co
 }
 
 static bool play_round(Hunt *hunt, GfMachine *machine, int done, GfError *error) {
-    int count = GF_MIN(ROUND_RUNS, hunt->desc->runs - done);
-    for (int i = 0; i < count; i++)
+    const GfExploreDesc *desc = hunt->desc;
+    hunt->run_count = GF_MIN(ROUND_RUNS, desc->runs - done);
+    for (int i = 0; i < hunt->run_count; i++)
         hunt->runs[i] = plan_run(hunt, done + i == 0);
-    json_auto_t *answers = gf_on_copies(machine, count, hunt->desc->jobs, play_run, hunt, error);
+    /* Where each copy starts an emulator's process, that costs more than a run does. */
+    bool reuses_copies = !desc->has_hooks && gf_machine_emulator(machine)->ops->after_fork;
+    hunt->shares = reuses_copies ? GF_MIN(desc->jobs, hunt->run_count) : hunt->run_count;
+    json_auto_t *answers = gf_on_copies(machine, hunt->shares, desc->jobs, play_share, hunt, error);
     bool ok = answers;
-    for (int i = 0; i < count; i++) {
-        ok = ok &&
-             learn(hunt, machine, &hunt->runs[i], done + i + 1, json_array_get(answers, (size_t)i), error);
+    for (int i = 0; i < hunt->run_count; i++) {
+        const json_t *share = json_object_get(json_array_get(answers, (size_t)(i % hunt->shares)), "runs");
+        const json_t *played = json_array_get(share, (size_t)(i / hunt->shares));
+        ok = ok && learn(hunt, machine, &hunt->runs[i], done + i + 1, played, error);
         arrfree(hunt->runs[i].moves);
     }
     drop_worn_points(hunt);
