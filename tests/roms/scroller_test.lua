@@ -104,7 +104,7 @@ local function hold_to(m, cycles, plane, x, y)
   local p = m:profile(function() m:run(300) end)
   local flush = p:cycles("scroller_flush").max
   p:budget("scroller_move", cycles - flush)
-  print(p:cycles("scroller_move").max + flush) -- for ci/bench
+  print("move and flush: " .. p:cycles("scroller_move").max + flush) -- for ci/bench
 end
 
 for _, budget in ipairs(BUDGETS) do
