@@ -34,7 +34,7 @@ static M68000Loop assemble(const uint16_t *body, int length, uint16_t branch) {
     memset(code, 0, sizeof code);
     memcpy(code, body, length * sizeof *body);
     code[length] = branch | (uint8_t)(-2 * length - 2);
-    return (M68000Loop){CODE, CODE + length * 2};
+    return (M68000Loop){.head = CODE, .tail = CODE + length * 2};
 }
 
 UNIT(loops_are_told_apart_by_what_they_test_and_change) {
@@ -59,6 +59,16 @@ UNIT(loops_are_told_apart_by_what_they_test_and_change) {
          6,
          BEQ,
          M68000_LOOP_WAITS},
+        {"move.w (a0),6(sp); move.w 6(sp),d0; btst #3,d0: through a local, as at -O0",
+         {0x3F50, 6, 0x302F, 6, 0x0800, 3},
+         6,
+         BEQ,
+         M68000_LOOP_WAITS},
+        {"move.w 6(sp),d0; addq.w #1,d0; move.w d0,6(sp); tst.b (a1): it counts in a local",
+         {0x302F, 6, 0x5240, 0x3F40, 6, 0x4A11},
+         6,
+         BEQ,
+         M68000_LOOP_WORKS},
         {"pea 8; tst.b (a1): its stack grows", {0x4878, 8, 0x4A11}, 3, BEQ, M68000_LOOP_WORKS},
         {"tst.b (a1); bne over a bra, to clr.b (a1)",
          {0x4A11, 0x6602, 0x6002, 0x4211},
@@ -103,10 +113,31 @@ UNIT(a_callee_that_may_go_on_to_work_is_no_poll) {
     assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WORKS);
 }
 
+UNIT(a_poll_is_followed_through_a_callees_callee) {
+    enum { BSR_OVER_ONE = 0x6102, TST = 0x4A11, CLR = 0x4211 };
+    M68000Loop loop = assemble((const uint16_t[]){BSR_OVER_ONE}, 1, BEQ);
+    memcpy(code + 2, (const uint16_t[]){BSR_OVER_ONE, M68000_RTS, TST, M68000_RTS}, 8);
+    assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WAITS);
+    code[4] = CLR;
+    assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WORKS);
+}
+
+UNIT(code_that_a_turn_branches_over_is_no_part_of_the_loop) {
+    enum { TST = 0x4A11, CLR = 0x4211, NOP = 0x4E71 };
+    M68000Loop loop = assemble((const uint16_t[]){TST, BEQ | 4, CLR, M68000_RTS, NOP}, 5, BRA);
+    assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WORKS);
+    loop.gap = CODE + 4;
+    loop.gap_size = 4;
+    assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WAITS);
+    assert_false(m68000_is_in_loop(loop, CODE + 6));
+    code[4] = CLR;
+    assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WORKS);
+}
+
 UNIT(no_loop_that_stores_to_memory_waits_whatever_comes_first) {
-    enum { NOP = 0x4E71, STORE = 0x3280 /* move.w d0,(a1) */ };
+    enum { NOP = 0x4E71, STORE = 0x31C0 /* move.w d0,(word) */, VARIABLE = 0x8100 };
     for (uint32_t opcode = 0; opcode < M68000_OPCODES; opcode++) {
-        uint16_t body[] = {opcode, NOP, NOP, NOP, NOP, STORE};
+        uint16_t body[] = {opcode, NOP, NOP, NOP, NOP, STORE, VARIABLE};
         if (gf_m68000_kind(opcode) != M68000_BRANCH)
             assert_int_equal(gf_m68000_judge_loop(&cpu, assemble(body, GF_COUNT(body), BRA)),
                              M68000_LOOP_WORKS);
@@ -118,6 +149,8 @@ int main(void) {
         cmocka_unit_test(loops_are_told_apart_by_what_they_test_and_change),
         cmocka_unit_test(a_wait_is_found_from_each_of_its_instructions_and_no_other_place),
         cmocka_unit_test(a_callee_that_may_go_on_to_work_is_no_poll),
+        cmocka_unit_test(a_poll_is_followed_through_a_callees_callee),
+        cmocka_unit_test(code_that_a_turn_branches_over_is_no_part_of_the_loop),
         cmocka_unit_test(no_loop_that_stores_to_memory_waits_whatever_comes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -158,6 +158,15 @@ UNIT(every_kind_of_wait_is_found_with_no_set_up) {
     }
 }
 
+UNIT(a_wait_ends_where_it_runs_into_the_code_that_it_branched_over) {
+    enum { FRAMES = 30, WORK = 14028 + 1000, OVERHEAD = 900 };
+    open_timing();
+    plant("counted_loop", "wait_round_exit");
+    Load load = load_of(FRAMES);
+    assert_int_equal(load.lag_frames, 0);
+    assert_in_range(NTSC_FRAME - load.waiting / FRAMES, WORK, WORK + OVERHEAD);
+}
+
 UNIT(a_poll_of_dma_and_a_hang_are_busy) {
     open_timing();
     plant("poll_dma", "wait_by_flag");
@@ -351,6 +360,7 @@ int main(void) {
         cmocka_unit_test(interrupts_take_nothing_from_the_code_that_they_break_into),
         cmocka_unit_test(a_trace_that_starts_inside_an_interrupt_sees_it_end),
         cmocka_unit_test(every_kind_of_wait_is_found_with_no_set_up),
+        cmocka_unit_test(a_wait_ends_where_it_runs_into_the_code_that_it_branched_over),
         cmocka_unit_test(a_poll_of_dma_and_a_hang_are_busy),
         cmocka_unit_test(the_hv_counter_agrees_with_the_tap),
         cmocka_unit_test(frames_have_the_length_of_their_region),

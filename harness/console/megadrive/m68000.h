@@ -54,7 +54,12 @@ typedef struct {
 /* From the first instruction to the branch that leads back to it. */
 typedef struct {
     uint32_t head, tail;
+    uint32_t gap, gap_size; /* code between them that a turn branches over, and that is no part of the loop */
 } M68000Loop;
+
+static inline bool m68000_is_in_loop(M68000Loop loop, uint32_t address) {
+    return address - loop.head <= loop.tail - loop.head && address - loop.gap >= loop.gap_size;
+}
 
 typedef enum {
     M68000_LOOP_WORKS, /* it changes something on each turn, whatever the registers hold */
@@ -62,7 +67,8 @@ typedef enum {
     M68000_LOOP_WAITS  /* it spins, or polls for the vertical blank, a line or an interrupt's flag */
 } M68000LoopKind;
 
-/* Reads the loop's code, and that of the plain functions that it calls, without running it. */
+/* Reads the loop's code, and that of the plain functions that it calls, without running it. The branch over
+   a gap must lie just before it. */
 M68000LoopKind gf_m68000_judge_loop(const M68000 *cpu, M68000Loop loop);
 /* Finds the loop that waits of which the instruction at `pc` is a part, or in whose callee it lies. */
 bool gf_m68000_find_wait(const M68000 *cpu, uint32_t pc, M68000Loop *loop);

@@ -1,9 +1,9 @@
-/* Whether a loop only polls. One that writes no memory but its own stack, and carries no register from one
+/* Whether a loop only polls. One that writes no memory but its own stack, and carries nothing from one
    turn to the next, can be ended only from outside, and the bits that its branches test say by what. */
 #include "cartridge.h"
 #include "turn.h"
 
-enum { LONGEST_LOOP = 64, MOST_STEPS = 40, IF_ALWAYS = 0 };
+enum { LONGEST_LOOP = 64, MOST_STEPS = 64, DEEPEST_CALL = 3, IF_ALWAYS = 0 };
 
 /* Of a Bcc or a BSR whose opcode has been fetched. */
 static uint32_t branch_target(Turn *turn, uint16_t opcode) {
@@ -19,19 +19,25 @@ static void note_test(Turn *turn, uint16_t opcode) {
     turn->tests_device |= tested.device && !tested.blank;
 }
 
-/* The straight way through a loop and its callee. It passes conditional branches, which either leave the loop
-   or skip ahead. No code that they skip to may go unread, because it might work. */
+/* The straight way through a loop and its callees. It passes conditional branches, which either leave the
+   loop or skip ahead. No code that they skip to may go unread, because it might work. */
 typedef struct {
     M68000Loop loop;
-    uint32_t caller;               /* the return address, while in a callee */
-    uint32_t skip, skip_in_callee; /* the furthest targets so far */
+    int depth; /* of calls; 0 in the loop itself */
+    struct {
+        uint32_t caller; /* the return address */
+        uint32_t skip;   /* the furthest target so far */
+    } levels[DEEPEST_CALL + 1];
 } Path;
 
 static void follow_branch(Turn *turn, Path *path, uint16_t opcode, uint32_t target) {
-    uint32_t *skip = path->caller ? &path->skip_in_callee : &path->skip;
-    bool leaves = !path->caller && (target < path->loop.head || target > path->loop.tail);
+    uint32_t *skip = &path->levels[path->depth].skip;
+    bool leaves = !path->depth && !m68000_is_in_loop(path->loop, target);
     turn->works |= !leaves && target < turn->pc;
-    if ((opcode >> 8 & 15) == IF_ALWAYS) {
+    if (!path->depth && turn->pc == path->loop.gap) {
+        turn->works |= *skip >= turn->pc;
+        turn->pc = target;
+    } else if ((opcode >> 8 & 15) == IF_ALWAYS) {
         turn->works |= leaves || *skip >= turn->pc;
         turn->pc = target;
     } else if (!leaves && target > *skip) {
@@ -41,16 +47,18 @@ static void follow_branch(Turn *turn, Path *path, uint16_t opcode, uint32_t targ
 
 static void follow_call(Turn *turn, Path *path, uint16_t opcode) {
     uint32_t callee = opcode >> 12 == 0x6 ? branch_target(turn, opcode) : gf_turn_address(turn, opcode);
-    path->caller = turn->pc;
-    path->skip_in_callee = 0;
+    path->depth++;
+    path->levels[path->depth].caller = turn->pc;
+    path->levels[path->depth].skip = 0;
     gf_turn_push(turn, (Value){.bits = turn->pc}, 4);
     turn->pc = callee & MEGADRIVE_ADDRESS_MASK;
 }
 
 static void follow_return(Turn *turn, Path *path) {
-    turn->works |= path->skip_in_callee >= turn->pc || gf_turn_pop(turn).bits != path->caller;
-    turn->pc = path->caller;
-    path->caller = 0;
+    uint32_t caller = path->levels[path->depth].caller;
+    turn->works |= path->levels[path->depth].skip >= turn->pc || gf_turn_pop(turn).bits != caller;
+    turn->pc = caller;
+    path->depth--;
 }
 
 /* Reads a turn, and says whether it got to the end by way of `visit`. */
@@ -58,8 +66,8 @@ static bool read_turn(Turn *turn, M68000Loop loop, uint32_t visit) {
     Path path = {.loop = loop};
     bool visited = false;
     turn->pc = loop.head;
-    for (int step = 0; step < MOST_STEPS && !turn->works && (path.caller || turn->pc <= loop.tail); step++) {
-        bool is_tail = !path.caller && turn->pc == loop.tail;
+    for (int step = 0; step < MOST_STEPS && !turn->works && (path.depth || turn->pc <= loop.tail); step++) {
+        bool is_tail = !path.depth && turn->pc == loop.tail;
         visited |= turn->pc == visit;
         uint16_t opcode = gf_turn_fetch(turn);
         M68000Kind kind = gf_m68000_kind(opcode);
@@ -71,9 +79,9 @@ static bool read_turn(Turn *turn, M68000Loop loop, uint32_t visit) {
             gf_turn_compute(turn, opcode);
         else if (kind == M68000_BRANCH)
             follow_branch(turn, &path, opcode, branch_target(turn, opcode));
-        else if (kind == M68000_CALL && !path.caller)
+        else if (kind == M68000_CALL && path.depth < DEEPEST_CALL)
             follow_call(turn, &path, opcode);
-        else if (opcode == M68000_RTS && path.caller)
+        else if (opcode == M68000_RTS && path.depth)
             follow_return(turn, &path);
         else
             return false;
@@ -91,9 +99,9 @@ static bool carries_register(const Turn *turn) {
 }
 
 static M68000LoopKind judge(const M68000 *cpu, M68000Loop loop, uint32_t visit) {
-    if (loop.tail - loop.head > LONGEST_LOOP)
+    if (loop.tail - loop.head - loop.gap_size > LONGEST_LOOP)
         return M68000_LOOP_WORKS;
-    Turn turn = {.cpu = cpu, .stack_top = cpu->registers[SP]};
+    Turn turn = {.cpu = cpu};
     for (int i = 0; i < REGISTERS; i++)
         turn.registers[i].bits = cpu->registers[i];
     if (!read_turn(&turn, loop, visit) || carries_register(&turn))
@@ -116,7 +124,7 @@ static bool find_around(const M68000 *cpu, uint32_t inside, uint32_t pc, M68000L
         if (gf_m68000_kind(opcode) != M68000_BRANCH)
             continue;
         Turn reader = {.cpu = cpu, .pc = tail + 2};
-        *loop = (M68000Loop){branch_target(&reader, opcode), tail};
+        *loop = (M68000Loop){.head = branch_target(&reader, opcode), .tail = tail};
         if (loop->head <= inside && judge(cpu, *loop, pc) == M68000_LOOP_WAITS)
             return true;
     }

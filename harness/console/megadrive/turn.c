@@ -50,14 +50,28 @@ static Value set_flags(Turn *turn, Value value, int size) {
     return turn->zero;
 }
 
-static Value *stack_byte(Turn *turn, uint32_t address) {
-    uint32_t depth = (turn->stack_top - 1 - address) & MEGADRIVE_ADDRESS_MASK;
-    return depth < STACK_BYTES ? &turn->stack[depth] : NULL;
+static StackByte *stack_byte(Turn *turn, uint32_t address) {
+    enum { REACH = 128 };
+    address &= MEGADRIVE_ADDRESS_MASK;
+    if (((address + REACH - turn->cpu->registers[SP]) & MEGADRIVE_ADDRESS_MASK) >= 2 * REACH)
+        return NULL;
+    for (int i = 0; i < turn->stack_used; i++)
+        if (turn->stack[i].address == address)
+            return &turn->stack[i];
+    if (turn->stack_used == STACK_BYTES) {
+        turn->works = true;
+        return NULL;
+    }
+    turn->stack[turn->stack_used] = (StackByte){.address = address};
+    return &turn->stack[turn->stack_used++];
 }
 
 static Value load_byte(Turn *turn, uint32_t address) {
-    if (stack_byte(turn, address))
-        return *stack_byte(turn, address);
+    StackByte *local = stack_byte(turn, address);
+    if (local && local->is_written)
+        return local->value;
+    if (local)
+        local->is_inherited = true;
     address &= MEGADRIVE_ADDRESS_MASK;
     if (address < MEGADRIVE_ROM_END || address >= MEGADRIVE_RAM_MIRRORS) {
         turn->reads_memory = true;
@@ -85,10 +99,13 @@ static Value load(Turn *turn, uint32_t address, int size) {
 static void write_memory(Turn *turn, uint32_t address, Value value, int size) {
     for (int i = 0; i < size; i++) {
         int shift = (size - 1 - i) * 8;
-        Value *byte = stack_byte(turn, address + i);
-        turn->works |= !byte;
-        if (byte)
-            *byte = masked((Value){value.bits >> shift, value.blank >> shift, value.device >> shift}, 0xFF);
+        StackByte *byte = stack_byte(turn, address + i);
+        /* One that was read first is carried from turn to turn, as a counter is. */
+        turn->works |= !byte || byte->is_inherited;
+        if (!byte)
+            return;
+        byte->value = masked((Value){value.bits >> shift, value.blank >> shift, value.device >> shift}, 0xFF);
+        byte->is_written = true;
     }
 }
 

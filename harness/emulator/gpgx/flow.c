@@ -29,8 +29,9 @@ static struct {
     int depth;
     bool may_be_in_unseen;               /* the trace started with a mask that an interrupt would have set */
     int cycles_owed;                     /* by the instruction inside which an interrupt may start */
-    uint32_t working_loops[KNOWN_LOOPS]; /* their tails; forgotten each frame, because code in RAM changes */
+    uint32_t working_loops[KNOWN_LOOPS]; /* by way_round; forgotten each frame, because code in RAM changes */
     uint32_t busy_poll;                  /* the tail of the loop that is now polling for something else */
+    uint32_t last_from, last_to;         /* of the last branch taken; `from` is the address after it */
     uint8_t cycles[M68000_FLOW_END];
     unsigned (*read_cartridge)(unsigned address);
 } flow;
@@ -55,24 +56,32 @@ static void end_wait(uint64_t time, uint32_t at, uint32_t sp) {
     gpgx_emit(GF_EVENT_WAKE, time, at, at, sp);
 }
 
-static bool is_in(M68000Loop loop, uint32_t address) {
-    return address - loop.head <= loop.tail - loop.head;
+/* A loop may work on one way round and poll on another, and the last branch before its tail tells which. */
+static uint32_t way_round(uint32_t tail) {
+    return tail + flow.last_from * 0x1002;
 }
 
 static uint32_t *known_loop(uint32_t tail) {
-    return &flow.working_loops[tail / 2 % KNOWN_LOOPS];
+    return &flow.working_loops[way_round(tail) / 2 % KNOWN_LOOPS];
 }
 
 __attribute__((noinline)) static void meet_loop(M68000Loop loop, uint64_t time) {
     M68000 cpu = snapshot();
     M68000LoopKind kind =
         gf_gpgx.wants & GF_TRACE_LOAD ? gf_m68000_judge_loop(&cpu, loop) : M68000_LOOP_WORKS;
+    /* A turn that has just branched over the loop's work, or over its way out, may have done nothing. */
+    if (kind == M68000_LOOP_WORKS && gf_gpgx.wants & GF_TRACE_LOAD && flow.last_from > loop.head &&
+        flow.last_from < flow.last_to && flow.last_to <= loop.tail) {
+        loop.gap = flow.last_from;
+        loop.gap_size = flow.last_to - flow.last_from;
+        kind = gf_m68000_judge_loop(&cpu, loop);
+    }
     if (kind == M68000_LOOP_WAITS)
         begin_wait((Wait){POLLING, loop}, time - TAKEN_EXTRA_CYCLES, loop.head, gpgx_sp(0));
     else if (kind == M68000_LOOP_POLLS)
         flow.busy_poll = loop.tail;
     else
-        *known_loop(loop.tail) = loop.tail;
+        *known_loop(loop.tail) = way_round(loop.tail);
 }
 
 /* Runs the instruction, and gives its address. */
@@ -85,9 +94,10 @@ static inline uint32_t execute(uint16_t opcode) {
 static void on_branch(void) {
     uint16_t opcode = gf_gpgx.cpu.control->opcode;
     uint32_t from = execute(opcode), to = gpgx_pc();
-    bool taken = to != from + m68000_branch_length(opcode);
+    uint32_t next = from + m68000_branch_length(opcode);
+    bool taken = to != next;
     if (flow.wait.activity == POLLING) {
-        if (is_in(flow.wait.loop, to) || !is_in(flow.wait.loop, from))
+        if (m68000_is_in_loop(flow.wait.loop, to) || !m68000_is_in_loop(flow.wait.loop, from))
             return;
         end_wait(gpgx_now() + BRANCH_CYCLES, to, gpgx_sp(0));
     }
@@ -97,11 +107,13 @@ static void on_branch(void) {
         return;
     }
     uint64_t time = gpgx_now() + BRANCH_CYCLES;
-    if (to <= from && *known_loop(from) != from && from != flow.busy_poll) {
-        meet_loop((M68000Loop){to, from}, time);
+    if (to <= from && *known_loop(from) != way_round(from) && from != flow.busy_poll) {
+        meet_loop((M68000Loop){.head = to, .tail = from}, time);
         if (flow.wait.activity == POLLING)
             return;
     }
+    flow.last_from = next;
+    flow.last_to = to;
     report(GF_EVENT_JUMP, time, from, gpgx_sp(0));
 }
 
@@ -240,7 +252,7 @@ static Wait find_wait(uint32_t *pc, uint32_t *sp) {
         wait.activity = gf_gpgx.cpu.control->stopped == GPGX_STOPPED && cpu.takes_vblank ? HALTED : WORKING;
     } else if (gf_m68000_find_wait(&cpu, *pc, &wait.loop)) {
         wait.activity = POLLING;
-        *sp = gpgx_sp(is_in(wait.loop, *pc) ? 0 : 4);
+        *sp = gpgx_sp(m68000_is_in_loop(wait.loop, *pc) ? 0 : 4);
         *pc = wait.loop.head;
     }
     return wait;

@@ -174,6 +174,17 @@ routine wait_by_flag
     rts
 end wait_by_flag
 
+/* As GCC lays a loop out for size: its way out lies within it, and does some work here. */
+routine wait_round_exit
+    move.w vblank_count, %d1
+1:  cmp.w vblank_count, %d1
+    beq.s 2f
+    spin 100
+    rts
+2:  nop
+    bra.s 1b
+end wait_round_exit
+
 /* As GCC compiles SGDK's VDP_waitVBlank: for the picture, and then for the blank. */
 routine wait_by_register
     lea VDP_CONTROL, %a0
