@@ -93,8 +93,11 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
     for (ptrdiff_t i = 0; i < arrlen(figures->frames); i++) {
         const GfFrameLoad *frame = &figures->frames[i];
         begin_entry(file, i);
-        fprintf(file, "{\"frame\": %d, \"busy\": %u, \"lag\": %s, \"cycles\": %u, \"engine\": %u}",
-                frame->frame, frame->busy, frame->lag ? "true" : "false", frame->cycles, frame->engine);
+        fprintf(file, "{\"frame\": %d, \"busy\": %u, \"lag\": %s, \"cycles\": %u", frame->frame, frame->busy,
+                frame->lag ? "true" : "false", frame->cycles);
+        if (profile->follows_video)
+            fprintf(file, ", \"engine\": %u", frame->engine);
+        fputc('}', file);
     }
     write_rows(file, profile, false);
     write_rows(file, profile, true);
