@@ -39,11 +39,6 @@ static void declare_options(void) {
                     &(struct retro_core_options_v2){.definitions = new});
 }
 
-static void on_key(bool down, unsigned code, uint32_t character, uint16_t modifiers) {
-    (void)down, (void)character, (void)modifiers;
-    ram.key_events += code == RETROK_SPACE;
-}
-
 bool retro_load_game(const struct retro_game_info *game) {
     struct retro_log_callback logger;
     environment(RETRO_ENVIRONMENT_GET_LOG_INTERFACE, &logger);
@@ -59,7 +54,6 @@ bool retro_load_game(const struct retro_game_info *game) {
     struct retro_memory_descriptor mapped = {
         .ptr = battery, .start = ODD_MAPPED, .select = ODD_MAPPED, .disconnect = 1, .len = sizeof battery};
     environment(RETRO_ENVIRONMENT_SET_MEMORY_MAPS, &(struct retro_memory_map){&mapped, 1});
-    environment(RETRO_ENVIRONMENT_SET_KEYBOARD_CALLBACK, &(struct retro_keyboard_callback){on_key});
     return rom.pixel_format == RETRO_PIXEL_FORMAT_0RGB1555 ||
            environment(RETRO_ENVIRONMENT_SET_PIXEL_FORMAT, &(enum retro_pixel_format){rom.pixel_format});
 }
@@ -103,7 +97,6 @@ void retro_run(void) {
     ram.seconds = (uint32_t)time(NULL);
     ram.pads[0] = (uint16_t)input(0, RETRO_DEVICE_JOYPAD, 0, RETRO_DEVICE_ID_JOYPAD_MASK);
     ram.pads[1] = (uint16_t)input(1, RETRO_DEVICE_JOYPAD, 0, RETRO_DEVICE_ID_JOYPAD_START);
-    ram.key_polled = (uint8_t)input(0, RETRO_DEVICE_KEYBOARD, 0, RETROK_SPACE);
     draw();
     sample(0, 0);
     samples((int16_t[2 *ODD_SAMPLES]){0}, ODD_SAMPLES - 1);

@@ -13,7 +13,6 @@ typedef struct {
 typedef struct {
     uint32_t frames, seconds;
     uint16_t pads[2];
-    uint8_t key_polled, key_events;
 } OddRam;
 
 /* It gives a picture of one colour on odd frames, one pixel wider each time, and repeats it on even ones. */

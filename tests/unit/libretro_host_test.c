@@ -202,11 +202,9 @@ static void count_sound(void *user, const int16_t *stereo, size_t frames) {
     *(size_t *)user += frames;
 }
 
-UNIT(pads_keys_and_sound_get_through) {
-    GfConsole console = gf_console_other;
-    console.keys = (const char *const[]){"a", "space", NULL};
-    GfRom rom = {"game.odd", ".odd", (uint8_t[sizeof(OddRom)]){0}, sizeof(OddRom), &console, false};
-    GfRetroDesc desc = {.adapter = &gf_adapter_libretro, .keys = (const uint16_t[]){RETROK_a, RETROK_SPACE}};
+UNIT(pads_and_sound_get_through) {
+    GfRom rom = {"game.odd", ".odd", (uint8_t[sizeof(OddRom)]){0}, sizeof(OddRom), &gf_console_other, false};
+    GfRetroDesc desc = {.adapter = &gf_adapter_libretro};
     GfEmulatorDesc run = {.rom = &rom, .core = GF_ODD_CORE, .options = (const char *[]){NULL}};
     unplug(NULL);
     GfRetro *retro;
@@ -215,13 +213,13 @@ UNIT(pads_keys_and_sound_get_through) {
     assert_int_equal(gf_retro_hear(&retro->emulator, count_sound, &heard), ODD_RATE);
 
     GfInput input;
-    assert_ok(gf_input_parse(&console, "up+a+p2:start+key:space", &input, &last_error));
+    assert_ok(gf_input_parse(rom.console, "up+a+p2:start", &input, &last_error));
     assert_int_equal(gf_retro_run(&retro->emulator, &input, 3, true, &last_error), 3);
     const OddRam *ram = retro->core.get_memory_data(RETRO_MEMORY_SYSTEM_RAM);
     assert_int_equal(ram->pads[0], 1 << RETRO_DEVICE_ID_JOYPAD_UP | 1 << RETRO_DEVICE_ID_JOYPAD_A);
-    assert_true(ram->pads[1] && ram->key_polled && ram->key_events == 1);
+    assert_true(ram->pads[1]);
     gf_retro_run(&retro->emulator, &(GfInput){0}, 1, true, &last_error);
-    assert_true(!ram->pads[0] && !ram->key_polled && ram->key_events == 2);
+    assert_false(ram->pads[0]);
     assert_int_equal(heard, 4 * ODD_SAMPLES);
     retro->av.timing.sample_rate *= 2;
     gf_retro_run(&retro->emulator, &input, 2, true, &last_error);
@@ -268,7 +266,7 @@ int main(void) {
         cmocka_unit_test(a_second_core_is_refused_and_the_first_runs_on),
         cmocka_unit_test(each_opening_is_a_power_on_in_the_year_2000),
         cmocka_unit_test(the_memory_map_closes_gaps_and_repeats),
-        cmocka_unit_test(pads_keys_and_sound_get_through),
+        cmocka_unit_test(pads_and_sound_get_through),
         cmocka_unit_test(a_core_prints_nothing_and_leaves_no_file),
         cmocka_unit_test(cores_are_found_where_retroarch_keeps_them),
     };

@@ -26,39 +26,17 @@ static uint16_t retropad_of(uint32_t held) {
     return pad;
 }
 
-static bool key_is_down(const GfInput *input, int key) {
-    return input->keys[key / 8] >> key % 8 & 1;
-}
-
 void gf_retro_set_input(const GfInput *input) {
-    GfInput before = gf_retro->input;
-    if (memcmp(&before, input, sizeof before) == 0)
+    if (gf_input_equal(gf_retro->input, *input))
         return;
     gf_retro->input = *input;
     for (int port = 0; port < GF_PADS; port++)
         gf_retro->pads[port] = retropad_of(input->pads[port]);
-    const uint16_t *codes = gf_retro->desc.keys;
-    for (int key = 0; codes && gf_retro->key_event && gf_retro->run.rom->console->keys[key]; key++)
-        if (codes[key] && key_is_down(input, key) != key_is_down(&before, key))
-            gf_retro->key_event(key_is_down(input, key), codes[key], 0, 0);
-}
-
-static bool code_is_down(unsigned code) {
-    static const uint8_t none[GF_KEY_ROWS];
-    const uint16_t *codes = gf_retro->desc.keys;
-    if (!codes || code == RETROK_UNKNOWN || memcmp(gf_retro->input.keys, none, sizeof none) == 0)
-        return false;
-    for (int key = 0; gf_retro->run.rom->console->keys[key]; key++)
-        if (codes[key] == code && key_is_down(&gf_retro->input, key))
-            return true;
-    return false;
 }
 
 static int16_t on_input_state(unsigned port, unsigned device, unsigned index, unsigned id) {
     (void)index;
     device &= RETRO_DEVICE_MASK;
-    if (device == RETRO_DEVICE_KEYBOARD)
-        return code_is_down(id);
     if (device != RETRO_DEVICE_JOYPAD || port >= GF_PADS)
         return 0;
     if (id == RETRO_DEVICE_ID_JOYPAD_MASK)
@@ -147,9 +125,6 @@ static bool take(unsigned command, const void *data) {
         return true;
     case RETRO_ENVIRONMENT_SET_SYSTEM_AV_INFO:
         gf_retro->av = *(const struct retro_system_av_info *)data;
-        return true;
-    case RETRO_ENVIRONMENT_SET_KEYBOARD_CALLBACK:
-        gf_retro->key_event = ((const struct retro_keyboard_callback *)data)->callback;
         return true;
     case RETRO_ENVIRONMENT_SET_FRAME_TIME_CALLBACK:
         gf_retro->frame_time = *(const struct retro_frame_time_callback *)data;

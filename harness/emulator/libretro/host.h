@@ -25,7 +25,6 @@ typedef struct {
     const char *extension; /* that the core is shown, as ".md"; default: the ROM's own */
 
     const uint8_t *buttons; /* a RETRO_DEVICE_ID_JOYPAD_ for each of the console's; default: by name */
-    const uint16_t *keys;   /* a RETROK_ for each of the console's keys, or 0 */
     unsigned device;        /* in both ports; default: a RetroPad */
 
     bool keeps_frame;  /* the core's picture stays put until the next frame, and need not be copied */
@@ -58,7 +57,6 @@ struct GfRetro {
     GfSoundSink sound;
     void *sound_user;
     double sound_rate, sound_owed;
-    retro_keyboard_event_t key_event;
     struct retro_frame_time_callback frame_time;
     uint16_t pads[GF_PADS];
     struct retro_game_info_ext game;
