@@ -68,6 +68,7 @@ end)
 for _, crash in ipairs {
   { "an illegal instruction", "down+b", "illegal instruction at 0x%x+ in check_combinations" },
   { "a jump to where there is no memory", "right+r", "jump into nothing at 0x%x+ in check_combinations" },
+  { "a jump past the ROM's end", "right+l+b", "jump into nothing at 0x%x+ in check_combinations" },
   { "a call of a null pointer", "left+b", "jump into nothing at 0x%x+ in check_combinations" },
   { "a reset by the BIOS", "up+b", "reset itself at 0x%x+ in check_combinations" },
   { "a jump to the cartridge's start", "up+l", "reset itself at 0x%x+ in check_combinations" },

@@ -134,6 +134,18 @@ UNIT(code_that_a_turn_branches_over_is_no_part_of_the_loop) {
     assert_int_equal(gf_m68000_judge_loop(&cpu, loop), M68000_LOOP_WORKS);
 }
 
+UNIT(a_handler_that_may_return_is_no_dead_end) {
+    enum { NOP = 0x4E71, RTE = 0x4E73 };
+    assemble((const uint16_t[]){NOP, NOP}, 2, BRA);
+    assert_true(gf_m68000_is_dead_end(&cpu, CODE));
+    code[1] = RTE;
+    assert_false(gf_m68000_is_dead_end(&cpu, CODE));
+    assemble((const uint16_t[]){M68000_STOP, 0x2700, RTE}, 3, BRA);
+    assert_true(gf_m68000_is_dead_end(&cpu, CODE));
+    code[1] = 0x2300;
+    assert_false(gf_m68000_is_dead_end(&cpu, CODE));
+}
+
 UNIT(no_loop_that_stores_to_memory_waits_whatever_comes_first) {
     enum { NOP = 0x4E71, STORE = 0x31C0 /* move.w d0,(word) */, VARIABLE = 0x8100 };
     for (uint32_t opcode = 0; opcode < M68000_OPCODES; opcode++) {
@@ -151,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_callee_that_may_go_on_to_work_is_no_poll),
         cmocka_unit_test(a_poll_is_followed_through_a_callees_callee),
         cmocka_unit_test(code_that_a_turn_branches_over_is_no_part_of_the_loop),
+        cmocka_unit_test(a_handler_that_may_return_is_no_dead_end),
         cmocka_unit_test(no_loop_that_stores_to_memory_waits_whatever_comes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -313,6 +313,7 @@ UNIT(each_kind_of_crash_is_caught_where_it_happens) {
         {"up+b", NULL, GF_CRASH_RESET, "start"},
         {"down+c", NULL, GF_CRASH_FATAL_CALL, "SYS_die"},
         {NULL, "drop_privilege", GF_CRASH_ILLEGAL_INSTRUCTION, "drop_privilege+4"},
+        {NULL, "divide_by_zero", GF_CRASH_ILLEGAL_INSTRUCTION, "divide_by_zero+2"},
         {NULL, "jump_to_odd", GF_CRASH_ADDRESS_ERROR, NULL},
         {NULL, "jump_to_empty_ram", GF_CRASH_BAD_JUMP, "0xFF8000"},
         {NULL, "restart_softly", GF_CRASH_RESET, "restart_softly+4"},

@@ -58,3 +58,9 @@ bool gf_m68000_is_privileged(uint16_t opcode) {
     return kind == M68000_SET_STATUS || kind == M68000_RETURN_FROM_EXCEPTION ||
            (opcode >= MOVE_USP && opcode <= RESET);
 }
+
+bool gf_m68000_may_trap(uint16_t opcode) {
+    enum { TRAP = 0x4E40, TRAPV = 0x4E76, CHK = 0x4180, DIVIDE = 0x80C0 };
+    return (opcode & 0xFFF0) == TRAP || opcode == TRAPV || (opcode & 0xF1C0) == CHK ||
+           (opcode & 0xF0C0) == DIVIDE;
+}

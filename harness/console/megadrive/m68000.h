@@ -38,6 +38,8 @@ M68000Kind gf_m68000_kind(uint16_t opcode);
 /* For every kind but OTHER and TRAP. A conditional branch counts as taken. */
 int gf_m68000_cycles(uint16_t opcode);
 bool gf_m68000_is_privileged(uint16_t opcode);
+/* TRAP, TRAPV, CHK and the divisions: legal instructions that can end in an exception. */
+bool gf_m68000_may_trap(uint16_t opcode);
 
 /* Of a BRANCH: a displacement of 0 means that a word follows. */
 static inline uint32_t m68000_branch_length(uint16_t opcode) {
@@ -72,3 +74,5 @@ typedef enum {
 M68000LoopKind gf_m68000_judge_loop(const M68000 *cpu, M68000Loop loop);
 /* Finds the loop that waits of which the instruction at `pc` is a part, or in whose callee it lies. */
 bool gf_m68000_find_wait(const M68000 *cpu, uint32_t pc, M68000Loop *loop);
+/* Whether the code at `pc` does nothing but spin or stop for ever, as a catch-all exception handler does. */
+bool gf_m68000_is_dead_end(const M68000 *cpu, uint32_t pc);

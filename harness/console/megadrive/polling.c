@@ -135,3 +135,29 @@ bool gf_m68000_find_wait(const M68000 *cpu, uint32_t pc, M68000Loop *loop) {
     uint32_t sp = cpu->registers[SP], caller = (uint32_t)cpu->word(sp) << 16 | cpu->word(sp + 2);
     return find_around(cpu, pc, pc, loop) || find_around(cpu, caller & MEGADRIVE_ADDRESS_MASK, pc, loop);
 }
+
+bool gf_m68000_is_dead_end(const M68000 *cpu, uint32_t pc) {
+    enum {
+        BRA = 0x60,
+        NOP = 0x4E71,
+        JMP_LONG = 0x4EF9,
+        MOVE_TO_SR = 0x46FC,
+        OR_TO_SR = 0x007C,
+        LINK = 0x4E56
+    };
+    Turn reader = {.cpu = cpu, .pc = pc};
+    for (int step = 0; step < MOST_STEPS; step++) {
+        uint16_t opcode = gf_turn_fetch(&reader);
+        if (opcode >> 8 == BRA)
+            reader.pc = branch_target(&reader, opcode);
+        else if (opcode == JMP_LONG)
+            reader.pc = gf_turn_address(&reader, opcode);
+        else if (opcode == M68000_STOP && (cpu->word(reader.pc) & M68000_MASK_BITS) >= M68000_MASK_VBLANK)
+            return true;
+        else if (opcode == M68000_STOP || opcode == MOVE_TO_SR || opcode == OR_TO_SR || opcode == LINK)
+            reader.pc += 2;
+        else if (opcode != NOP)
+            return false;
+    }
+    return true;
+}

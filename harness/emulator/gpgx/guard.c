@@ -1,5 +1,5 @@
 /* Crashes and watches. The guard stands in for the opcodes that no healthy game runs, for the few that only
-   the supervisor may, and for those at the addresses that matter. */
+   the supervisor may or that can trap, and for those at the addresses that matter. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -76,6 +76,14 @@ static uint32_t faulting_instruction(void) {
     return after;
 }
 
+/* A trap is the game's own business, unless its handler is one of those that only stop the machine. */
+static void check_trap(uint32_t at, uint32_t sp_before) {
+    M68000 cpu = {.word = gf_gpgx_tap_word};
+    if (gf_gpgx.cpu.registers->sp == sp_before - M68000_EXCEPTION_FRAME &&
+        gf_m68000_is_dead_end(&cpu, gpgx_pc()))
+        crash(GF_CRASH_ILLEGAL_INSTRUCTION, at);
+}
+
 void gf_gpgx_guard(void) {
     uint16_t opcode = gf_gpgx.cpu.control->opcode;
     uint32_t at = (gpgx_pc() - 2) & MEGADRIVE_ADDRESS_MASK;
@@ -90,7 +98,10 @@ void gf_gpgx_guard(void) {
     }
     check_opcode(opcode, at);
     check_reset(opcode, at);
+    uint32_t sp = gf_gpgx.cpu.registers->sp;
     gf_gpgx_flow_handler(opcode)();
+    if (gf_m68000_may_trap(opcode))
+        check_trap(at, sp);
 }
 
 bool gf_gpgx_is_guarded(uint16_t opcode) {
@@ -101,7 +112,8 @@ void gf_gpgx_guard_open(void) {
     memset(&guard, 0, sizeof guard);
     for (int opcode = 0; opcode < M68000_OPCODES; opcode++) {
         guard.always[opcode] = is_illegal(opcode) || opcode == EMPTY || opcode == LOAD_SP_SHORT ||
-                               opcode == LOAD_SP_LONG || gf_m68000_is_privileged(opcode);
+                               opcode == LOAD_SP_LONG || gf_m68000_is_privileged(opcode) ||
+                               gf_m68000_may_trap(opcode);
         if (guard.always[opcode])
             gf_gpgx.cpu.handlers[opcode] = gf_gpgx_guard;
     }

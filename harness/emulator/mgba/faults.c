@@ -89,6 +89,19 @@ static void on_illegal(MgbaCpu *cpu, uint32_t opcode) {
         gf_mgba_enter_interrupt(next, sp, GBA_VECTOR_UNDEFINED, tap->last);
 }
 
+/* Zeros are legal instructions that do nothing. Unused RAM is full of them, and the core pads any ROM whose
+   size is no power of two with them, so a stray jump may run on for seconds. */
+void gf_mgba_check_astray(void) {
+    enum { EMPTY_RUN_BYTES = 64 };
+    const MgbaCpu *cpu = tap->at.cpu;
+    ArmCode code = {cpu->code, cpu->code_mask | 3};
+    uint32_t end = gf_mgba_next_instruction(cpu) & ~3U;
+    for (uint32_t at = end - EMPTY_RUN_BYTES; at != end + sizeof at; at += sizeof at)
+        if (gf_arm_opcode(code, at, false))
+            return;
+    crash(GF_CRASH_BAD_JUMP, last_call(cpu));
+}
+
 void gf_mgba_hook_faults(void) {
     tap->at.cpu->branch = on_branch;
     tap->at.handlers->swi_thumb = on_thumb_swi;

@@ -97,6 +97,8 @@ void gf_mgba_tap_before_frame(void) {
 }
 
 void gf_mgba_tap_after_frame(void) {
+    if (tap->at.cpu)
+        gf_mgba_check_astray();
     if (!tap->wants)
         return;
     const MgbaCpu *cpu = tap->at.cpu;

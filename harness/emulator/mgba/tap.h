@@ -117,6 +117,8 @@ uint64_t gf_mgba_time_of_notice(void);
 
 /* faults.c */
 void gf_mgba_hook_faults(void);
+/* At a frame's end. */
+void gf_mgba_check_astray(void);
 void gf_mgba_notice_arrival(const MgbaCpu *cpu, uint32_t to);
 
 /* sites.c */

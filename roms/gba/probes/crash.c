@@ -3,6 +3,7 @@
 
 #define SAVE_RAM ((volatile uint8_t *)0x0E000000)
 #define NOWHERE ((void (*)(void))0x01000000)
+#define PAST_THE_END ((void (*)(void))0x08100000)
 #define ROM_ENTRY ((void (*)(void))0x08000000)
 
 enum { MAP_BLOCK = 31, MAP = MAP_BLOCK * 0x400, SPRITE_TILES = 0x8000, TILE_WORDS = 16 };
@@ -66,6 +67,9 @@ PLANTED void check_combinations(void) {
         __builtin_trap();
     case KEY_RIGHT | KEY_R:
         NOWHERE();
+        break;
+    case KEY_RIGHT | KEY_L | KEY_B:
+        PAST_THE_END();
         break;
     case KEY_LEFT | KEY_B:
         never_set();

@@ -151,6 +151,12 @@ routine jump_to_odd
     jmp (counted_loop + 1).l
 end jump_to_odd
 
+routine divide_by_zero
+    moveq #0, %d1
+    divu %d1, %d0
+    rts
+end divide_by_zero
+
 routine jump_to_empty_ram
     jmp 0xFF8000
 end jump_to_empty_ram
