@@ -194,7 +194,7 @@ UNIT(the_memory_map_closes_gaps_and_repeats) {
     assert_int_equal(byte_at(ODD_MAPPED + 6), 'd');
     assert_int_equal(byte_at(ODD_MAPPED + 2 * ODD_BATTERY + 7), 'd');
     assert_refused(gf_write(machine, 0x100, 1, 0, &last_error),
-                   "no memory at 0x100; its system RAM is at 0 to 0xF");
+                   "no memory at 0x100; its system RAM is at 0 to 0xB");
 }
 
 static void count_sound(void *user, const int16_t *stereo, size_t frames) {
