@@ -69,6 +69,11 @@ UNIT(loops_are_told_apart_by_what_they_test_and_change) {
          6,
          BEQ,
          M68000_LOOP_WORKS},
+        {"move.w (a0),(a1); btst #3,1(a1): through a global",
+         {0x3290, 0x0829, 3, 1},
+         4,
+         BEQ,
+         M68000_LOOP_WAITS},
         {"pea 8; tst.b (a1): its stack grows", {0x4878, 8, 0x4A11}, 3, BEQ, M68000_LOOP_WORKS},
         {"tst.b (a1); bne over a bra, to clr.b (a1)",
          {0x4A11, 0x6602, 0x6002, 0x4211},
@@ -147,7 +152,7 @@ UNIT(a_handler_that_may_return_is_no_dead_end) {
 }
 
 UNIT(no_loop_that_stores_to_memory_waits_whatever_comes_first) {
-    enum { NOP = 0x4E71, STORE = 0x31C0 /* move.w d0,(word) */, VARIABLE = 0x8100 };
+    enum { NOP = 0x4E71, STORE = 0x4278 /* clr.w (word) */, VARIABLE = 0x8100 };
     for (uint32_t opcode = 0; opcode < M68000_OPCODES; opcode++) {
         uint16_t body[] = {opcode, NOP, NOP, NOP, NOP, STORE, VARIABLE};
         if (gf_m68000_kind(opcode) != M68000_BRANCH)

@@ -71,6 +71,8 @@ UNIT(a_loop_waits_only_if_it_does_nothing_but_poll_for_the_blank) {
         {"a flag with a register saved", CODE("\xC5\x06\x01\x7E\xA0\xC1"), JR_Z, true},
         {"bit 7 by a mask", CODE("\xDB\x99\xE6\x80"), JR_Z, true},
         {"bit 6 by two shifts", CODE("\xDB\x99\x87\x17"), JR_NC, true},
+        {"bit 7 by way of a global", CODE("\xDB\x99\x32\x00\xC0\x3A\x00\xC0\x07"), JR_NC, true},
+        {"the engine by way of a global", CODE("\xDB\x99\x77\xCB\x46"), JR_NZ, false},
         {"the engine", CODE("\xDB\x99\x0F"), JR_C, false},
         {"the engine by a bit", CODE("\xDB\x99\x5F\xCB\x43"), JR_NZ, false},
         {"the horizontal blank", CODE("\xDB\x99\xE6\x20"), JR_Z, false},

@@ -1,5 +1,6 @@
-/* Whether a loop only polls. One that writes no memory but its own stack, and carries nothing from one
-   turn to the next, can be ended only from outside, and the bits that its branches test say by what. */
+/* Whether a loop only polls. One that stores only on its stack, or only what it polls, and carries nothing
+   from one turn to the next, can be ended only from outside, and the bits that its branches test say by what.
+ */
 #include "cartridge.h"
 #include "turn.h"
 

@@ -50,28 +50,33 @@ static Value set_flags(Turn *turn, Value value, int size) {
     return turn->zero;
 }
 
-static StackByte *stack_byte(Turn *turn, uint32_t address) {
+static bool is_near_stack(const Turn *turn, uint32_t address) {
     enum { REACH = 128 };
+    return ((address + REACH - turn->cpu->registers[SP]) & MEGADRIVE_ADDRESS_MASK) < 2 * REACH;
+}
+
+/* NULL outside RAM. */
+static RamByte *ram_byte(Turn *turn, uint32_t address) {
     address &= MEGADRIVE_ADDRESS_MASK;
-    if (((address + REACH - turn->cpu->registers[SP]) & MEGADRIVE_ADDRESS_MASK) >= 2 * REACH)
+    if (address < MEGADRIVE_RAM_MIRRORS)
         return NULL;
-    for (int i = 0; i < turn->stack_used; i++)
-        if (turn->stack[i].address == address)
-            return &turn->stack[i];
-    if (turn->stack_used == STACK_BYTES) {
+    for (int i = 0; i < turn->ram_used; i++)
+        if (turn->ram[i].address == address)
+            return &turn->ram[i];
+    if (turn->ram_used == RAM_BYTES) {
         turn->works = true;
         return NULL;
     }
-    turn->stack[turn->stack_used] = (StackByte){.address = address};
-    return &turn->stack[turn->stack_used++];
+    turn->ram[turn->ram_used] = (RamByte){.address = address};
+    return &turn->ram[turn->ram_used++];
 }
 
 static Value load_byte(Turn *turn, uint32_t address) {
-    StackByte *local = stack_byte(turn, address);
-    if (local && local->is_written)
-        return local->value;
-    if (local)
-        local->is_inherited = true;
+    RamByte *byte = ram_byte(turn, address);
+    if (byte && byte->is_written)
+        return byte->value;
+    if (byte)
+        byte->is_inherited = true;
     address &= MEGADRIVE_ADDRESS_MASK;
     if (address < MEGADRIVE_ROM_END || address >= MEGADRIVE_RAM_MIRRORS) {
         turn->reads_memory = true;
@@ -97,9 +102,11 @@ static Value load(Turn *turn, uint32_t address, int size) {
 }
 
 static void write_memory(Turn *turn, uint32_t address, Value value, int size) {
+    /* A poll may use its stack, and keep what it read of the beam in any variable. */
+    turn->works |= !is_near_stack(turn, address) && !value.blank;
     for (int i = 0; i < size; i++) {
         int shift = (size - 1 - i) * 8;
-        StackByte *byte = stack_byte(turn, address + i);
+        RamByte *byte = ram_byte(turn, address + i);
         /* One that was read first is carried from turn to turn, as a counter is. */
         turn->works |= !byte || byte->is_inherited;
         if (!byte)

@@ -4,7 +4,7 @@
 
 #include "m68000.h"
 
-enum { A0 = 8, SP = 15, REGISTERS = 16, STACK_BYTES = 64 };
+enum { A0 = 8, SP = 15, REGISTERS = 16, RAM_BYTES = 64 };
 
 typedef struct {
     uint32_t bits;   /* the value, with 1 for each bit that may vary */
@@ -12,20 +12,19 @@ typedef struct {
     uint32_t device; /* those that tell of other hardware */
 } Value;
 
-/* A byte near the stack pointer: something pushed, or a local variable. */
 typedef struct {
     uint32_t address;
     Value value;
     bool is_written, is_inherited;
-} StackByte;
+} RamByte;
 
 typedef struct {
     const M68000 *cpu;
     uint32_t pc;
     Value registers[REGISTERS];
-    uint16_t written, inherited;  /* a bit for each register; the second were read before any write */
-    StackByte stack[STACK_BYTES]; /* those that the turn has used */
-    int stack_used;
+    uint16_t written, inherited; /* a bit for each register; the second were read before any write */
+    RamByte ram[RAM_BYTES];      /* those that the turn has used */
+    int ram_used;
     Value zero, negative, carry, overflow; /* what each flag depends on */
     bool works, reads_memory, reads_device, tests_anything, tests_blank, tests_device;
 } Turn;

@@ -75,16 +75,27 @@ static GfZ80Value *place(const Step *step, int field) {
     return &step->places[is_half ? step->high + field - H : field];
 }
 
+/* Addresses are not followed: once the status is saved, it is taken to be what memory gives back. */
+static GfZ80Value load_memory(const Step *step, GfZ80Value address) {
+    address.status = step->effects->saved.status;
+    return address;
+}
+
+static bool store_memory(const Step *step, GfZ80Value value) {
+    step->effects->saved = value;
+    return value.status != 0;
+}
+
 static GfZ80Value load(const Step *step, int field) {
     const GfZ80Value *source = place(step, field);
-    return source ? *source : pair_at(step, step->high);
+    return source ? *source : load_memory(step, pair_at(step, step->high));
 }
 
 static bool store(const Step *step, int field, GfZ80Value value) {
     GfZ80Value *target = place(step, field);
     if (target)
         *target = value;
-    return target;
+    return target || store_memory(step, value);
 }
 
 /* The high register of bc, de or hl; -1 for the fourth pair. */
@@ -194,8 +205,10 @@ static bool do_first_quarter(const Step *step) {
     case 2: /* ld a, (bc); ld a, (de); ld hl, (nn); ld a, (nn); and between them their stores */
         if (step->y == 5)
             return store_pair(step, step->high, unknown);
-        places[A] = pair < 0 ? unknown : pair_at(step, pair);
-        return step->y % 2;
+        if (step->y % 2 == 0)
+            return step->y != 4 && store_memory(step, places[A]);
+        places[A] = load_memory(step, pair < 0 ? unknown : pair_at(step, pair));
+        return true;
     case 3: /* inc rr and dec rr */
         return pair >= 0 && store_pair(step, pair, pair_at(step, pair));
     case 4:

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     GfZ80Value places[GF_Z80_PLACES], stack[2 * GF_Z80_PUSHES];
+    GfZ80Value saved; /* the status, if the code has stored it in a variable */
     int depth;
     int control_byte;      /* last written to the VDP's control port, or -1 */
     int selected_register; /* the status register that the code has selected, or -1 */
@@ -25,8 +26,8 @@ typedef struct {
 } GfZ80Effects;
 
 void gf_z80_effects_start(GfZ80Effects *effects);
-/* Takes an instruction that does not change the flow. False if it stores, or reaches any device but the
-   VDP's status, or is not known. */
+/* Takes an instruction that does not change the flow. False if it stores anything but the status, or reaches
+   any device but the VDP's status, or is not known. */
 bool gf_z80_effects_add(GfZ80Effects *effects, const GfZ80Instruction *instruction);
 /* Notes a branch on these flags. */
 void gf_z80_effects_test(GfZ80Effects *effects, uint8_t flags);
