@@ -276,7 +276,7 @@ UNIT(a_battery_starts_blank_or_as_given_and_outlasts_the_power) {
 
 UNIT(a_disk_needs_a_machine_and_bad_options_are_refused) {
     enum { DISK_SIZE = 720 * 1024 };
-    GF_AUTO uint8_t *disk = gf_alloc(DISK_SIZE, 1);
+    static uint8_t disk[DISK_SIZE];
     disk[0] = 0xEB;
     const char *path = scratch_file("game.dsk", disk, DISK_SIZE);
     assert_refused(msx_try_open(path, (GfMachineDesc){0}), "is a disk");
