@@ -21,6 +21,8 @@ const GfOption gf_machine_options[] = {
     {"region", 0, "REGION", "ntsc or pal (default: the ROM header's, else ntsc)",
      .text = &common.machine.region},
     {"battery", 0, "FILE", "a battery save to start from; it is only read", .text = &common.machine.battery},
+    {"allow-crash", 0, "KINDS", "let the game go on after these, such as reset+bad_jump",
+     .text = &common.machine.allow_crash},
     {"option", 0, "KEY=VALUE", "an option of the emulator; may be repeated", .list = &emulator_settings},
     {0},
 };

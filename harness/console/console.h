@@ -57,7 +57,8 @@ typedef struct {
         *keys; /* bit n of the keyboard is keys[n], or "" for none; NULL if it has no keyboard */
     const char *reset_buttons;          /* a reset while these are held is meant, and no crash; may be NULL */
     const char *const *fatal_functions; /* SDKs' assert screens */
-    const GfTrialRom *trial;            /* NULL for a console that goldframe does not know */
+    bool illegal_is_a_stop;  /* its CPU's only illegal instruction is a halt that nothing can end */
+    const GfTrialRom *trial; /* NULL for a console that goldframe does not know */
 
     int colour_depth; /* bits to a channel; 0 if not known */
     struct {

@@ -1,4 +1,6 @@
 /* Which of a game's crashes count, and how one is described. */
+#include <string.h>
+
 #include "base/text.h"
 #include "machine/state.h"
 #include "profile/backtrace.h"
@@ -23,11 +25,15 @@ static const char *const kind_phrases[] = {
     [GF_CRASH_FATAL_CALL] = "fatal call of",
 };
 
-bool gf_allow_crash(GfMachine *machine, const char *kind, GfError *error) {
-    int index = gf_index_of(kind_names, kind);
-    if (index < 0)
-        return gf_error_unknown(error, "kind of crash", kind, kind_names);
-    machine->allowed_crashes |= 1U << index;
+bool gf_allow_crash(GfMachine *machine, const char *kinds, GfError *error) {
+    GF_AUTO char *copy = gf_strdup(kinds);
+    for (char *rest = copy; rest;) {
+        const char *kind = gf_trim(strsep(&rest, "+"));
+        int index = gf_index_of(kind_names, kind);
+        if (index < 0)
+            return gf_error_unknown(error, "kind of crash", kind, kind_names);
+        machine->allowed_crashes |= 1U << index;
+    }
     return true;
 }
 
@@ -43,7 +49,15 @@ static bool player_asks_for_reset(const GfMachine *machine) {
            gf_input_equal(gf_input_with(machine->playing, chord), machine->playing);
 }
 
+/* A demo that stops the CPU before anyone has pressed a button has only come to its end. */
+static bool demo_has_ended(const GfMachine *machine) {
+    return machine->rom->console->illegal_is_a_stop && !arrlen(machine->journal.input) &&
+           gf_input_equal(machine->playing, (GfInput){0});
+}
+
 void gf_machine_note_crash(GfMachine *machine, GfCrashKind kind, uint32_t address) {
+    if (kind == GF_CRASH_ILLEGAL_INSTRUCTION && demo_has_ended(machine))
+        machine->allowed_crashes |= 1U << kind;
     if (machine->crashed || machine->allowed_crashes >> kind & 1 ||
         (kind == GF_CRASH_RESET && player_asks_for_reset(machine)))
         return;
@@ -76,7 +90,9 @@ static json_t *trace_crash(GfMachine *copy, void *user, GfError *error) {
 bool gf_machine_report_crash(GfMachine *machine, GfError *error) {
     const GfCrash *crash = &machine->crash;
     const GfSymbol *function = gf_symbols_function_at(machine->symbols, crash->address);
-    gf_fail(error, "the game crashed in frame %s: %s ", GF_GROUPED(crash->frame), kind_phrases[crash->kind]);
+    bool is_stop = crash->kind == GF_CRASH_ILLEGAL_INSTRUCTION && machine->rom->console->illegal_is_a_stop;
+    gf_fail(error, "the game crashed in frame %s: %s ", GF_GROUPED(crash->frame),
+            is_stop ? "it halted with interrupts off at" : kind_phrases[crash->kind]);
     if (function && crash->kind == GF_CRASH_FATAL_CALL)
         gf_error_append(error, "%s", function->name);
     else
@@ -87,6 +103,7 @@ bool gf_machine_report_crash(GfMachine *machine, GfError *error) {
                              : NULL;
     if (*gf_json_string(trace, "calls"))
         gf_error_append(error, "\n  backtrace: %s", gf_json_string(trace, "calls"));
-    return gf_error_append(error, "\n  if the game means it, a test can say m:allow_crash(\"%s\")",
-                           kind_names[crash->kind]);
+    return gf_error_append(
+        error, "\n  if the game means it, say m:allow_crash(\"%s\") in a test, or give --allow-crash %s",
+        kind_names[crash->kind], kind_names[crash->kind]);
 }

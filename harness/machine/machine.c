@@ -48,6 +48,8 @@ static void copy_settings(GfMachine *machine, const GfMachineDesc *desc) {
 
 static bool load(GfMachine *machine, const GfMachineDesc *desc, GfError *error) {
     copy_settings(machine, desc);
+    if (desc->allow_crash && !gf_allow_crash(machine, desc->allow_crash, error))
+        return false;
     machine->desc.rom = machine->rom = gf_rom_load(desc->rom, fallback_console(desc), error);
     if (!machine->rom || !choose_region(machine, desc->region, error))
         return false;

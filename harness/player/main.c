@@ -64,7 +64,8 @@ static bool serve(char **request, GfError *error) {
                      .exact = request[GF_PLAY_EXACT],
                      .machine = {request[GF_PLAY_ROM], request[GF_PLAY_SYMBOLS], request[GF_PLAY_EMULATOR],
                                  request[GF_PLAY_CORE], request[GF_PLAY_REGION], request[GF_PLAY_BATTERY],
-                                 (const char *const *)&request[GF_PLAY_OPTIONS]},
+                                 (const char *const *)&request[GF_PLAY_OPTIONS],
+                                 request[GF_PLAY_ALLOW_CRASH]},
                      .input = request[GF_PLAY_INPUT],
                      .replay = request[GF_PLAY_REPLAY],
                      .golden_dir = request[GF_PLAY_GOLDEN]};

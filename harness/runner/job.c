@@ -30,6 +30,7 @@ GfMachineDesc gf_job_machine(const GfRunDesc *desc, const GfJob *job) {
                            .core = engine->core,
                            .region = either(run->region, file->region),
                            .battery = either(run->battery, file->battery),
+                           .allow_crash = either(run->allow_crash, file->allow_crash),
                            .options = options};
 }
 
@@ -54,6 +55,7 @@ static char *rerun_command(const GfRunDesc *desc, const GfJob *job) {
     put_argument(out, "--core ", machine->core);
     put_argument(out, "--region ", machine->region);
     put_argument(out, "--battery ", machine->battery);
+    put_argument(out, "--allow-crash ", machine->allow_crash);
     put_argument(out, "--input ", desc->input);
     put_argument(out, "--replay ", desc->replay);
     for (const char *const *option = machine->options; option && *option; option += 2) {

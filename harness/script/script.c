@@ -73,7 +73,8 @@ GfScript *gf_script_load(const char *path, int seconds, GfError *error) {
 
 static void free_rom(GfScriptRom *rom) {
     const GfMachineDesc *desc = &rom->desc;
-    const char *texts[] = {desc->rom, desc->symbols, desc->emulator, desc->core, desc->region, desc->battery};
+    const char *texts[] = {desc->rom,    desc->symbols, desc->emulator,   desc->core,
+                           desc->region, desc->battery, desc->allow_crash};
     for (size_t i = 0; i < GF_COUNT(texts); i++)
         free((void *)texts[i]);
     gf_free_strings((char **)desc->options);

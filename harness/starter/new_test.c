@@ -72,6 +72,7 @@ char *gf_new_test_rom_line(const char *path, const GfMachineDesc *desc) {
     put_path(out, "battery", folder, desc->battery);
     put_setting(out, "emulator", desc->emulator);
     put_setting(out, "region", desc->region);
+    put_setting(out, "allow_crash", desc->allow_crash);
     put_emulator_options(out, desc->options);
     GF_AUTO char *settings = gf_draft_end(&draft);
     GF_AUTO char *relative = path_from(folder, desc->rom);

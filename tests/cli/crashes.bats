@@ -52,3 +52,20 @@ LUA
     says "ok    a: meant"
     says "1 passed, 3 failed"
 }
+
+@test "--allow-crash and the rom option allow kinds from power-on" {
+    local shot=(goldframe shot "$ROMS/crash_md.bin" --frames 40 --input up+b@20 -o shot.png)
+    run -1 "${shot[@]}"
+    says "--allow-crash reset"
+    run -0 "${shot[@]}" --allow-crash bad_jump+reset
+    run -2 "${shot[@]}" --allow-crash rest
+    echo "rom([[$ROMS/crash_md.bin]], { allow_crash = 'reset' })" >a_test.lua
+    echo 'test("t", function(m) m:run(20) m:press("up+b", 1) m:run(9) end)' >>a_test.lua
+    run -0 goldframe test
+}
+
+@test "an MSX demo may end by stopping the CPU, and a game that is being played may not" {
+    run -0 goldframe shot "$ROMS/ending_msx.rom" --frames 300 --input a@290 -o shot.png
+    run -1 goldframe shot "$ROMS/ending_msx.rom" --frames 300 --input a@100 -o shot.png
+    says "it halted with interrupts off"
+}

@@ -42,6 +42,7 @@ static bool run(const GfInvocation *call, GfError *error) {
     request[GF_PLAY_CORE] = call->machine.core;
     request[GF_PLAY_REGION] = call->machine.region;
     request[GF_PLAY_BATTERY] = call->machine.battery;
+    request[GF_PLAY_ALLOW_CRASH] = call->machine.allow_crash;
     request[GF_PLAY_INPUT] = call->input;
     request[GF_PLAY_REPLAY] = call->replay;
     request[GF_PLAY_FROM] = from_text;

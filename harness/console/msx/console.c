@@ -92,6 +92,7 @@ const GfConsole gf_console_msx = {
     .buttons = (const char *const[]){"up", "down", "left", "right", "a", "b", NULL},
     .keys = keys,
     .fatal_functions = (const char *const[]){NULL},
+    .illegal_is_a_stop = true,
     .colour_depth = 3,
     .video_sizes = {GF_VDP_REGISTERS, 2 * GF_VDP_COLOURS, 0},
     .views = gf_msx_view_names,

@@ -17,6 +17,7 @@ typedef struct {
     const char *region;         /* "ntsc" or "pal"; default: the ROM header's, else NTSC */
     const char *battery;        /* a battery save to start from, which is only read; default: blank */
     const char *const *options; /* the emulator's options: key, value, ..., NULL */
+    const char *allow_crash;    /* kinds for gf_allow_crash, from power-on */
 } GfMachineDesc;
 
 typedef struct {
@@ -54,7 +55,8 @@ GF_API bool gf_power_cycle(GfMachine *machine, GfError *error);
 
 /* Crashes. A kind is "illegal_instruction", "address_error", "bad_jump", "reset" or "fatal_call". */
 
-GF_API bool gf_allow_crash(GfMachine *machine, const char *kind, GfError *error);
+/* Lets the game go on after one kind, or several: "reset+bad_jump". */
+GF_API bool gf_allow_crash(GfMachine *machine, const char *kinds, GfError *error);
 /* Makes a call of the function a crash, as a call of an SDK's assert screen is. */
 GF_API bool gf_crash_on_call(GfMachine *machine, const char *function, GfError *error);
 

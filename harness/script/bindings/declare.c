@@ -47,7 +47,8 @@ static void read_emulator_options(lua_State *lua, GfMachineDesc *desc) {
 
 /* rom(path [, options]) */
 static int rom(lua_State *lua) {
-    static const char *const keys[] = {"symbols", "emulator", "core", "region", "battery", "options", NULL};
+    static const char *const keys[] = {"symbols", "emulator",    "core",    "region",
+                                       "battery", "allow_crash", "options", NULL};
     int line;
     GfScript *script = loading_script(lua, "rom", &line);
     bool has_options = gf_lua_options(lua, 2, keys);
@@ -61,6 +62,7 @@ static int rom(lua_State *lua) {
     desc->battery = option_text(lua, "battery", true);
     desc->emulator = option_text(lua, "emulator", false);
     desc->region = option_text(lua, "region", false);
+    desc->allow_crash = option_text(lua, "allow_crash", false);
     read_emulator_options(lua, desc);
     return 0;
 }

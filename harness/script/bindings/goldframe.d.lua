@@ -19,6 +19,7 @@
 ---@field core? string a libretro core's file
 ---@field region? "ntsc"|"pal"
 ---@field battery? string a battery save to start from, which is only read
+---@field allow_crash? string Kinds of crash that the game means, such as "reset+bad_jump".
 ---@field options? table<string, string|number> the emulator's own options
 
 ---Names the ROM for the tests that follow. Paths are relative to the test file.
