@@ -10,7 +10,12 @@ enum { PSG_JOYSTICK = 14, PSG_JOYSTICK_SELECT = 15, SECOND_JOYSTICK = 0x40, TRIG
 enum { ROW_BITS = 0x0F, CURSOR_ROW = 8 };
 enum { KEY_SPACE = 0x01, KEY_LEFT = 0x10, KEY_UP = 0x20, KEY_DOWN = 0x40, KEY_RIGHT = 0x80 };
 
+/* The BIOS counts this down on each interrupt, and at zero scans the whole keyboard, for 5,600 cycles. */
+#define SCNCNT (*(volatile uint8_t *)0xF3F6)
+
 uint8_t controls_read(void) {
+    SCNCNT = UINT8_MAX;
+
     /* The BIOS's interrupt handler selects other rows and registers. A pressed key reads as 0. */
     __asm__("di");
     keyboard_row_port = (keyboard_row_port & ~ROW_BITS) | CURSOR_ROW;
