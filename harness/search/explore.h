@@ -10,10 +10,11 @@ typedef struct {
     int runs;
     uint64_t seed;
     int jobs;
-    int allowed_lag;     /* so many lag frames in a row are no finding */
-    const char *buttons; /* those to try, as "left+right+a"; NULL for the first pad's */
-    bool has_hooks;      /* they may keep state, so every run starts where the machine stands */
-    bool is_blind;       /* plain random input, to measure the search against */
+    int allowed_lag;                 /* so many lag frames in a row are no finding */
+    const char *buttons;             /* those to try, as "left+right+a"; NULL for the first pad's */
+    bool has_hooks;                  /* they may keep state, so every run starts where the machine stands */
+    bool is_blind;                   /* plain random input, to measure the search against */
+    void (*progress)(int runs_done); /* NULL, or called after each round, in another process */
 } GfExploreDesc;
 
 /* The worst come first. */

@@ -191,6 +191,8 @@ static bool play_round(Hunt *hunt, GfMachine *machine, int done, GfError *error)
         arrfree(hunt->runs[i].moves);
     }
     drop_worn_points(hunt);
+    if (desc->progress)
+        desc->progress(done + hunt->run_count);
     return ok;
 }
 

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -89,8 +90,13 @@ static bool run_setup(GfScript *script, GfMachine *machine, GfError *error) {
            gf_fail(error, "%s", json_string_value(json_array_get(messages, 0)));
 }
 
+static void show_progress(int runs_done) {
+    fprintf(stderr, "\r%d of %d runs%s", runs_done, desc.runs, runs_done == desc.runs ? "; shrinking\n" : "");
+}
+
 static bool search(GfMachine *machine, GfError *error) {
     desc.seed = (uint64_t)seed;
+    desc.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     desc.jobs = desc.jobs ? desc.jobs : gf_cpu_count();
     if (!desc.frames)
         desc.frames = GF_MAX(GF_MAX(gf_frame(machine), gf_machine_scheduled_until(machine)), desc.from) +
