@@ -50,7 +50,8 @@ local function suite(console, file)
   case("a failure names the frame and what grew in it", function(m)
     local slow = m.frame + 3
     local p = with_extra_work(m, 100)
-    for name, limit in pairs({ update = p:cycles("update").min, frame = "1%" }) do
+    for _, budget in ipairs({ { "update", p:cycles("update").min }, { "frame", "1%" } }) do
+      local name, limit = table.unpack(budget)
       assert_fails(function() p:budget(name, limit) end, "what grew in frame " .. slow .. ":")
       assert_fails(function() p:budget(name, limit) end, " in spin < extra_work < update")
     end
