@@ -208,8 +208,11 @@ static bool check_function(const Budget *budget, GfError *error) {
                         : "in",
             GF_GROUPED(peak->frame), GF_GROUPED(budget->limit));
     /* A call that was under way in earlier frames too left most of its cycles there. */
-    if (!per_frame && peak->cycles > function->busiest_frame.cycles)
+    if (!per_frame && peak->cycles > function->busiest_frame.cycles) {
         peak = &function->busiest_frame;
+        gf_error_append(
+            error, "\n  the call spans several frames, so this is the function's busiest frame, of any call");
+    }
     gf_explain_peak(budget->profile, peak, function, error);
     return false;
 }
