@@ -43,7 +43,8 @@ open_window() {
 # close_window STATUS
 close_window() {
     local ended=0
-    xdotool key Escape
+    # The window may be gone before the key is let go, which xdotool takes for an error.
+    xdotool key Escape || true
     wait "$player" || ended=$?
     player=
     output=$(cat play.log)
@@ -155,8 +156,8 @@ LUA
     open_window "frame 300, paused" "$ROMS/crash_msx.rom" --from 300 --record stop_test.lua
     xdotool keydown Right key p
     title "frame [0-9]+, recording"
-    kill -INT -- "-$player"
     xdotool keyup Right
+    kill -INT -- "-$player"
     wait "$player"
     player=
     grep "1 passed" play.log
