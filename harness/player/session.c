@@ -198,12 +198,24 @@ static bool is_over(const Session *session) {
            (last && (gf_frame(session->machine) >= last || session->stop->status != GF_OK));
 }
 
+/* SDL_WaitEventTimeout wakes itself through a second X connection. On a busy host that message can come after
+   the window has gone, and Xlib then ends the process. */
+static void wait_for_event(void) {
+    enum { POLL_MILLISECONDS = 10 };
+    for (int waited = 0; waited < PAUSED_MILLISECONDS; waited += POLL_MILLISECONDS) {
+        SDL_PumpEvents();
+        if (SDL_HasEvents(SDL_FIRSTEVENT, SDL_LASTEVENT))
+            return;
+        SDL_Delay(POLL_MILLISECONDS);
+    }
+}
+
 static void run_loop(Session *session) {
     session->due = gf_seconds();
     while (!is_over(session)) {
         if (session->is_paused) {
             show(session);
-            SDL_WaitEventTimeout(NULL, PAUSED_MILLISECONDS);
+            wait_for_event();
         } else {
             play_frame(session);
         }

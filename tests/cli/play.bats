@@ -43,8 +43,7 @@ open_window() {
 # close_window STATUS
 close_window() {
     local ended=0
-    # The window may be gone before the key is let go, which xdotool takes for an error.
-    xdotool key Escape || true
+    xdotool key Escape
     wait "$player" || ended=$?
     player=
     output=$(cat play.log)
@@ -156,8 +155,8 @@ LUA
     open_window "frame 300, paused" "$ROMS/crash_msx.rom" --from 300 --record stop_test.lua
     xdotool keydown Right key p
     title "frame [0-9]+, recording"
-    xdotool keyup Right
     kill -INT -- "-$player"
+    xdotool keyup Right
     wait "$player"
     player=
     grep "1 passed" play.log
