@@ -26,6 +26,10 @@ static inline bool gf_range_holds(GfRange range, uint32_t address) {
     return address - range.start < range.end - range.start;
 }
 
+static inline bool gf_ranges_overlap(GfRange a, GfRange b) {
+    return a.start < b.end && b.start < a.end;
+}
+
 /* Ranges in the order of their addresses. None overlaps another. */
 typedef struct {
     GfRange *list;

@@ -19,6 +19,12 @@ bool gf_emulator_offers(const GfEmulator *emulator, GfAbility ability) {
         return ops->watch;
     case GF_CAN_STOP:
         return ops->stop_at;
+    case GF_CAN_BREAK:
+        return ops->breakpoints;
+    case GF_CAN_SET_REGISTERS:
+        return ops->set_registers;
+    case GF_CAN_CALL:
+        return ops->call;
     case GF_CAN_POISON:
         return ops->poison;
     case GF_CAN_SHADOW_VIDEO:
@@ -49,6 +55,12 @@ static bool explain_lack(const GfEmulator *emulator, GfAbility ability, GfError 
         return lacks_tap(emulator, "watch for a call", error);
     case GF_CAN_STOP:
         return lacks_tap(emulator, "stop at an instruction", error);
+    case GF_CAN_BREAK:
+        return lacks_tap(emulator, "set a breakpoint or watch a variable", error);
+    case GF_CAN_SET_REGISTERS:
+        return lacks_tap(emulator, "change registers, or memory inside a frame", error);
+    case GF_CAN_CALL:
+        return lacks_tap(emulator, "call a function of the game", error);
     case GF_CAN_POISON:
     case GF_CAN_SHADOW_VIDEO:
         return gf_error(error, "goldframe cannot tell which memory is unwritten in %s", emulator->name);
@@ -62,6 +74,8 @@ bool gf_emulator_can(GfEmulator *emulator, GfAbility ability, GfError *why_not) 
         why_not = &ignored;
     if (!gf_emulator_offers(emulator, ability))
         return explain_lack(emulator, ability, why_not);
+    if (ability == GF_CAN_BREAK || ability == GF_CAN_SET_REGISTERS || ability == GF_CAN_CALL)
+        ability = GF_CAN_STOP;
     bool needs_tap = ability == GF_CAN_TRACE || ability == GF_CAN_WATCH || ability == GF_CAN_STOP;
     if (needs_tap && emulator->ops->check_tap)
         return emulator->ops->check_tap(emulator, ability, why_not);

@@ -6,6 +6,7 @@
 #include "console/ram.h"
 #include "console/rom.h"
 #include "console/trace.h"
+#include "emulator/breakpoints.h"
 
 typedef struct GfEmulator GfEmulator;
 
@@ -31,17 +32,33 @@ typedef void (*GfSoundSink)(void *user, const int16_t *stereo, size_t frames);
 /* Called before an instruction that begins `cycle` cycles into the frame. */
 typedef void (*GfStopHook)(void *user, uint32_t cycle);
 
+/* One function of the game, to run on the main CPU alone. */
+typedef struct {
+    GfRegisters registers;
+    uint32_t return_address; /* any that the tap finds easy to trap; it goes on the stack or in a register */
+    uint32_t most_cycles;
+} GfCall;
+
+typedef struct {
+    enum { GF_CALL_RETURNED, GF_CALL_CRASHED, GF_CALL_ENDLESS } end;
+    GfRegisters registers; /* as it ended */
+    uint32_t cycles;       /* to the end of its return, with wait states and stalls, as a profile counts */
+} GfCallResult;
+
 /* What not every emulator can do, and the calls that each ability stands for. */
 typedef enum {
-    GF_CAN_READ_VIDEO,   /* video */
-    GF_CAN_SAVE_STATE,   /* save_state and load_state */
-    GF_CAN_HEAR,         /* hear */
-    GF_CAN_FORK_CHEAPLY, /* a fork copies it, with no process to start */
-    GF_CAN_TRACE,        /* trace */
-    GF_CAN_WATCH,        /* watch; crashes are then noticed too */
-    GF_CAN_STOP,         /* stop_at and registers */
-    GF_CAN_POISON,       /* poison and suspect_reads */
-    GF_CAN_SHADOW_VIDEO  /* unwritten_video */
+    GF_CAN_READ_VIDEO,    /* video */
+    GF_CAN_SAVE_STATE,    /* save_state and load_state */
+    GF_CAN_HEAR,          /* hear */
+    GF_CAN_FORK_CHEAPLY,  /* a fork copies it, with no process to start */
+    GF_CAN_TRACE,         /* trace */
+    GF_CAN_WATCH,         /* watch; crashes are then noticed too */
+    GF_CAN_STOP,          /* stop_at and registers */
+    GF_CAN_BREAK,         /* breakpoints */
+    GF_CAN_SET_REGISTERS, /* set_registers, and `write` inside a frame */
+    GF_CAN_CALL,          /* prepare_call and call */
+    GF_CAN_POISON,        /* poison and suspect_reads */
+    GF_CAN_SHADOW_VIDEO   /* unwritten_video */
 } GfAbility;
 
 /* A call marked "optional" is NULL where the emulator cannot do it. Ask gf_emulator_can before making one, or
@@ -71,7 +88,7 @@ typedef struct {
     bool (*load_state)(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error);
 
     /* Optional, for a tap that can refuse: whether it has proved itself on this core, for GF_CAN_TRACE,
-       GF_CAN_WATCH or GF_CAN_STOP. */
+       GF_CAN_WATCH or GF_CAN_STOP. The last stands for the abilities whose calls come with `stop_at` too. */
     bool (*check_tap)(GfEmulator *emulator, GfAbility ability, GfError *error);
     /* Optional, for a tap that misses some of its console's `faults`: whether it finds this kind, with this
        core and these options. It is asked only if GF_CAN_WATCH holds. */
@@ -89,6 +106,39 @@ typedef struct {
     bool (*stop_at)(GfEmulator *emulator, uint32_t cycle, GfStopHook hook, void *user, GfError *error);
     /* With `stop_at`. The main CPU's, in a hook or between frames. */
     bool (*registers)(GfEmulator *emulator, GfRegisters *registers, GfError *error);
+    /* Optional, with `stop_at`. It works between frames, and in the hook of a stop or of a code breakpoint,
+       as `write` then does too. If the program counter changes, the instruction there runs next, and no
+       hook is called before it. It takes none of the console's time. */
+    bool (*set_registers)(GfEmulator *emulator, const GfRegisters *registers, GfError *error);
+
+    /* Optional, with `stop_at`. Replaces what was asked before, and copies what it keeps; an empty request
+       costs nothing. It lasts through resets, loaded states and forks, and does not change the run.
+
+       The hook is called before each instruction at a code address, however the CPU got there, and after a
+       stop at that instruction. An instruction that an interrupt puts off is hit once, when it does run.
+
+       It is also called after each store or load that touches a range, through any mirror, and by any CPU,
+       DMA or BIOS call, but not for `read` and `write`. All that one instruction stores side by side is one
+       hit, and is in memory by then, whether or not it changed anything. An agent's may be several. The
+       main CPU's next instruction has not begun, and its registers may be those of the middle of this one.
+
+       The hook may call `read`, `registers`, `stop_at` and this. */
+    bool (*breakpoints)(GfEmulator *emulator, const GfBreakpoints *request, GfHitHook hook, void *user,
+                        GfError *error);
+
+    /* Optional, with `stop_at`; between frames. It changes nothing. Fills in the return address, and the
+       registers as C code would have them here: the present ones with interrupts masked, and on ARM those of
+       system mode, whatever mode the CPU is in. */
+    bool (*prepare_call)(GfEmulator *emulator, GfCall *call, GfError *error);
+    /* With `prepare_call`. Saves the whole CPU, loads the registers, and runs until the CPU is about to run
+       the return address, or crashes, or halts, or `most_cycles` have passed. No interrupt is taken, even if
+       the function unmasks them. However that ends, the CPU is put back and the next frame begins when it
+       would have: a call takes none of the console's time. Its stores stay, and so does the screen.
+
+       Notices, and any flow and sound events that were asked for, reach the sink before it returns. Their
+       times go on from the frame's end, where the next frame's start again. Breakpoints and a stop work as in
+       a frame, with cycles counted from the call's start. */
+    bool (*call)(GfEmulator *emulator, const GfCall *call, GfCallResult *result, GfError *error);
 
     /* Optional. For a second run: from now on, the chosen instructions read other bytes from RAM that the
        game has not written. It replaces the last, and copies what it keeps. */

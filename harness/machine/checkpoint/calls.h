@@ -22,6 +22,10 @@ typedef enum {
     GF_CALL_WATCH,           /* the addresses */
     GF_CALL_STOP_AT,         /* GfStopCall */
     GF_CALL_REGISTERS,       /* nothing; GfRegisters */
+    GF_CALL_SET_REGISTERS,   /* GfRegisters */
+    GF_CALL_BREAKPOINTS,     /* GfBreakpoints, and then its code, stores and loads */
+    GF_CALL_PREPARE_CALL,    /* GfCall; the same, filled in */
+    GF_CALL_CALL,            /* GfCall; GfCallResult */
     GF_CALL_CAN_FIND,        /* GfFaultKind */
     GF_CALL_POISON,          /* GfPoison, and then its instructions */
     GF_CALL_SUSPECT_READS,   /* nothing; a uint64_t */
@@ -32,6 +36,7 @@ typedef enum {
 
 typedef enum {
     GF_CALLBACK_EVENTS, /* an array of GfEvents, and then what each points to */
+    GF_CALLBACK_HIT,    /* a GfHit */
     GF_CALLBACK_STOP    /* the cycle, as a uint32_t */
 } GfServerCallback;
 

@@ -24,6 +24,8 @@ typedef struct {
 
     GfStopHook stop_hook;
     void *stop_user;
+    GfHitHook hit_hook;
+    void *hit_user;
     GfSoundSink sound_sink;
     void *sound_user;
 } Proxy;
@@ -106,6 +108,9 @@ static bool handle_callback(void *user, const GfRpcCall *call, GfError *error) {
     switch ((GfServerCallback)call->call) {
     case GF_CALLBACK_EVENTS:
         deliver_events(proxy, (GfUnpacker){call->arguments, call->size});
+        break;
+    case GF_CALLBACK_HIT:
+        proxy->hit_hook(proxy->hit_user, call->arguments);
         break;
     case GF_CALLBACK_STOP:
         proxy->stop_hook(proxy->stop_user, *(const uint32_t *)call->arguments);
@@ -234,6 +239,35 @@ static bool registers(GfEmulator *emulator, GfRegisters *values, GfError *error)
     return ask_into(emulator, GF_CALL_REGISTERS, NULL, 0, values, error);
 }
 
+static bool set_registers(GfEmulator *emulator, const GfRegisters *values, GfError *error) {
+    return tell(emulator, GF_CALL_SET_REGISTERS, values, sizeof *values, error);
+}
+
+static bool breakpoints(GfEmulator *emulator, const GfBreakpoints *request, GfHitHook hook, void *user,
+                        GfError *error) {
+    g_autoptr(GByteArray) arguments = g_byte_array_new();
+    GF_PACK(arguments, *request);
+    gf_pack(arguments, request->code, request->code_count * sizeof *request->code);
+    gf_pack(arguments, request->stores, request->store_count * sizeof *request->stores);
+    gf_pack(arguments, request->loads, request->load_count * sizeof *request->loads);
+    if (!tell(emulator, GF_CALL_BREAKPOINTS, arguments->data, arguments->len, error))
+        return false;
+    Proxy *proxy = (Proxy *)emulator;
+    proxy->hit_hook = hook;
+    proxy->hit_user = user;
+    return true;
+}
+
+static bool prepare_call(GfEmulator *emulator, GfCall *call, GfError *error) {
+    return ask_into(emulator, GF_CALL_PREPARE_CALL, call, sizeof *call, call, error);
+}
+
+static bool call_function(GfEmulator *emulator, const GfCall *call, GfCallResult *result, GfError *error) {
+    bool succeeded = ask_into(emulator, GF_CALL_CALL, call, sizeof *call, result, error);
+    forget_fetched((Proxy *)emulator);
+    return succeeded;
+}
+
 static bool can_find(GfEmulator *emulator, GfFaultKind kind, GfError *why_not) {
     return tell(emulator, GF_CALL_CAN_FIND, &kind, sizeof kind, why_not);
 }
@@ -349,7 +383,13 @@ static GfEmulatorOps ops_like(const GfEmulator *model) {
         ops.poison = poison;
         ops.suspect_reads = suspect_reads;
     }
+    if (gf_emulator_offers(model, GF_CAN_CALL)) {
+        ops.prepare_call = prepare_call;
+        ops.call = call_function;
+    }
     ops.unwritten_video = gf_emulator_offers(model, GF_CAN_SHADOW_VIDEO) ? unwritten_video : NULL;
+    ops.set_registers = gf_emulator_offers(model, GF_CAN_SET_REGISTERS) ? set_registers : NULL;
+    ops.breakpoints = gf_emulator_offers(model, GF_CAN_BREAK) ? breakpoints : NULL;
     ops.trace = gf_emulator_offers(model, GF_CAN_TRACE) ? trace : NULL;
     ops.watch = gf_emulator_offers(model, GF_CAN_WATCH) ? watch : NULL;
     ops.hear = gf_emulator_offers(model, GF_CAN_HEAR) ? hear : NULL;

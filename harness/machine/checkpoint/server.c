@@ -41,6 +41,10 @@ static void send_stop(void *user, uint32_t cycle) {
     call_back(user, GF_CALLBACK_STOP, &cycle, sizeof cycle);
 }
 
+static void send_hit(void *user, const GfHit *hit) {
+    call_back(user, GF_CALLBACK_HIT, hit, sizeof *hit);
+}
+
 static void keep_sound(void *user, const int16_t *stereo, size_t frames) {
     const Server *server = user;
     gf_pack(server->sound, stereo, 2 * frames * sizeof *stereo);
@@ -55,6 +59,10 @@ static bool start(Server *server, GfError *error) {
         return false;
     if (gf_emulator_offers(machine->emulator, GF_CAN_HEAR))
         machine->emulator->ops->hear(machine->emulator, NULL, NULL);
+    /* Those of the machine that was parked have hooks that must not run in this process. */
+    if (gf_emulator_offers(machine->emulator, GF_CAN_BREAK))
+        machine->emulator->ops->breakpoints(machine->emulator, &(GfBreakpoints){0}, NULL, NULL,
+                                            &(GfError){0});
     return true;
 }
 
@@ -146,6 +154,31 @@ static bool give_registers(GfEmulator *emulator, GByteArray *result, GfError *er
     return true;
 }
 
+static bool breakpoints(Server *server, const GfBreakpoints *sent, GfError *error) {
+    GfEmulator *emulator = server->machine->emulator;
+    GfBreakpoints request = *sent;
+    request.code = (const uint32_t *)(sent + 1);
+    request.stores = (const GfRange *)(request.code + request.code_count);
+    request.loads = request.stores + request.store_count;
+    return emulator->ops->breakpoints(emulator, &request, send_hit, server, error);
+}
+
+static bool prepare_call(GfEmulator *emulator, const GfCall *sent, GByteArray *result, GfError *error) {
+    GfCall call = *sent;
+    if (!emulator->ops->prepare_call(emulator, &call, error))
+        return false;
+    GF_PACK(result, call);
+    return true;
+}
+
+static bool call_function(GfEmulator *emulator, const GfCall *call, GByteArray *result, GfError *error) {
+    GfCallResult outcome = {0};
+    if (!emulator->ops->call(emulator, call, &outcome, error))
+        return false;
+    GF_PACK(result, outcome);
+    return true;
+}
+
 static bool poison(GfEmulator *emulator, const GfPoison *sent, GfError *error) {
     GfPoison request = *sent;
     request.pcs = (const uint32_t *)(sent + 1);
@@ -200,6 +233,14 @@ static bool dispatch(Server *server, const GfRpcCall *call, GfError *error) {
         return stop_at(server, call->arguments, error);
     case GF_CALL_REGISTERS:
         return give_registers(emulator, call->result, error);
+    case GF_CALL_SET_REGISTERS:
+        return emulator->ops->set_registers(emulator, call->arguments, error);
+    case GF_CALL_BREAKPOINTS:
+        return breakpoints(server, call->arguments, error);
+    case GF_CALL_PREPARE_CALL:
+        return prepare_call(emulator, call->arguments, call->result, error);
+    case GF_CALL_CALL:
+        return call_function(emulator, call->arguments, call->result, error);
     case GF_CALL_CAN_FIND:
         return gf_emulator_can_find(emulator, *(const GfFaultKind *)call->arguments, error);
     case GF_CALL_POISON:
