@@ -28,6 +28,7 @@ if(NOT GOLDFRAME_ROMS)
     add_subdirectory(roms/megadrive/png_to_map)
     add_subdirectory(roms/msx2/converter)
 endif()
+install(FILES LICENSE DESTINATION ${data_dir}/src)
 install(TARGETS png_to_map msx2_art DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/goldframe)
 
 install(FILES harness/script/bindings/goldframe.d.lua DESTINATION ${data_dir}/lua)
@@ -37,8 +38,7 @@ install(FILES ${GF_MANUAL_DIR}/goldframe.bash RENAME goldframe
 install(FILES ${GF_MANUAL_DIR}/_goldframe DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 
 # The manual keeps the checkout's layout, with the goldens that it shows, so that its links hold.
-file(GLOB front_pages CONFIGURE_DEPENDS README.md CHANGELOG.md LICENSE*)
-install(FILES ${front_pages} DESTINATION ${doc_dir})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_dir})
 install(DIRECTORY docs examples DESTINATION ${doc_dir} PATTERN build EXCLUDE PATTERN goldframe-out EXCLUDE)
 file(GLOB pages CONFIGURE_DEPENDS README.md docs/*.md)
 foreach(page IN LISTS pages)

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Reads PNG files for the three art converters, which run on the host. */
 #ifndef ART_PNG_H
 #define ART_PNG_H

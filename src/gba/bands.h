@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Where the fast loop samples a ray: bands of depth, each with a longer step than the last. */
 #ifndef VOXEL_BANDS_H
 #define VOXEL_BANDS_H

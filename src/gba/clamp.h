@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 #ifndef VOXEL_CLAMP_H
 #define VOXEL_CLAMP_H
 

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* What a display asks of an inner loop. */
 #ifndef VOXEL_COLUMN_H
 #define VOXEL_COLUMN_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The Game Boy Advance registers that the library and its ROMs use, under GBATEK's names. */
 #ifndef GBA_HARDWARE_H
 #define GBA_HARDWARE_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The lens, in texels and pixels. Ground of height h at depth z tops out at this row of the screen:
  * horizon + (camera height - h) * FOCAL_LENGTH / z. It covers the pixels whose centres are not above that. */
 #ifndef VOXEL_PROJECTION_H

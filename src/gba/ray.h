@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The projection that every version shares: one ray across the map for each column of the picture. */
 #ifndef VOXEL_RAY_H
 #define VOXEL_RAY_H

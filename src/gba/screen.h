@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* What the displays share: two bitmap pages, the pace at which they flip, and the sky. */
 #ifndef VOXEL_SCREEN_H
 #define VOXEL_SCREEN_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The inner loop by look-up, with no multiply or divide, for the two versions that use the tables. */
 #ifndef VOXEL_TABLE_WALK_H
 #define VOXEL_TABLE_WALK_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The layout of the tables that tools/make_tables.c writes: one row for each depth that is sampled. */
 #ifndef VOXEL_TABLES_H
 #define VOXEL_TABLES_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The maps that voxel_terrain() in voxel.cmake makes from two PNG files. */
 #ifndef VOXEL_TERRAIN_H
 #define VOXEL_TERRAIN_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Voxel Space terrain for the Game Boy Advance: a 90 degree view, 512 texels deep, of a map that wraps. It
  * owns BG2, both bitmap pages, the background palette and DMA 0. Sprites and interrupts stay the game's. A
  * build links one display (display_*.c) and one inner loop (column_*.c); see docs/gba-voxel.md. */

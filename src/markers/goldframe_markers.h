@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Log lines and named profile sections for goldframe, on the Mega Drive, the GBA and the MSX. Copy this one
  * file.
  *

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Worlds in ROM, as png_to_map writes them. A cell is the VDP's word. */
 #ifndef SCROLL_MAP_H
 #define SCROLL_MAP_H

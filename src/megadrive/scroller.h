@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Streams a world of any size through one 64x32 plane, on a screen of up to 320x224 that scrolls as a whole.
  * Leaves the other plane, the window and the sprites alone. Loads no tiles or colours, and
  * allocates nothing. */

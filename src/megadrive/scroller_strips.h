@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The scroller's inner loops: from a map's blocks to the cells of one strip. Blocks are copied whole and
  * unrolled, as a test for a part of one would cost more than the cells that it saves. */
 #ifndef SCROLLER_STRIPS_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The plain way to scroll a wide world through a 64x32 plane: count pixels, and write one column of tiles at
  * every eighth. It is the baseline for scroller.h, and keeps that method's faults: it is right only at 1 px a
  * frame, it scrolls only sideways, and at rest on a tile's edge it writes a column in every frame. */

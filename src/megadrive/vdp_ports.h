@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The VDP's ports, registers and commands. The names keep clear of SGDK's, so both can share a file. */
 #ifndef VDP_PORTS_H
 #define VDP_PORTS_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Moves objects under a foreground in screen 5, with the V9938's command engine. Pages 0 and 1 take turns
  * on screen, page 2 holds the objects' images and page 3 the foreground. Behind everything is colour 0.
  * Uses no hardware sprites and all of video memory. Its state is global: there is one VDP, and the Z80 is

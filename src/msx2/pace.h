@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Game time from JIFFY, so that things move at one speed whatever the picture rate, at 50 Hz and at 60 Hz.
  * A tick is one frame of a 60 Hz machine. Multiply each speed by the ticks that have passed. */
 #ifndef PACE_H

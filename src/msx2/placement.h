@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* What the compositors share: where objects lie, and copies of rectangles. Private to the library.
  *
  * Arguments and results are globals, which SDCC reaches in half the time of a pointer's fields. Where there

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The fast compositor's general cases. Private to the library. */
 #ifndef REPAINT_H
 #define REPAINT_H

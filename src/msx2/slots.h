@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* What each page shows of each object, and a quick search for the objects in a rectangle. Private to the
  * library. A picture goes through the slots in order: those before the one in hand are new, the rest old. */
 #ifndef SLOTS_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Single pixels behind all else, for layers.h. The Z80 writes them, in a fraction of the time that an
  * object takes. A picture is: stars_erase(), one of the layers_draw calls, stars_draw(), layers_flip(). */
 #ifndef STARS_H

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* The V9938: its ports, registers and command engine. Calls nothing in the BIOS.
  * Every function that uses the control port turns interrupts off for a moment, and leaves them on. */
 #ifndef VDP_H

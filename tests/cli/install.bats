@@ -22,7 +22,7 @@ setup_file() {
     git -C "$WORK/origin" -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm copy
     cp -r "$SOURCE/examples/cmake" "$FETCHED"
     # The build type None leaves out the optimiser, and half of the time.
-    cmake -S "$FETCHED" -B "$FETCHED/build" -G Ninja -DCMAKE_BUILD_TYPE=None \
+    DEBFULLNAME="Test Näme" DEBEMAIL=test@example.org cmake -S "$FETCHED" -B "$FETCHED/build" -G Ninja -DCMAKE_BUILD_TYPE=None \
         -DGOLDFRAME_GIT="file://$WORK/origin" -DGOLDFRAME_INSTALL=ON
     rm -rf "$WORK/origin"
     cmake --build "$FETCHED/build"
@@ -120,6 +120,13 @@ END
     run -0 dpkg-deb -f "$WORK"/goldframe_*.deb Recommends
     says "libretro-genesisplusgx, libretro-mgba, openmsx"
     [ -z "$(find "$ROOT" -name '*_libretro.so')" ]
+}
+
+@test "the package: it names its maintainer and its licence" {
+    [ "$(dpkg-deb -f "$WORK"/goldframe_*.deb Maintainer)" = "Test Näme <test@example.org>" ]
+    cmp "$SOURCE/LICENSE" "$ROOT/usr/share/doc/goldframe/copyright"
+    run -0 find "$ROOT/usr/share/goldframe/src" -name '*.h' ! -exec grep -q 'SPDX-License-Identifier: MIT' {} ';' -print
+    [ -z "$output" ]
 }
 
 @test "the package: it has the manual, its pictures, the completions and the rendering libraries" {

@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* A user's picture as a map of the library's size. */
 #ifndef VOXEL_TOOLS_MAP_H
 #define VOXEL_TOOLS_MAP_H

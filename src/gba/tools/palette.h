@@ -1,3 +1,5 @@
+/* SPDX-License-Identifier: MIT */
+/* Copyright (c) the goldframe contributors */
 /* Chooses the 255 colours of the ground. */
 #ifndef VOXEL_TOOLS_PALETTE_H
 #define VOXEL_TOOLS_PALETTE_H
