@@ -1,4 +1,5 @@
-# Copy this to .github/workflows/, and set the repository's variable GOLDFRAME_GIT to goldframe's git URL.
+# A long suite, in three shards. Copy this to .github/workflows/, and set the repository's variable GOLDFRAME_GIT to
+# goldframe's git URL.
 name: ROM tests
 on: [push, pull_request]
 permissions:
@@ -10,10 +11,10 @@ jobs:
   rom:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       # Your own build goes here. Keep the symbols with the ROM.
       - run: make
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with: { name: rom, path: out, if-no-files-found: error }
 
   test:
@@ -28,14 +29,15 @@ jobs:
       SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
     steps:
       - run: apt-get update && apt-get install -y git
-      - run: git clone --depth 1 "$GOLDFRAME_GIT" /tmp/goldframe && /tmp/goldframe/ci/install
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with: { name: rom, path: out }
-      - run: goldframe test --shard "$SHARD" --out shard
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
-        with: { name: "shard-${{ matrix.shard }}", path: shard, overwrite: true }
+      - run: git clone --depth 1 "$GOLDFRAME_GIT" .goldframe
+      - uses: ./.goldframe
+        with:
+          run: goldframe test --shard "$SHARD" --out shard
+          out: shard
+          artifact: shard-${{ matrix.shard }}
 
   report:
     needs: test
@@ -44,10 +46,9 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y git
-      - run: git clone --depth 1 "$GOLDFRAME_GIT" /tmp/goldframe && /tmp/goldframe/ci/install
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with: { pattern: shard-*, path: shards }
-      - run: goldframe merge shards/* --out goldframe-out
-      - uses: actions/upload-artifact@v4
-        if: ${{ !cancelled() }}
-        with: { name: goldframe-out, path: goldframe-out, overwrite: true }
+      - run: git clone --depth 1 "$GOLDFRAME_GIT" .goldframe
+      - uses: ./.goldframe
+        with:
+          run: goldframe merge shards/* --out goldframe-out

@@ -5,7 +5,11 @@ stages: [build, test, report]
   image: debian:12
   before_script:
     - apt-get update && apt-get install -y git
-    - git clone --depth 1 "$GOLDFRAME_GIT" /tmp/goldframe && /tmp/goldframe/ci/install
+    - git clone --depth 1 "$GOLDFRAME_GIT" /tmp/goldframe && /tmp/goldframe/ci/install .goldframe-package
+  cache:
+    key: goldframe
+    paths: [.goldframe-package]
+    when: always
 
 rom:
   stage: build

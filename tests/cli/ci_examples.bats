@@ -11,7 +11,7 @@ END
 
 # step FILE COMMAND
 step() {
-    sh -ec "$(grep -oP -- "- (run: )?\Kgoldframe $2 .*" "$SOURCE/examples/ci/$1" || echo false)"
+    sh -ec "$(grep -oP -- "(- |run: )\Kgoldframe $2 .*" "$SOURCE/examples/ci/$1" || echo false)"
 }
 
 # Each artifact comes down into a folder of its name.
