@@ -40,6 +40,14 @@ typedef enum __attribute__((packed)) {
     GF_EVENT_FAULT
 } GfEventKind;
 
+/* GF_TRACE_SOUND. These are in order among themselves, and belong to the frame whose FRAME follows them.
+   Their `time` is the main CPU's, whoever wrote, and may be off by a scanline. */
+/* `sound` was written to a chip, by any CPU, by DMA or by the BIOS. */
+#define GF_EVENT_SOUND ((GfEventKind)(GF_EVENT_FAULT + 1))
+/* After each START: the writes that would bring a chip whose registers are 0 to the state that it is in,
+   with no samples. One whose `size` is 0 may come at any time, and says that the chip was reset. */
+#define GF_EVENT_SOUND_STATE ((GfEventKind)(GF_EVENT_FAULT + 2))
+
 typedef enum {
     GF_VIDEO_TRANSFER, /* DMA into video memory, the palette or the sprite table */
     GF_VIDEO_COMMAND,  /* a job of a command engine */
@@ -58,7 +66,28 @@ typedef struct {
     int source_x, source_y;
 } GfVideoEvent;
 
-/* Events come in the order of their times, late video events aside. Pointers last for the sink's call. */
+/* Each chip says what `reg` is for it. A write to an address latch is no event of its own. */
+typedef enum __attribute__((packed)) {
+    GF_CHIP_YM2612,  /* 0x000 to 0x0FF, and from 0x100 for the second port. The DAC's bytes go to 0x02A. */
+    GF_CHIP_SN76489, /* 0: the value is the byte as it was written, a latch or data */
+    /* The offset from 0x04000000, 0x60 to 0xA7. The wave RAM at 0x90 is the bank that is not playing, as
+       it is for the CPU. */
+    GF_CHIP_GBA,
+    GF_CHIP_AY8910, /* 0 to 13 */
+    GF_CHIP_SCC,    /* the offset from 0x9800, 0x00 to 0x8F, with mirrors folded */
+    GF_CHIP_YM2413, /* MSX-MUSIC: 0x00 to 0x38 */
+    GF_CHIP_COUNT
+} GfSoundChip;
+
+typedef struct {
+    GfSoundChip chip;
+    uint8_t size; /* of `value`, whose lowest byte goes to `reg`: 1, or on the GBA also 2 or 4 */
+    uint16_t reg;
+    uint32_t value;
+} GfSoundWrite;
+
+/* Events come in the order of their times, but for late video events and sound. Pointers last for the sink's
+   call. */
 typedef struct {
     uint64_t time; /* main CPU cycles from any origin */
     GfEventKind kind;
@@ -69,6 +98,7 @@ typedef struct {
         const GfFault *fault;
         const char *text;
         const GfVideoEvent *video;
+        GfSoundWrite sound;
     };
 } GfEvent;
 
@@ -95,6 +125,10 @@ static inline bool gf_event_is_notice(GfEventKind kind) {
     return kind == GF_EVENT_LOG || kind == GF_EVENT_ARRIVAL || kind == GF_EVENT_FAULT;
 }
 
+static inline bool gf_event_is_sound(GfEventKind kind) {
+    return kind == GF_EVENT_SOUND || kind == GF_EVENT_SOUND_STATE;
+}
+
 static inline bool gf_event_has_text(GfEventKind kind) {
     return kind == GF_EVENT_LOG || kind == GF_EVENT_SECTION_BEGIN || kind == GF_EVENT_SECTION_END;
 }
@@ -105,7 +139,12 @@ enum {
     GF_TRACE_FLOW = 1,
     GF_TRACE_LOAD = 2,
     GF_TRACE_VIDEO = 4,
-    GF_TRACE_NO_INNER_JUMPS = 8 /* with FLOW: a slow tap may leave out the jumps that stay in a function */
+    GF_TRACE_NO_INNER_JUMPS = 8, /* with FLOW: a slow tap may leave out the jumps that stay in a function */
+    /* With FLOW, and overruling NO_INNER_JUMPS and `functions`: every taken branch, call, return, interrupt
+       and resume comes with its exact `from` and `to`, those of wait loops too. Only a repeat of the same
+       turn of a loop may be left out. So the CPU runs straight from each event to the next. */
+    GF_TRACE_EVERY_BRANCH = 16,
+    GF_TRACE_SOUND = 32 /* alone, it needs no events but START, FRAME and its own */
 };
 
 typedef struct {
