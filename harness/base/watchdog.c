@@ -10,7 +10,7 @@ enum { DEFAULT_HANG_SECONDS = 20 };
 static bool enabled, has_timer, is_running;
 static timer_t timer;
 static int most_ticks;
-static volatile sig_atomic_t ticks;
+static volatile sig_atomic_t ticks, is_paused;
 
 int gf_hang_seconds(void) {
     const char *text = getenv(GF_HANG_VARIABLE);
@@ -21,6 +21,8 @@ int gf_hang_seconds(void) {
 /* Ticks are counted, and no clock is read, so a pause by Ctrl-Z counts as one second however long it lasts.
  */
 static void on_tick(int number) {
+    if (is_paused)
+        return;
     if (++ticks < most_ticks)
         return;
     signal(number, SIG_DFL);
@@ -29,6 +31,7 @@ static void on_tick(int number) {
 
 void gf_watchdog_after_fork(void) {
     has_timer = false;
+    is_paused = false;
     is_running = false;
 }
 
@@ -59,6 +62,10 @@ void gf_watchdog_stop(void) {
 
 bool gf_watchdog_is_running(void) {
     return is_running;
+}
+
+void gf_watchdog_pause(bool pause) {
+    is_paused = pause;
 }
 
 void gf_watchdog_feed(void) {

@@ -19,5 +19,7 @@ void gf_watchdog_after_fork(void);
 void gf_watchdog_start(void);
 void gf_watchdog_stop(void);
 bool gf_watchdog_is_running(void);
+/* For what an emulator calls back, which is not its own time. It costs far less than a stop and a start. */
+void gf_watchdog_pause(bool pause);
 /* A sign of life from within a long call. */
 void gf_watchdog_feed(void);

@@ -176,13 +176,3 @@ double gf_machine_hear(GfMachine *machine, GfSoundSink sink, void *user) {
         return 0;
     return emulator->ops->hear(emulator, sink, user);
 }
-
-void gf_machine_detach(GfMachine *machine) {
-    arrfree(machine->hooks);
-    if (machine->sound_sink)
-        gf_machine_hear(machine, NULL, NULL);
-    if (arrlen(machine->listeners)) {
-        gf_machine_drop_listeners(machine);
-        gf_machine_arm_trace(machine, &(GfError){0});
-    }
-}

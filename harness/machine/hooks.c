@@ -1,5 +1,8 @@
 #include "machine/hooks.h"
 
+#include "machine/breakpoints.h"
+#include "machine/events.h"
+
 static void sweep_removed_hooks(GfMachine *machine) {
     for (ptrdiff_t i = arrlen(machine->hooks) - 1; i >= 0; i--)
         if (!machine->hooks[i].call)
@@ -35,4 +38,18 @@ void gf_remove_hook(GfMachine *machine, GfFrameHook hook, void *user) {
 void gf_machine_heartbeat(GfMachine *machine, void (*beat)(void *user), void *user) {
     machine->beat = beat;
     machine->beat_user = user;
+}
+
+void gf_machine_detach(GfMachine *machine) {
+    arrfree(machine->hooks);
+    if (arrlen(machine->breakpoints.users)) {
+        gf_machine_drop_breakpoints(machine);
+        gf_machine_arm_breakpoints(machine, &(GfError){0});
+    }
+    if (machine->sound_sink)
+        gf_machine_hear(machine, NULL, NULL);
+    if (arrlen(machine->listeners)) {
+        gf_machine_drop_listeners(machine);
+        gf_machine_arm_trace(machine, &(GfError){0});
+    }
 }

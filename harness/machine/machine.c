@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "machine/breakpoints.h"
 #include "machine/events.h"
 #include "machine/fault/crash_rules.h"
 #include "machine/fault/hazards.h"
@@ -131,6 +132,7 @@ void gf_close(GfMachine *machine) {
         return;
     gf_timeline_power_off(machine);
     gf_machine_drop_listeners(machine);
+    gf_machine_drop_breakpoints(machine);
     if (machine->symbols)
         gf_symbols_free(machine->symbols);
     gf_ram_layout_free(&machine->desc.layout);

@@ -50,7 +50,7 @@ const GfSpan *gf_machine_input_spans(const GfMachine *machine);
 int gf_machine_planned_end(const GfMachine *machine);
 /* Drops both from the next frame on, so that what is held counts alone. */
 void gf_machine_forget_future(GfMachine *machine);
-/* Drops every hook, listener and sink of sound, as when the test that added them is over. */
+/* Drops every hook, breakpoint, listener and sink of sound, as when the test that added them is over. */
 void gf_machine_detach(GfMachine *machine);
 /* Whether that input alone gives this run: no memory write, reset or power cycle came with it. */
 bool gf_machine_replay_is_complete(const GfMachine *machine);

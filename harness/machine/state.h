@@ -19,6 +19,15 @@ typedef struct {
     uint32_t *functions, *idle;
 } GfListener;
 
+typedef struct GfBreakUser GfBreakUser;
+
+typedef struct {
+    GfBreakUser *users;
+    const GfHit *hit; /* whose hooks are being called, or NULL */
+    bool has_failed;  /* a hook has, in this frame */
+    GfError failure;
+} GfMachineBreakpoints;
+
 /* A parked emulator, and what else the machine needs to go on from there. */
 typedef struct {
     int frame;
@@ -90,7 +99,9 @@ struct GfMachine {
     int power_cycles;
 
     GfHook *hooks;
+    GfMachineBreakpoints breakpoints;
     bool in_callback;
+    uint32_t cycle; /* into the frame that is running, in the hook of a stop or a breakpoint */
     GfListener *listeners;
     GfLog log;
     GfSoundSink sound_sink;

@@ -24,6 +24,7 @@ typedef struct {
 
     GfStopHook stop_hook;
     void *stop_user;
+    GByteArray *breakpoints; /* the arguments of the last such call, or NULL */
     GfHitHook hit_hook;
     void *hit_user;
     GfSoundSink sound_sink;
@@ -253,6 +254,8 @@ static bool breakpoints(GfEmulator *emulator, const GfBreakpoints *request, GfHi
     if (!tell(emulator, GF_CALL_BREAKPOINTS, arguments->data, arguments->len, error))
         return false;
     Proxy *proxy = (Proxy *)emulator;
+    g_clear_pointer(&proxy->breakpoints, g_byte_array_unref);
+    proxy->breakpoints = g_steal_pointer(&arguments);
     proxy->hit_hook = hook;
     proxy->hit_user = user;
     return true;
@@ -330,6 +333,14 @@ static bool before_fork(GfEmulator *emulator, GfError *error) {
     return gf_proxy_park(emulator, &proxy->parked_for_fork, error);
 }
 
+/* A new server starts with no breakpoints and no sound. */
+static bool repeat_requests(Proxy *proxy, GfError *error) {
+    if (proxy->sound_sink)
+        hear(&proxy->emulator, proxy->sound_sink, proxy->sound_user);
+    const GByteArray *arguments = proxy->breakpoints;
+    return !arguments || tell(&proxy->emulator, GF_CALL_BREAKPOINTS, arguments->data, arguments->len, error);
+}
+
 /* The server and the parked process are the parent's, so this lets go of them without hanging up. */
 static bool after_fork(GfEmulator *emulator, GfError *error) {
     Proxy *proxy = (Proxy *)emulator;
@@ -339,7 +350,9 @@ static bool after_fork(GfEmulator *emulator, GfError *error) {
     proxy->server = proxy->parked_for_fork = (GfChild){0, -1};
     bool connected = connect_to_fork_of(proxy, &parked, error);
     close(parked.socket);
-    return connected;
+    if (!connected)
+        return false;
+    return repeat_requests(proxy, error);
 }
 
 static void close_proxy(GfEmulator *emulator) {
@@ -348,6 +361,7 @@ static void close_proxy(GfEmulator *emulator) {
     gf_reap_children(&proxy->released, true);
     finish_if_started(&proxy->server);
     forget_fetched(proxy);
+    g_clear_pointer(&proxy->breakpoints, g_byte_array_unref);
     free(proxy);
 }
 

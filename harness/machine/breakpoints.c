@@ -1,0 +1,142 @@
+#include "machine/breakpoints.h"
+
+#include "base/watchdog.h"
+#include "machine/state.h"
+
+struct GfBreakUser {
+    GfBreakHook hook; /* NULL once cleared */
+    void *user;
+    uint32_t *code; /* stb_ds arrays */
+    GfRange *stores, *loads;
+};
+
+static bool wants(const GfBreakUser *user, const GfHit *hit) {
+    if (hit->kind == GF_HIT_CODE) {
+        for (ptrdiff_t i = 0; i < arrlen(user->code); i++)
+            if (user->code[i] == hit->instruction)
+                return true;
+        return false;
+    }
+    const GfRange *ranges = hit->kind == GF_HIT_STORE ? user->stores : user->loads;
+    for (ptrdiff_t i = 0; i < arrlen(ranges); i++)
+        if (gf_ranges_overlap(ranges[i], (GfRange){hit->address, hit->address + hit->size}))
+            return true;
+    return false;
+}
+
+static void empty(GfBreakUser *user) {
+    user->hook = NULL;
+    arrfree(user->code);
+    arrfree(user->stores);
+    arrfree(user->loads);
+}
+
+/* While hooks are being called, users keep their positions. */
+static void sweep_cleared(GfMachine *machine) {
+    GfMachineBreakpoints *breakpoints = &machine->breakpoints;
+    if (breakpoints->hit)
+        return;
+    for (ptrdiff_t i = arrlen(breakpoints->users) - 1; i >= 0; i--)
+        if (!breakpoints->users[i].hook)
+            arrdel(breakpoints->users, i);
+}
+
+static void call_users(GfMachine *machine, const GfHit *hit) {
+    GfMachineBreakpoints *breakpoints = &machine->breakpoints;
+    for (ptrdiff_t i = 0, count = arrlen(breakpoints->users); i < count && !breakpoints->has_failed; i++) {
+        const GfBreakUser *user = &breakpoints->users[i];
+        if (!wants(user, hit))
+            continue;
+        /* For a hook that fills in only the status and the message. */
+        breakpoints->failure.kind = GF_ERROR_ASSERTION;
+        breakpoints->has_failed = !user->hook(machine, hit, user->user, &breakpoints->failure);
+    }
+}
+
+static void take_hit(void *user, const GfHit *hit) {
+    GfMachine *machine = user;
+    bool was_in_callback = machine->in_callback;
+    machine->in_callback = true;
+    machine->cycle = hit->cycle;
+    machine->breakpoints.hit = hit;
+    /* The time that hooks take is not the emulator's. */
+    gf_watchdog_pause(true);
+    call_users(machine, hit);
+    gf_watchdog_pause(false);
+    machine->breakpoints.hit = NULL;
+    machine->in_callback = was_in_callback;
+    sweep_cleared(machine);
+}
+
+static void append_request(GfBreakUser *to, const GfBreakpoints *request) {
+    for (size_t i = 0; i < request->code_count; i++)
+        arrput(to->code, request->code[i]);
+    for (size_t i = 0; i < request->store_count; i++)
+        arrput(to->stores, request->stores[i]);
+    for (size_t i = 0; i < request->load_count; i++)
+        arrput(to->loads, request->loads[i]);
+}
+
+static GfBreakpoints request_of(const GfBreakUser *user) {
+    return (GfBreakpoints){user->code,  arrlenu(user->code), user->stores, arrlenu(user->stores),
+                           user->loads, arrlenu(user->loads)};
+}
+
+bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error) {
+    if (!gf_machine_needs_tap(machine, GF_CAN_BREAK, error))
+        return false;
+    GfBreakUser all = {0};
+    for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++) {
+        GfBreakpoints own = request_of(&machine->breakpoints.users[i]);
+        append_request(&all, &own);
+    }
+    GfBreakpoints request = request_of(&all);
+    bool armed = machine->emulator->ops->breakpoints(machine->emulator, &request, take_hit, machine, error);
+    empty(&all);
+    return armed;
+}
+
+/* Gives whether there was such a user. */
+static bool remove_user(GfMachine *machine, GfBreakHook hook, const void *user) {
+    GfBreakUser *users = machine->breakpoints.users;
+    for (ptrdiff_t i = 0; i < arrlen(users); i++) {
+        if (users[i].hook == hook && users[i].user == user) {
+            empty(&users[i]);
+            sweep_cleared(machine);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool gf_machine_set_breakpoints(GfMachine *machine, const GfBreakpoints *request, GfBreakHook hook,
+                                void *user, GfError *error) {
+    remove_user(machine, hook, user);
+    GfBreakUser added = {.hook = hook, .user = user};
+    append_request(&added, request);
+    arrput(machine->breakpoints.users, added);
+    if (gf_machine_arm_breakpoints(machine, error))
+        return true;
+    gf_machine_clear_breakpoints(machine, hook, user);
+    return false;
+}
+
+void gf_machine_clear_breakpoints(GfMachine *machine, GfBreakHook hook, void *user) {
+    if (remove_user(machine, hook, user))
+        gf_machine_arm_breakpoints(machine, &(GfError){0});
+}
+
+void gf_machine_drop_breakpoints(GfMachine *machine) {
+    for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++)
+        empty(&machine->breakpoints.users[i]);
+    arrfree(machine->breakpoints.users);
+    machine->breakpoints = (GfMachineBreakpoints){0};
+}
+
+bool gf_machine_check_break_hooks(GfMachine *machine, GfError *error) {
+    if (!machine->breakpoints.has_failed)
+        return true;
+    machine->breakpoints.has_failed = false;
+    *error = machine->breakpoints.failure;
+    return false;
+}

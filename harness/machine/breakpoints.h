@@ -1,0 +1,24 @@
+/* Breakpoints and watched ranges for several users at once, each known by its hook and its pointer. They last
+   through seeks, resets, power cycles and forks, until they are cleared or the machine is detached. */
+#pragma once
+
+#include "machine/machine.h"
+
+/* Called in the middle of a frame, for the hits that this user asked for. It may do
+   what a GfHitHook may, and set or clear any breakpoints. If it fails, no hook is called again in that frame,
+   and the run fails when the frame ends. */
+typedef bool (*GfBreakHook)(GfMachine *machine, const GfHit *hit, void *user, GfError *error);
+
+/* Replaces what this user asked for before, and copies the request. If it fails, the user has none. */
+bool gf_machine_set_breakpoints(GfMachine *machine, const GfBreakpoints *request, GfBreakHook hook,
+                                void *user, GfError *error);
+void gf_machine_clear_breakpoints(GfMachine *machine, GfBreakHook hook, void *user);
+
+/* For this folder. */
+
+/* Tells a new emulator what the users have asked for. */
+bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error);
+/* Forgets every user, and leaves the emulator alone. */
+void gf_machine_drop_breakpoints(GfMachine *machine);
+/* Fails, once, with the error of a hook that has failed since the last call. */
+bool gf_machine_check_break_hooks(GfMachine *machine, GfError *error);
