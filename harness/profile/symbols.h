@@ -23,6 +23,7 @@ typedef struct {
     bool has_exact_size;  /* no function that the file leaves out can lie within `size` */
     bool is_clone;        /* a copy or part of a function, made by the compiler */
     bool is_cold;         /* the rarely run half of a function, which is jumped into and never called */
+    bool is_part;         /* the rest of a function, which its first half calls */
     bool is_label;        /* local to an assembly file: a function only if something calls it */
     bool is_stub;         /* a veneer or trampoline: it only passes a call on */
     bool is_local;        /* to its file, or by LTO to the program */

@@ -1,4 +1,4 @@
-/* Opening an ELF's DWARF, and reading its lines, where its variables are, and what was inlined where. */
+/* Opening an ELF's DWARF, and reading its paths, its ranges of code and where its variables are. */
 #include "profile/symbols/dwarf.h"
 
 #include <string.h>
@@ -39,43 +39,23 @@ bool gf_dwarf_next_unit(GfSymbols *symbols, Dwarf_CU **unit, Dwarf_Die *root) {
     return session && dwarf_get_units(session, *unit, unit, NULL, NULL, root, NULL) == 0;
 }
 
-static void read_unit_lines(GfSymbols *symbols, Dwarf_Die *root) {
-    Dwarf_Lines *lines;
-    size_t count;
-    if (dwarf_getsrclines(root, &lines, &count) != 0)
-        return;
-    Dwarf_Attribute attribute;
-    const char *folder = dwarf_formstring(dwarf_attr(root, DW_AT_comp_dir, &attribute));
-    const char *last_name = NULL, *path = NULL;
-    ptrdiff_t first = arrlen(symbols->lines);
-    for (size_t i = 0; i < count; i++) {
-        Dwarf_Line *line = dwarf_onesrcline(lines, i);
-        const char *name = dwarf_linesrc(line, NULL, NULL);
-        Dwarf_Addr address;
-        bool ends;
-        GfLineEntry entry = {0};
-        if (!name || dwarf_lineaddr(line, &address) != 0 || dwarf_lineendsequence(line, &ends) != 0)
-            continue;
-        if (name != last_name) {
-            GF_AUTO char *joined = name[0] != '/' && folder ? gf_format("%s/%s", folder, name) : NULL;
-            path = gf_symbols_keep(symbols, joined ? joined : name);
-            last_name = name;
-        }
-        entry.address = (uint32_t)address & gf_symbols_cpu(symbols)->address_mask;
-        if (!ends && dwarf_lineno(line, &entry.source.line) == 0)
-            entry.source.file = path;
-        /* Of the rows for one address, the last is the innermost. */
-        if (arrlen(symbols->lines) > first && arrlast(symbols->lines).address == entry.address)
-            arrlast(symbols->lines) = entry;
-        else
-            arrput(symbols->lines, entry);
-    }
+const char *gf_dwarf_path(GfSymbols *symbols, Dwarf_Die *root, const char *name) {
+    Dwarf_Attribute folder;
+    return gf_symbols_keep_path(symbols, dwarf_formstring(dwarf_attr(root, DW_AT_comp_dir, &folder)), name);
 }
 
-void gf_dwarf_read_lines(GfSymbols *symbols) {
-    Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; gf_dwarf_next_unit(symbols, &unit, &root);)
-        read_unit_lines(symbols, &root);
+GfAddressRange *gf_dwarf_ranges(const GfSymbols *symbols, Dwarf_Die *die) {
+    /* The linker moves the code that it discards to address 0, or in older lists of ranges to 1. */
+    enum { LAST_DISCARDED = 1 };
+    GfAddressRange *ranges = NULL;
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+        GfAddressRange range = {(uint32_t)start & gf_symbols_cpu(symbols)->address_mask,
+                                (uint32_t)(end - start)};
+        if (start > LAST_DISCARDED && end > start && range.size <= UINT32_MAX - range.start)
+            arrput(ranges, range);
+    }
+    return ranges;
 }
 
 static void note_variable(GfSymbols *symbols, Dwarf_Die *variable) {

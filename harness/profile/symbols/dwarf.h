@@ -11,6 +11,10 @@ enum { GF_DEEPEST_NESTING = 64 };
 
 /* Steps through the compilation units, from a NULL `unit`. Opens the DWARF, if there is any, on first use. */
 bool gf_dwarf_next_unit(GfSymbols *symbols, Dwarf_CU **unit, Dwarf_Die *root);
+/* The full path of a file that a unit names. */
+const char *gf_dwarf_path(GfSymbols *symbols, Dwarf_Die *root, const char *name);
+/* The code of a unit, a function or an inlined call, as an stb_ds array to free. */
+GfAddressRange *gf_dwarf_ranges(const GfSymbols *symbols, Dwarf_Die *die);
 /* The entry of the variable that starts at an address. The first call reads all of the DWARF. */
 bool gf_dwarf_variable_at(GfSymbols *symbols, uint32_t address, Dwarf_Die *variable);
 

@@ -5,7 +5,6 @@
 #include "profile/symbols/table.h"
 
 #define BANK_SIZE (1U << GF_BANK_SHIFT)
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Of the symbols at one address, the first wins: a linker script's "__text_start" yields to a function. */
 static int rank(const GfSymbol *symbol) {
@@ -16,13 +15,13 @@ static int rank(const GfSymbol *symbol) {
 static int by_address(const void *first, const void *second) {
     const GfSymbol *a = first, *b = second;
     if (a->address != b->address)
-        return ORDER(a->address, b->address);
+        return GF_ORDER(a->address, b->address);
     return rank(a) != rank(b) ? rank(a) - rank(b) : strcmp(a->name, b->name);
 }
 
 static int sections_by_address(const void *first, const void *second) {
     const GfSection *a = first, *b = second;
-    return a->address != b->address ? ORDER(a->address, b->address) : strcmp(a->name, b->name);
+    return a->address != b->address ? GF_ORDER(a->address, b->address) : strcmp(a->name, b->name);
 }
 
 /* Where an unsized symbol ends at the latest. `section` moves on with the addresses. */
@@ -175,36 +174,4 @@ const GfSymbol *const *gf_symbols_layout(const GfSymbols *symbols, size_t *count
 const GfSection *gf_symbols_sections(const GfSymbols *symbols, size_t *count) {
     *count = arrlenu(symbols->sections);
     return symbols->sections;
-}
-
-/* The end of one run of code sorts before the start of the next. */
-static int lines_by_address(const void *first, const void *second) {
-    const GfLineEntry *a = first, *b = second;
-    return a->address != b->address ? ORDER(a->address, b->address) : ORDER(a->source.line, b->source.line);
-}
-
-GfSourceLine gf_symbols_line_at(GfSymbols *symbols, uint32_t address) {
-    if (!symbols->lines_ready) {
-        gf_dwarf_read_lines(symbols);
-        if (symbols->lines)
-            qsort(symbols->lines, arrlenu(symbols->lines), sizeof(GfLineEntry), lines_by_address);
-        symbols->lines_ready = true;
-    }
-    GfCodeRange range = gf_symbols_range_at(symbols, address);
-    if (!range.symbol)
-        return (GfSourceLine){0};
-    address = range.symbol->address + (address - range.start);
-    ptrdiff_t low = 0, high = arrlen(symbols->lines);
-    while (low < high) {
-        ptrdiff_t middle = (low + high) / 2;
-        if (symbols->lines[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0 || symbols->lines[low - 1].address < range.symbol->address)
-        return (GfSourceLine){0};
-    GfSourceLine source = symbols->lines[low - 1].source;
-    source.bytes_left = low < arrlen(symbols->lines) ? symbols->lines[low].address - address : UINT32_MAX;
-    return source;
 }

@@ -139,6 +139,9 @@ GfSymbols *gf_symbols_load(const GfRom *rom, const char *path, GfError *error) {
 void gf_symbols_free(GfSymbols *symbols) {
     if (!symbols)
         return;
+    gf_source_index_free(&symbols->source);
+    shfree(symbols->sdcc_paths);
+    g_clear_pointer(&symbols->paths, g_string_chunk_free);
     gf_dwarf_free(symbols->dwarf);
     elf_end(symbols->elf);
     free(symbols->bytes);

@@ -23,7 +23,7 @@ bool gf_symbols_are_sgdk(GfSymbols *symbols) {
            gf_symbols_first_named(symbols, GF_SGDK_DATA_END);
 }
 
-char *gf_name_after_file(char *name) {
+char *gf_name_after_file(const char *name) {
     char *colon = strchr(name, ':');
     return colon && colon[1] != ':' ? colon + 1 : NULL;
 }

@@ -105,6 +105,7 @@ void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol) {
     char *suffix = clone_suffix(name);
     if (suffix) {
         symbol.is_cold = strstr(suffix, ".cold") != NULL;
+        symbol.is_part = strstr(suffix, ".part") != NULL;
         symbol.is_clone = true;
         *suffix = '\0';
     }

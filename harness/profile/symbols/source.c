@@ -1,86 +1,49 @@
-/* From an address to the source: its function, those that were inlined there, and their lines. */
+/* Between addresses and the source's functions, inlined ones included. */
+#include <string.h>
+
 #include "base/path.h"
 #include "base/text.h"
-#include "profile/symbols/dwarf.h"
+#include "profile/symbols/table.h"
 
-/* Finds the child whose code holds the address. A function must hold `entry` too: the linker leaves the
-   functions that it discarded at address 0, where they may overlap real ones. */
-static bool find_scope(Dwarf_Die *parent, uint32_t entry, uint32_t address, int depth, Dwarf_Die *scope) {
-    Dwarf_Die die;
-    if (depth == GF_DEEPEST_NESTING || dwarf_child(parent, &die) != 0)
-        return false;
-    do {
-        int tag = dwarf_tag(&die);
-        if (tag == DW_TAG_namespace && find_scope(&die, entry, address, depth + 1, scope))
-            return true;
-        if (dwarf_haspc(&die, address) != 1)
-            continue;
-        if (tag == DW_TAG_subprogram && (dwarf_haspc(&die, entry) != 1 || dwarf_haspc(&die, 0) == 1))
-            continue;
-        *scope = die;
-        return true;
-    } while (dwarf_siblingof(&die, &die) == 0);
-    return false;
+const GfSourceFunction *gf_symbols_functions(GfSymbols *symbols, size_t *count) {
+    const GfSourceIndex *index = gf_source_index(symbols);
+    *count = arrlenu(index->functions);
+    return index->functions;
 }
 
-static bool find_function(GfSymbols *symbols, uint32_t entry, uint32_t address, Dwarf_Die *function) {
-    Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; gf_dwarf_next_unit(symbols, &unit, &root);)
-        if (dwarf_haspc(&root, address) == 1 && find_scope(&root, entry, address, 0, function))
-            return true;
-    return false;
+const GfInlinedCall *gf_symbols_inlined_calls(GfSymbols *symbols, size_t *count) {
+    const GfSourceIndex *index = gf_source_index(symbols);
+    *count = arrlenu(index->inlined_calls);
+    return index->inlined_calls;
 }
 
-static const char *inlined_name(GfSymbols *symbols, Dwarf_Die *inlined) {
-    Dwarf_Attribute attribute;
-    const char *linkage_name =
-        dwarf_formstring(dwarf_attr_integrate(inlined, DW_AT_linkage_name, &attribute));
-    GF_AUTO char *demangled = linkage_name ? gf_demangle(linkage_name) : NULL;
-    if (demangled)
-        return gf_symbols_keep(symbols, gf_name_without_signature(demangled));
-    return dwarf_diename(inlined);
+GfInlinedRange gf_symbols_inlined_range_at(GfSymbols *symbols, uint32_t address) {
+    const GfInlinedRange *ranges = gf_source_index(symbols)->ranges;
+    return ranges[GF_COUNT_UP_TO(ranges, start, address) - 1];
 }
 
-/* Gives the caller's frame the line of the call. */
-static void set_call_line(GfSourceFrame *caller, Dwarf_Die *inlined) {
-    Dwarf_Word file, line;
-    Dwarf_Die root;
-    Dwarf_Files *files;
-    if (!gf_dwarf_number(inlined, DW_AT_call_file, &file) ||
-        !gf_dwarf_number(inlined, DW_AT_call_line, &line))
-        return;
-    if (!dwarf_diecu(inlined, &root, NULL, NULL) || dwarf_getsrcfiles(&root, &files, NULL) != 0)
-        return;
-    caller->file = dwarf_filesrc(files, file, NULL, NULL);
-    caller->line = (int)line;
-}
-
-/* `address` is the linker's, which differs from the CPU's in the bits that the console ignores. */
-static void add_inlined_frames(GfSymbols *symbols, uint32_t entry, uint32_t address, GfSourceFrame **frames) {
-    Dwarf_Die scope;
-    if (!find_function(symbols, entry, address, &scope))
-        return;
-    for (int depth = 0; find_scope(&scope, entry, address, depth, &scope); depth++) {
-        const char *name =
-            dwarf_tag(&scope) == DW_TAG_inlined_subroutine ? inlined_name(symbols, &scope) : NULL;
-        if (!name)
-            continue;
-        set_call_line(*frames, &scope);
-        arrins(*frames, 0, (GfSourceFrame){.function = name});
-    }
+bool gf_inlined_call_holds(GfSymbols *symbols, uint32_t inlined_call, uint32_t address) {
+    uint32_t call = gf_symbols_inlined_range_at(symbols, address).inlined_call;
+    while (call != GF_NOT_INLINED && call != inlined_call)
+        call = symbols->source.inlined_calls[call].caller;
+    return call != GF_NOT_INLINED;
 }
 
 GfSourceFrame *gf_symbols_frames_at(GfSymbols *symbols, uint32_t address) {
-    const GfSymbol *function = gf_symbols_function_at(symbols, address);
-    if (!function)
+    const GfSymbol *symbol = gf_symbols_function_at(symbols, address);
+    if (!symbol)
         return NULL;
-    GfSourceFrame *frames = NULL;
-    arrput(frames, (GfSourceFrame){.function = function->name});
-    add_inlined_frames(symbols, function->address | function->unused_bits, address | function->unused_bits,
-                       &frames);
+    const GfSourceIndex *index = gf_source_index(symbols);
     GfSourceLine source = gf_symbols_line_at(symbols, address);
-    frames[0].file = source.file;
-    frames[0].line = source.line;
+    GfSourceFrame *frames = NULL;
+    uint32_t position = gf_symbols_inlined_range_at(symbols, address).inlined_call;
+    while (position != GF_NOT_INLINED) {
+        const GfInlinedCall *call = &index->inlined_calls[position];
+        arrput(frames, ((GfSourceFrame){index->functions[call->function].name, source.file, source.line}));
+        source = (GfSourceLine){call->file, .line = call->line};
+        position = call->caller;
+    }
+    arrput(frames, ((GfSourceFrame){symbol->name, source.file, source.line}));
     return frames;
 }
 
@@ -88,4 +51,42 @@ char *gf_source_frame_text(GfSourceFrame frame) {
     if (!frame.file)
         return gf_strdup(frame.function);
     return gf_format("%s (%s:%d)", frame.function, gf_path_name(frame.file), frame.line);
+}
+
+/* Whether `name`, with or without a file in front, stands for the function. */
+static bool is_named(const GfSourceFunction *function, const char *name) {
+    const char *own = gf_name_after_file(function->name), *bare = gf_name_after_file(name);
+    if (strcmp(own ? own : function->name, bare ? bare : name) != 0)
+        return false;
+    if (!bare || strcmp(function->name, name) == 0)
+        return true;
+    GF_AUTO char *file = g_strndup(name, (size_t)(bare - 1 - name));
+    return function->file && strcmp(gf_path_name(function->file), file) == 0;
+}
+
+static void add_entry(GfEntry **entries, ptrdiff_t first, GfEntry entry) {
+    for (ptrdiff_t i = first; i < arrlen(*entries); i++)
+        if ((*entries)[i].address == entry.address)
+            return;
+    arrput(*entries, entry);
+}
+
+bool gf_symbols_all_entries(GfSymbols *symbols, const char *name, GfEntry **entries, GfError *error) {
+    const GfSourceFunction *functions = gf_source_index(symbols)->functions;
+    ptrdiff_t first = arrlen(*entries);
+    for (ptrdiff_t i = 0; i < arrlen(functions); i++) {
+        if (!is_named(&functions[i], name))
+            continue;
+        for (ptrdiff_t k = 0; k < arrlen(functions[i].entries); k++)
+            add_entry(entries, first, functions[i].entries[k]);
+    }
+    if (arrlen(*entries) > first)
+        return true;
+    /* The symbols also know addresses, aliases, labels and the linker's spelling of a name. */
+    uint32_t *addresses = NULL;
+    bool is_known = gf_symbols_entries(symbols, name, &addresses, error);
+    for (ptrdiff_t i = 0; i < arrlen(addresses); i++)
+        add_entry(entries, first, (GfEntry){addresses[i], GF_ENTRY_PLAIN, GF_NOT_INLINED});
+    arrfree(addresses);
+    return is_known;
 }

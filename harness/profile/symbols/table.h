@@ -1,15 +1,11 @@
 /* The inside of a symbol table, for the readers that fill it and the code that searches it. */
 #pragma once
 
+#include <glib.h>
 #include <libelf.h>
 
 #include "base/memory.h"
-#include "profile/symbols.h"
-
-typedef struct {
-    uint32_t address;
-    GfSourceLine source; /* a NULL file ends a run of code */
-} GfLineEntry;
+#include "profile/source.h"
 
 typedef struct {
     char *key;
@@ -32,6 +28,14 @@ typedef struct {
 
 typedef struct GfDwarf GfDwarf;
 
+typedef struct {
+    bool is_ready;
+    GfSourceFunction *functions;
+    int *name_columns; /* where each function's name is in its line, for those that DWARF describes */
+    GfInlinedCall *inlined_calls;
+    GfInlinedRange *ranges; /* in order, and with no gaps from address 0 on */
+} GfSourceIndex;
+
 /* The lists and maps are stb_ds's. */
 struct GfSymbols {
     const GfRom *rom;
@@ -41,7 +45,7 @@ struct GfSymbols {
     /* What readers fill, in any order. A symbol's size is 0 where the file gives none. */
     GfSymbol *all;
     GfSection *sections;
-    GfLineEntry *lines;
+    GfLineRow *lines;
 
     const GfSymbol **layout;
     GfNameEntry *by_name; /* a name without its file, to the first of its symbols in `all` */
@@ -58,6 +62,11 @@ struct GfSymbols {
         uint32_t from, to;
     } sdcc_copy; /* the starts of _INITIALIZER and _INITIALIZED, or 0 */
     bool lines_ready;
+    GfSourceIndex source;
+    GStringChunk *paths;
+    struct {
+        const char *key, *value;
+    } * sdcc_paths; /* a source file's name, to its path */
 
     uint8_t *bytes; /* of an ELF, kept until its DWARF is needed */
     Elf *elf;
@@ -74,8 +83,31 @@ static inline const GfCpu *gf_symbols_cpu(const GfSymbols *symbols) {
     return gf_main_cpu(symbols->rom->console);
 }
 
+#define GF_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline size_t gf_count_up_to(const void *items, size_t count, size_t size, size_t offset,
+                                    uint32_t key) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (*(const uint32_t *)((const char *)items + middle * size + offset) <= key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* How many items of an stb_ds array, which is sorted by a field, have at most `key` there. */
+#define GF_COUNT_UP_TO(items, field, key) \
+    gf_count_up_to(items, arrlenu(items), sizeof *(items), offsetof(__typeof__(*(items)), field), key)
+
 /* A copy that lasts as long as the table. */
 const char *gf_symbols_keep(GfSymbols *symbols, const char *text);
+/* The same of the full path of a file. Equal paths give one pointer. `folder` may be NULL. */
+const char *gf_symbols_keep_path(GfSymbols *symbols, const char *folder, const char *name);
+/* The path of a file that SDCC names, or the name itself if the file is not found. */
+const char *gf_sdcc_source_path(GfSymbols *symbols, const char *name);
 /* Adds a symbol that has the linker's name, which becomes the source's. */
 void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol);
 /* A C++ or Rust name as the source has it, to free; NULL for any other name. */
@@ -83,7 +115,7 @@ char *gf_demangle(const char *name);
 /* Cuts a C++ function's parameters and return type off in place, and gives the rest. */
 char *gf_name_without_signature(char *name);
 /* The name after "enemy.c:", or NULL if no file is in front. */
-char *gf_name_after_file(char *name);
+char *gf_name_after_file(const char *name);
 /* Sorts what a reader added, and fills in the sizes that it left out. */
 void gf_symbols_index(GfSymbols *symbols);
 
@@ -102,8 +134,15 @@ bool gf_read_elf_symbols(GfSymbols *symbols, size_t size, GfError *error);
 /* Reads nm's listing, .noi, .map or .sym, and passes over lines that are none of these. Cuts up `text`. */
 void gf_read_text_symbols(GfSymbols *symbols, char *text);
 
+/* Reads it on first use. */
+const GfSourceIndex *gf_source_index(GfSymbols *symbols);
+void gf_source_index_free(GfSourceIndex *index);
+/* From ranges of which a later one hides an earlier one, to the index's. Both are stb_ds arrays. */
+GfInlinedRange *gf_flatten_inlined_ranges(const GfInlinedRange *nested);
+/* Adds the entries that only the line table has, and drops those at which no call begins. */
+void gf_complete_inlined_entries(GfSymbols *symbols, GfSourceIndex *index);
+
 /* Each opens the ELF's DWARF, if there is any, on first use. */
-void gf_dwarf_read_lines(GfSymbols *symbols);
 /* Moves `place`, that of the variable `name`, along a path such as "[2].x". */
 bool gf_dwarf_follow(GfSymbols *symbols, const char *name, const char *path, GfPlace *place, GfError *error);
 /* Whether DWARF says that the variable there is an array or a struct. */

@@ -72,8 +72,9 @@ static void add_sdcc_debug(GfSymbols *symbols, char *name, uint32_t address) {
         return;
     char scope = parts[0][0];
     if (scope == 'C' && gf_parse_integer(parts[2], 1, INT32_MAX, &line)) {
-        GfLineEntry entry = {address, {gf_symbols_keep(symbols, parts[1]), .line = (int)line}};
-        arrput(symbols->lines, entry);
+        GfLineRow row = {address, .file = gf_symbols_keep(symbols, parts[1]), .line = (int)line,
+                         .is_statement = true};
+        arrput(symbols->lines, row);
     } else if (strchr("GFL", scope)) {
         GF_AUTO char *file = gf_format(scope == 'F' ? "%s.c" : "%s", parts[0] + 1);
         gf_symbols_add(symbols, (GfSymbol){.name = parts[1],
