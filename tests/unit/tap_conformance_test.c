@@ -1,221 +1,11 @@
-/* What emulator.h and trace.h promise, on every tap. blueMSX takes part if BLUEMSX_CORE names its core. Each
-   probe ROM calls the routine in `work` and then the one in `wait`, again and again. */
-#include <string.h>
-
+/* What emulator.h and trace.h promise of traces, watches and stops, on every tap. */
 #include "base/hash.h"
 #include "base/image.h"
 #include "base/memory.h"
 #include "emulator/libretro/host.h"
-#include "machine/ram_layout.h"
-#include "support.h"
+#include "tap_rig.h"
 
-enum { EVERYTHING = GF_TRACE_FLOW | GF_TRACE_LOAD | GF_TRACE_VIDEO, LONGEST_BOOT = 1500, STEPS = 60 };
-
-typedef struct {
-    const char *rom;
-    int firmware_frames; /* in which other code may run at the ROM's addresses */
-    const char *works[4], *waits[4];
-    uint32_t frame_cycles[2]; /* by region, from the hardware's manuals; 0 where there is no such model */
-    /* A frame is not a round number of the Mega Drive's cycles, and mGBA stretches some by two. */
-    uint32_t frame_slack;
-    uint32_t firmware_end; /* its BIOS lies from 0 up to here */
-} Probe;
-
-static const Probe megadrive = {GF_ROM_DIR "/timing_md.bin",
-                                0,
-                                {"counted_loop", "do_nothing", "timed_section", "lines_on"},
-                                {"wait_by_flag", "wait_by_halt", "wait_by_register", "wait_by_calls"},
-                                {128005, 152922},
-                                2,
-                                0};
-static const Probe gba = {GF_ROM_DIR "/timing_gba.gba",
-                          0,
-                          {"recursion", "divide", "upload", "draw_and_flip"},
-                          {"wait_by_flag", "wait_in_bios", "wait_by_vcount", "wait_by_call"},
-                          {280896, 0},
-                          2,
-                          0x4000};
-static const Probe msx = {GF_ROM_DIR "/flow_msx.rom",
-                          100,
-                          {"counted_loop", "recurse_four", "slow", "run_from_ram"},
-                          {"wait_by_flag", "wait_by_halt", "wait_by_register", "wait_by_call"},
-                          {59736, 71364},
-                          0,
-                          0x4000};
-
-typedef struct {
-    const char *emulator;
-    const Probe *probe;
-    const char *core_variable; /* of the environment, or NULL */
-    bool needs_core;
-    /* If the core also runs with no adapter of its own: a game, and what the adapter sets that bears on it.
-     */
-    const char *demo, *bare_options[3];
-} Tap;
-
-static const Tap taps[] = {{"gpgx", &megadrive, "GPGX_CORE", false, GF_ROM_DIR "/scroll.bin", {NULL}},
-                           {"mgba", &gba, NULL, false, GF_ROM_DIR "/voxel.gba", {"mgba_skip_bios", "ON"}},
-                           {"openmsx", &msx, NULL, false, NULL, {NULL}},
-                           {"bluemsx", &msx, "BLUEMSX_CORE", true, NULL, {NULL}}};
-
-typedef struct {
-    uint32_t cycle;
-    GfRegisters registers;
-    uint32_t return_address; /* if it stands at a function's entry */
-} Stop;
-
-static const Tap *tap;
-static GfRegion region;
-static GfRom *rom;
-static GfSymbols *symbols;
-static const GfCpu *cpu;
-static GfEmulatorDesc opened;
-static GfEmulator *emulator;
-static GfEvent *events; /* their pointers are stale */
-static Stop *stops;
-static int stops_in_play;
-/* A hook runs inside the core, which a failed assertion must not jump out of. */
-static bool has_hook_failed;
-
-static void keep_events(void *user, const GfEvent *batch, size_t count) {
-    (void)user;
-    memcpy(arraddnptr(events, count), batch, count * sizeof *batch);
-}
-
-static void power_off(void) {
-    if (emulator)
-        emulator->ops->close(emulator);
-    gf_ram_layout_free(&opened.layout);
-    gf_symbols_free(symbols);
-    gf_rom_free(rom);
-    emulator = NULL;
-    symbols = NULL;
-    rom = NULL;
-    arrfree(events);
-    arrfree(stops);
-    has_hook_failed = false;
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    power_off();
-    region = GF_NTSC;
-    return 0;
-}
-
-static uint32_t address_of(const char *symbol) {
-    uint32_t address = 0;
-    assert_ok(gf_symbols_resolve(symbols, symbol, &address, &last_error));
-    return address;
-}
-
-/* Gives the frames that ran. */
-static int run(int frames) {
-    int ran = emulator->ops->run(emulator, &(GfInput){0}, frames, true, &last_error);
-    assert_ok(ran > 0 && !has_hook_failed);
-    return ran;
-}
-
-static void watch(const char *symbol) {
-    uint32_t address = symbol ? address_of(symbol) : 0;
-    assert_ok(emulator->ops->watch(emulator, &address, symbol ? 1 : 0, &last_error));
-}
-
-static void trace(unsigned wants) {
-    arrfree(events);
-    assert_ok(emulator->ops->trace(emulator, &(GfTraceRequest){.wants = wants}, &last_error));
-}
-
-static int pointer_size(void) {
-    return cpu->is_banked ? 2 : 4;
-}
-
-static int shift_of_byte(int index) {
-    return 8 * (cpu->big_endian ? pointer_size() - 1 - index : index);
-}
-
-static void point(const char *variable, const char *routine) {
-    uint8_t bytes[4];
-    for (int i = 0; i < pointer_size(); i++)
-        bytes[i] = (uint8_t)(address_of(routine) >> shift_of_byte(i));
-    assert_ok(emulator->ops->write(emulator, address_of(variable), bytes, pointer_size(), &last_error));
-}
-
-/* NULL for the installed one. */
-static const char *core_of_tap(void) {
-    const char *core = tap->core_variable ? getenv(tap->core_variable) : NULL;
-    if (tap->needs_core && !core)
-        skip();
-    return core;
-}
-
-/* Fills in the rest of `desc`, with all that the symbols say of RAM. */
-static void open_rom(const char *path, const char *emulator_name, GfEmulatorDesc desc) {
-    static const char *const no_options[] = {NULL};
-    power_off();
-    assert_ok(rom = gf_rom_load(path, NULL, &last_error));
-    assert_ok(symbols = gf_symbols_load(rom, NULL, &last_error));
-    cpu = gf_main_cpu(rom->console);
-    const GfAdapter *adapter = gf_adapter_choose(rom->console, emulator_name, desc.core, &last_error);
-    assert_ok(adapter);
-    desc.rom = rom;
-    desc.region = region;
-    desc.options = desc.options ? desc.options : no_options;
-    desc.sink = keep_events;
-    desc.layout = gf_ram_layout_make(symbols);
-    opened = desc;
-    assert_ok(emulator = adapter->open(&opened, &last_error));
-}
-
-static void boot(GfEmulatorDesc desc) {
-    desc.core = core_of_tap();
-    open_rom(tap->probe->rom, tap->emulator, desc);
-    if (tap->probe->firmware_frames)
-        run(tap->probe->firmware_frames);
-    watch("main");
-    assert_in_range(run(LONGEST_BOOT), 1, LONGEST_BOOT - 1);
-    watch(NULL);
-}
-
-/* Leaves the probe in its main loop, doing the first of its works and waits. */
-static void power_on(void) {
-    boot((GfEmulatorDesc){0});
-    run(15);
-    point("work", tap->probe->works[0]);
-    point("wait", tap->probe->waits[0]);
-    run(3);
-    arrfree(events);
-}
-
-/* Runs each work and each wait, paired by the seed. `before_frame` may be NULL. Gives the frames that ran. */
-static int play(uint64_t seed, void (*before_frame)(uint64_t *seed)) {
-    enum { FRAMES_EACH = 4 };
-    const Probe *probe = tap->probe;
-    stops_in_play = 0;
-    size_t pairs = GF_COUNT(probe->works), first_wait = (size_t)gf_random_below(&seed, (int)pairs);
-    for (size_t pair = 0; pair < pairs; pair++) {
-        point("work", probe->works[pair]);
-        point("wait", probe->waits[(first_wait + pair) % pairs]);
-        for (int frame = 0; frame < FRAMES_EACH; frame++) {
-            if (before_frame)
-                before_frame(&seed);
-            run(1);
-            stops_in_play += (int)arrlen(stops);
-        }
-    }
-    return (int)pairs * FRAMES_EACH;
-}
-
-static int count_of(GfEventKind kind) {
-    int count = 0;
-    for (ptrdiff_t i = 0; i < arrlen(events); i++)
-        count += events[i].kind == kind;
-    return count;
-}
-
-static uint32_t frame_cycles(void) {
-    return tap->probe->frame_cycles[region];
-}
+enum { STEPS = 60 };
 
 UNIT(it_says_that_it_can_trace_watch_and_stop) {
     power_on();
@@ -324,35 +114,6 @@ UNIT(a_watch_ends_the_run_with_the_frame_that_reaches_it) {
     }
 }
 
-static uint32_t return_address(const GfRegisters *registers) {
-    int link = cpu->conventions[0].link_register;
-    if (link != GF_NO_REGISTER)
-        return registers->values[link] & ~1U;
-    uint8_t bytes[4] = {0};
-    uint32_t sp = registers->values[cpu->sp] & cpu->address_mask, address = 0;
-    has_hook_failed |= !emulator->ops->read(emulator, sp, bytes, pointer_size(), &last_error);
-    for (int i = 0; i < pointer_size(); i++)
-        address |= (uint32_t)bytes[i] << shift_of_byte(i);
-    return address;
-}
-
-/* Notes the stop, and steps on until there are as many as `*user`. */
-static void on_stop(void *user, uint32_t cycle) {
-    Stop stop = {.cycle = cycle};
-    has_hook_failed |= !emulator->ops->registers(emulator, &stop.registers, &last_error);
-    stop.return_address = return_address(&stop.registers);
-    arrput(stops, stop);
-    if (arrlen(stops) < *(const int *)user)
-        has_hook_failed |= !emulator->ops->stop_at(emulator, cycle + 1, on_stop, user, &last_error);
-}
-
-static void stop_at(uint32_t cycle, int count) {
-    static int wanted;
-    wanted = count;
-    arrfree(stops);
-    assert_ok(emulator->ops->stop_at(emulator, cycle, on_stop, &wanted, &last_error));
-}
-
 static void step_somewhere(uint64_t *seed) {
     stop_at((uint32_t)gf_random_below(seed, (int)frame_cycles() / 4), 5);
 }
@@ -362,33 +123,6 @@ static void play_with_stops(void (*before_frame)(uint64_t *seed)) {
     int frames = play(7, before_frame);
     if (before_frame)
         assert_true(stops_in_play >= 5 * frames / 2);
-}
-
-static uint64_t hash_ram(void) {
-    uint64_t hash = 0;
-    for (const GfMemoryArea *area = rom->console->areas; area->name; area++) {
-        if (!area->is_ram)
-            continue;
-        GF_AUTO uint8_t *ram = gf_alloc(area->size, 1);
-        assert_ok(emulator->ops->read(emulator, area->start, ram, area->size, &last_error));
-        hash = gf_hash_more(hash, ram, area->size);
-    }
-    return hash;
-}
-
-static uint64_t hash_vram(void) {
-    const GfVideo *video = emulator->ops->video(emulator, &last_error);
-    assert_ok(video);
-    return gf_hash_more(0, video->vram, video->vram_size);
-}
-
-static uint64_t hash_state(void) {
-    GfRegisters registers = {0};
-    assert_ok(emulator->ops->registers(emulator, &registers, &last_error));
-    uint64_t hash = gf_hash_more(hash_ram() ^ hash_vram(), &registers, sizeof registers);
-    const GfImage *screen = emulator->ops->screen(emulator, &last_error);
-    assert_ok(screen);
-    return hash ^ gf_image_hash(screen);
 }
 
 /* The state after a seeded play, and the cycle of an instruction soon after, which would show any drift. */
@@ -469,7 +203,7 @@ static uint64_t hash_unused_ram(void) {
 }
 
 static Memories memories_at_start(GfRamFill ram, GfRamFill video_ram) {
-    boot((GfEmulatorDesc){.ram = ram, .video_ram = video_ram});
+    boot(tap->probe->rom, (GfEmulatorDesc){.ram = ram, .video_ram = video_ram});
     return (Memories){hash_unused_ram(), hash_vram()};
 }
 
@@ -583,33 +317,20 @@ UNIT(between_frames_the_registers_are_those_of_a_waiting_game) {
     assert_true(gf_symbols_function_at(symbols, pc) || pc < tap->probe->firmware_end);
 }
 
-/* An argument names the one emulator to test. */
 int main(int argc, char **argv) {
-#define TEST(name) cmocka_unit_test_teardown(name, tear_down)
     const struct CMUnitTest tests[] = {
-        TEST(it_says_that_it_can_trace_watch_and_stop),
-        TEST(events_come_in_order_from_one_start_in_frames_of_the_consoles_length),
-        TEST(so_they_do_on_a_pal_console),
-        TEST(each_interrupt_resumes_where_it_broke_in_and_each_wait_wakes),
-        TEST(a_watch_ends_the_run_with_the_frame_that_reaches_it),
-        TEST(neither_a_trace_nor_a_stop_changes_the_run),
-        TEST(with_every_check_on_the_state_and_pictures_are_the_bare_cores),
-        TEST(ram_and_video_memory_each_power_on_by_their_own_seed),
-        TEST(a_stop_does_not_change_the_trace),
-        TEST(steps_find_the_cpu_where_and_when_the_trace_had_it),
-        TEST(a_stop_is_for_the_next_frame_only_and_can_be_replaced_or_cleared),
-        TEST(between_frames_the_registers_are_those_of_a_waiting_game),
+        TAP_TEST(it_says_that_it_can_trace_watch_and_stop),
+        TAP_TEST(events_come_in_order_from_one_start_in_frames_of_the_consoles_length),
+        TAP_TEST(so_they_do_on_a_pal_console),
+        TAP_TEST(each_interrupt_resumes_where_it_broke_in_and_each_wait_wakes),
+        TAP_TEST(a_watch_ends_the_run_with_the_frame_that_reaches_it),
+        TAP_TEST(neither_a_trace_nor_a_stop_changes_the_run),
+        TAP_TEST(with_every_check_on_the_state_and_pictures_are_the_bare_cores),
+        TAP_TEST(ram_and_video_memory_each_power_on_by_their_own_seed),
+        TAP_TEST(a_stop_does_not_change_the_trace),
+        TAP_TEST(steps_find_the_cpu_where_and_when_the_trace_had_it),
+        TAP_TEST(a_stop_is_for_the_next_frame_only_and_can_be_replaced_or_cleared),
+        TAP_TEST(between_frames_the_registers_are_those_of_a_waiting_game),
     };
-    int failures = 0;
-    bool has_run = false;
-    for (tap = taps; tap < taps + GF_COUNT(taps); tap++) {
-        if (argc > 1 && strcmp(argv[1], tap->emulator) != 0)
-            continue;
-        has_run = true;
-        print_message("%s:\n", tap->emulator);
-        failures += cmocka_run_group_tests_name(tap->emulator, tests, NULL, NULL);
-    }
-    if (!has_run)
-        print_error("no emulator is called %s\n", argv[1]);
-    return has_run ? failures : 1;
+    return run_on_each_tap(tests, GF_COUNT(tests), argc, argv);
 }
