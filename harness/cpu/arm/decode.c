@@ -1,0 +1,88 @@
+/* The cycles of the ARM7TDMI's instructions, in memory with no wait states. */
+#include "cpu/arm/arm.h"
+#include "cpu/instruction.h"
+
+enum { REFILL_CYCLES = 2 }; /* of the pipeline, after a branch */
+enum { ACCESS_VARIABILITY = 4, MULTIPLY_VARIABILITY = 3 };
+
+static GfInstruction computing(uint32_t cycles) {
+    return (GfInstruction){.cycles = cycles};
+}
+
+static GfInstruction multiplying(uint32_t cycles) {
+    return (GfInstruction){.cycles = cycles, .variability = MULTIPLY_VARIABILITY};
+}
+
+/* A load takes one more cycle to put its last value in a register. */
+static GfInstruction transferring(uint32_t count, bool loads) {
+    return (GfInstruction){.cycles = 1 + count + loads, .variability = count * ACCESS_VARIABILITY};
+}
+
+static GfInstruction time_thumb(uint32_t opcode) {
+    bool loads = opcode & 0x0800;
+    int operation = opcode >> 6 & 15;
+    if ((opcode & 0xFFC0) == 0x4340) /* MUL */
+        return multiplying(2);
+    if ((opcode & 0xFC00) == 0x4000) /* a shift by a register takes longer than other arithmetic */
+        return computing((operation >= 2 && operation <= 4) || operation == 7 ? 2 : 1);
+    if ((opcode & 0xFE00) == 0x5600) /* LDRSB */
+        return transferring(1, true);
+    if (opcode >= 0x4800 && opcode < 0xA000)
+        return transferring(1, loads);
+    if ((opcode & 0xF600) == 0xB400) /* PUSH and POP */
+        return transferring((uint32_t)__builtin_popcount(opcode & 0x1FF), loads);
+    if ((opcode & 0xF000) == 0xC000) /* STMIA and LDMIA */
+        return transferring((uint32_t)__builtin_popcount(opcode & 0xFF), loads);
+    return computing(1);
+}
+
+static GfInstruction time_arm(uint32_t opcode) {
+    bool loads = opcode >> 20 & 1;
+    if ((opcode & 0x0F0000F0) == 0x90) /* one more cycle to accumulate, and one for a long result */
+        return multiplying(2 + (opcode >> 21 & 1) + (opcode >> 23 & 1));
+    if ((opcode & 0x0E000090) == 0x90 || (opcode & 0x0C000000) == 0x04000000) /* one register's transfer */
+        return transferring(1, loads);
+    if ((opcode & 0x0E000000) == 0x08000000) /* STM and LDM */
+        return transferring((uint32_t)__builtin_popcount(opcode & 0xFFFF), loads);
+    bool shifts_by_register = (opcode & 0x0E000090) == 0x10 && (opcode & 0x01900000) != 0x01000000;
+    return computing(shifts_by_register ? 2 : 1);
+}
+
+/* Thumb's BL is two instructions, which count as one here. */
+static GfInstruction decode_thumb_call(uint32_t high, uint32_t low, uint32_t address) {
+    enum { SIGN = 1 << 22 };
+    uint32_t offset = (high & 0x7FF) << 12 | (low & 0x7FF) << 1;
+    return (GfInstruction){4,
+                           GF_CALLS,
+                           true,
+                           address + 4 + (offset ^ SIGN) - SIGN,
+                           .cycles = 2 + REFILL_CYCLES,
+                           .cycles_if_taken = 2 + REFILL_CYCLES};
+}
+
+GfInstruction gf_arm_decode_instruction(const uint8_t *bytes, uint32_t pointer) {
+    enum { ALWAYS = 14 };
+    bool thumb = pointer & ARM_THUMB_BIT;
+    uint32_t address = gf_arm_address_of(pointer), opcode = thumb ? gf_le16(bytes) : gf_le32(bytes);
+    if (thumb && (opcode & 0xF800) == 0xF000 && (gf_le16(bytes + 2) & 0xF800) == 0xF800)
+        return decode_thumb_call(opcode, gf_le16(bytes + 2), address);
+
+    GfInstruction instruction = thumb ? time_thumb(opcode) : time_arm(opcode);
+    instruction.size = gf_arm_instruction_size(thumb);
+    instruction.cycles_if_taken = instruction.cycles + REFILL_CYCLES;
+    if (!thumb && opcode >> 28 != ALWAYS) {
+        instruction.variability += instruction.cycles - 1;
+        instruction.cycles = 1;
+    }
+    ArmBranch branch =
+        gf_arm_branch((ArmCode){bytes - GF_DECODED_BEFORE, UINT32_MAX}, GF_DECODED_BEFORE, thumb);
+    if (branch.kind == ARM_NO_BRANCH)
+        return instruction;
+    instruction.has_target = branch.direct;
+    instruction.target = branch.target - GF_DECODED_BEFORE + address;
+    if (branch.kind == ARM_CALL)
+        instruction.flow = GF_CALLS;
+    else
+        instruction.flow = gf_arm_is_conditional_branch(opcode, thumb) ? GF_MAY_BRANCH : GF_BRANCHES;
+    return instruction;
+}

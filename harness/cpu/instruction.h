@@ -1,0 +1,32 @@
+/* What any CPU's instruction does to the flow of a program, and how long it takes. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A decoder may read so many bytes before an instruction's first, and so many from it on. */
+enum { GF_DECODED_BEFORE = 4, GF_DECODED_BYTES = 8 };
+
+typedef enum {
+    GF_RUNS_ON,
+    GF_CALLS,
+    GF_MAY_BRANCH, /* a jump or a return with a condition */
+    GF_BRANCHES    /* one with none: it never reaches the next instruction */
+} GfInstructionFlow;
+
+typedef struct {
+    uint32_t size;
+    GfInstructionFlow flow;
+    bool has_target; /* the instruction itself says where it leads */
+    uint32_t target;
+    /* The fewest cycles that it takes with no wait states, when it runs on and when it branches. */
+    uint32_t cycles, cycles_if_taken;
+    /* Its claim, beside other instructions', to cycles that those figures do not explain. 0 if its operands
+       cannot make it slower; a byte of code in a cartridge counts as 1. */
+    uint32_t variability;
+} GfInstruction;
+
+/* `pointer` is its address, with the bits that a pointer to such code has. */
+typedef GfInstruction GfDecoder(const uint8_t *bytes, uint32_t pointer);
+
+GfDecoder gf_m68000_decode_instruction, gf_arm_decode_instruction, gf_z80_decode_instruction;
