@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { GF_MOST_REGISTERS = 24, GF_MOST_ARGUMENT_REGISTERS = 4, GF_NO_REGISTER = -1 };
+enum { GF_MOST_REGISTERS = 24, GF_NO_REGISTER = -1 };
 
 /* The address of banked code has its bank above these bits. */
 enum { GF_BANK_SHIFT = 16 };
@@ -14,18 +14,39 @@ enum { GF_BANK_SHIFT = 16 };
    to run, with no bank, and with nothing added for a pipeline. */
 typedef struct {
     uint32_t values[GF_MOST_REGISTERS];
+    uint32_t bank; /* of the code at the program counter, as trace events number it; 0 if there are none */
 } GfRegisters;
 
-/* Where a compiler has put a function's integer and pointer arguments when its first instruction begins.
-   Registers are positions in the CPU's `registers`. */
+/* All that a convention needs to know of a type. These CPUs pass floating point as they pass integers. */
 typedef struct {
-    const char *name; /* "aapcs" */
-    int argument_registers[GF_MOST_ARGUMENT_REGISTERS];
-    int argument_register_count;
-    int stack_offset;    /* bytes from the stack pointer to the first of the remaining arguments */
-    int stack_slot;      /* the fewest bytes that one of those takes */
-    int result_register; /* of a result that is as wide as a pointer */
-    int link_register;   /* holds the return address; GF_NO_REGISTER if that is on top of the stack */
+    uint32_t size; /* bytes; 0 for void */
+    bool is_struct;
+} GfValueShape;
+
+typedef struct {
+    const GfValueShape *arguments;
+    int argument_count;
+    GfValueShape result;
+    bool is_variadic;
+} GfCallShape;
+
+/* Where a value is: an argument as the function's first instruction begins, or the result once it has
+   returned. Registers are positions in the CPU's `registers`. */
+typedef struct {
+    uint32_t size;         /* bytes, after any widening; 0 for void, a struct or a result in memory */
+    int low, high;         /* its register, or those of its halves; else GF_NO_REGISTER */
+    int shift;             /* the bits below it in `low` */
+    uint32_t stack_offset; /* from the stack pointer, if `low` is GF_NO_REGISTER */
+} GfLocation;
+
+typedef struct {
+    const char *name;  /* "aapcs" */
+    int link_register; /* holds the return address; GF_NO_REGISTER if that is on top of the stack */
+    uint32_t pointer_size, stack_alignment; /* bytes */
+    /* Fills in a location for each argument. Gives the bytes of stack that they take, with any return
+       address. */
+    uint32_t (*locate_arguments)(const GfCallShape *shape, GfLocation *locations);
+    GfLocation (*locate_result)(GfValueShape result);
 } GfCallingConvention;
 
 typedef struct {
@@ -50,5 +71,10 @@ typedef struct {
     /* Appends the entries of the functions that this code surely calls to an stb_ds array. */
     void (*find_called_functions)(GfCode code, uint32_t **entries);
 } GfCpu;
+
+/* The program counter as events and symbols have it: with its bank, and with no unused bits. */
+static inline uint32_t gf_code_address(const GfCpu *cpu, const GfRegisters *registers) {
+    return (registers->bank << GF_BANK_SHIFT | registers->values[cpu->pc]) & cpu->address_mask;
+}
 
 extern const GfCpu gf_cpu_m68000, gf_cpu_arm, gf_cpu_z80;

@@ -245,7 +245,7 @@ UNIT(arguments_lie_where_the_calling_convention_says) {
     const GfCallingConvention *convention = gf_cpu_arm.conventions;
     const uint32_t arguments[] = {GBA_VRAM, address_of("buffer"), 256};
     for (size_t i = 0; i < GF_COUNT(arguments); i++)
-        assert_int_equal(call.registers.values[convention->argument_registers[i]], arguments[i]);
+        assert_int_equal(call.registers.values[i], arguments[i]);
     assert_in_range(call.registers.values[convention->link_register], GBA_ROM, GBA_ROM + 0x1000);
 }
 

@@ -5,6 +5,7 @@
 
 #include "cpu/arm/arm.h"
 #include "cpu/arm/calls.h"
+#include "cpu/arm/conventions.h"
 
 static bool is_conditional_branch(const uint8_t code[4], const GfRegisters *registers) {
     bool thumb = registers->values[ARM_CPSR] & ARM_CPSR_THUMB;
@@ -20,14 +21,7 @@ const GfCpu gf_cpu_arm = {
                                        "r11", "r12", "sp", "lr", "pc", "cpsr", NULL},
     .pc = ARM_PC,
     .sp = ARM_SP,
-    .conventions = (const GfCallingConvention[]){{.name = "aapcs",
-                                                  .argument_registers = {0, 1, 2, 3},
-                                                  .argument_register_count = 4,
-                                                  .stack_offset = 0,
-                                                  .stack_slot = 4,
-                                                  .result_register = 0,
-                                                  .link_register = ARM_LR},
-                                                 {0}},
+    .conventions = gf_arm_conventions,
     .is_conditional_branch = is_conditional_branch,
     .find_called_functions = gf_arm_find_called_functions,
 };

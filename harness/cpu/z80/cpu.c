@@ -1,10 +1,9 @@
 #include <elf.h>
 
 #include "cpu/z80/calls.h"
+#include "cpu/z80/conventions.h"
 #include "cpu/z80/registers.h"
 #include "cpu/z80/z80.h"
-
-enum { RETURN_ADDRESS_SIZE = 2 };
 
 static const char *const register_names[GF_Z80_REGISTERS + 1] = {
     [GF_Z80_AF] = "af",        [GF_Z80_BC] = "bc",        [GF_Z80_DE] = "de",
@@ -12,24 +11,6 @@ static const char *const register_names[GF_Z80_REGISTERS + 1] = {
     [GF_Z80_IX] = "ix",        [GF_Z80_IY] = "iy",        [GF_Z80_OTHER_AF] = "af'",
     [GF_Z80_OTHER_BC] = "bc'", [GF_Z80_OTHER_DE] = "de'", [GF_Z80_OTHER_HL] = "hl'",
     [GF_Z80_IR] = "ir",
-};
-
-static const GfCallingConvention conventions[] = {
-    /* SDCC's default since 4.2. These registers hold arguments of 16 bits. A first argument of 8 bits is in A
-       instead; a second one is then in L, and otherwise on the stack. */
-    {.name = "sdcccall(1)",
-     .argument_registers = {GF_Z80_HL, GF_Z80_DE},
-     .argument_register_count = 2,
-     .stack_offset = RETURN_ADDRESS_SIZE,
-     .stack_slot = 1,
-     .result_register = GF_Z80_DE,
-     .link_register = GF_NO_REGISTER},
-    {.name = "sdcccall(0)",
-     .stack_offset = RETURN_ADDRESS_SIZE,
-     .stack_slot = 1,
-     .result_register = GF_Z80_HL,
-     .link_register = GF_NO_REGISTER},
-    {0},
 };
 
 static bool is_conditional_branch(const uint8_t code[4], const GfRegisters *registers) {
@@ -46,6 +27,6 @@ const GfCpu gf_cpu_z80 = {
     .pc = GF_Z80_PC,
     .sp = GF_Z80_SP,
     .find_called_functions = gf_z80_find_called_functions,
-    .conventions = conventions,
+    .conventions = gf_z80_conventions,
     .is_conditional_branch = is_conditional_branch,
 };

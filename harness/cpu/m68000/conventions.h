@@ -1,0 +1,6 @@
+/* For this CPU's GfCpu. */
+#pragma once
+
+#include "cpu/convention.h"
+
+extern const GfCallingConvention gf_m68000_conventions[];
