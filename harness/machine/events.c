@@ -57,7 +57,8 @@ void gf_machine_take_events(void *user, const GfEvent *events, size_t count) {
         if (gf_event_is_notice(events[i].kind))
             take_notice(machine, &events[i]);
     for (ptrdiff_t i = 0; i < arrlen(machine->listeners); i++)
-        machine->listeners[i].sink(machine->listeners[i].user, events, count);
+        if (machine->phase != GF_IN_CALL || machine->listeners[i].wants & GF_LISTEN_IN_CALLS)
+            machine->listeners[i].sink(machine->listeners[i].user, events, count);
     gf_watchdog_feed();
     if (machine->beat)
         machine->beat(machine->beat_user);
@@ -124,6 +125,7 @@ bool gf_machine_arm_trace(GfMachine *machine, GfError *error) {
         append(&functions, listener->idle, arrlenu(listener->idle));
         append(&idle, listener->idle, arrlenu(listener->idle));
     }
+    wants &= ~(unsigned)GF_LISTEN_IN_CALLS;
     if (all_jumps)
         wants &= ~GF_TRACE_NO_INNER_JUMPS;
     GfTraceRequest request = {wants, functions, all_flow ? 0 : arrlenu(functions), idle,

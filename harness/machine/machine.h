@@ -55,6 +55,10 @@ void gf_machine_detach(GfMachine *machine);
 /* Whether that input alone gives this run: no memory write, reset or power cycle came with it. */
 bool gf_machine_replay_is_complete(const GfMachine *machine);
 
+/* For a request's `wants`: the listener also gets the events of a test's calls of single functions. Each call
+   looks like an interrupt, and its times are not the console's. */
+enum { GF_LISTEN_IN_CALLS = 1 << 30 };
+
 /* Sends events to the sink until gf_machine_unlisten, and copies the request. Several may listen at once:
    each gets what any of them asked for, and a GF_EVENT_START whenever the listeners change. */
 bool gf_machine_listen(GfMachine *machine, const GfTraceRequest *request, GfEventSink sink, void *user,
@@ -139,16 +143,20 @@ void gf_machine_keep_checkpoints(GfMachine *machine, GfCheckpointSpacing spacing
    held. */
 bool gf_machine_seek(GfMachine *machine, int frame, GfError *error);
 
-/* A point in a run: so many of the main CPU's cycles after a frame began. */
+/* A point in a run: so many of the main CPU's cycles after a frame began, or after a call did. */
 typedef struct {
     int frame;
     uint32_t cycle;
+    int call; /* 0 in the frame itself, and n in the nth call that a test made after it */
 } GfMoment;
+
+/* In a hook of a stop or a breakpoint, its moment. Between frames, `frame` is 0 and so is `call`. */
+GfMoment gf_machine_now(const GfMachine *machine);
 
 /* Called before an instruction that begins at `cycle`. It may read memory and registers, and returns whether
    to stop at the next instruction of the frame too. */
 typedef bool (*GfInstructionHook)(GfMachine *machine, uint32_t cycle, void *user);
-/* Seeks to the end of the moment's frame, and on the way calls the hook at the first instruction that begins
+/* Seeks to the end of the moment's frame or call, and on the way calls the hook at the first instruction that begins
    at or after the moment. Fails if there is none. A crash later in that frame is no failure. */
 bool gf_machine_stop_at(GfMachine *machine, GfMoment moment, GfInstructionHook hook, void *user,
                         GfError *error);

@@ -28,6 +28,20 @@ typedef struct {
     GfError failure;
 } GfMachineBreakpoints;
 
+/* The stop that a user of the machine has asked for. */
+typedef struct {
+    uint32_t cycle;
+    GfStopHook hook; /* NULL if there is none */
+    void *user;
+} GfMachineStop;
+
+/* How the latest call of a single function ended. */
+typedef struct {
+    GfCallResult result;
+    bool crashed;
+    GfFault fault;
+} GfCallEnd;
+
 /* A parked emulator, and what else the machine needs to go on from there. */
 typedef struct {
     int frame;
@@ -95,13 +109,17 @@ struct GfMachine {
     GfInput held, playing;
     GfSpan *scheduled;
     GfJournal journal;
+    GfPhase phase;
+    GfMachineStop stop;
+    bool is_stop_armed; /* the emulator has one: the user's, or one for an action of the journal */
+    GfCallEnd call_end;
     GfCheckpoints checkpoints;
     int power_cycles;
 
     GfHook *hooks;
     GfMachineBreakpoints breakpoints;
     bool in_callback;
-    uint32_t cycle; /* into the frame that is running, in the hook of a stop or a breakpoint */
+    uint32_t cycle; /* into the slice that is running, in the hook of a stop or a breakpoint */
     GfListener *listeners;
     GfLog log;
     GfSoundSink sound_sink;

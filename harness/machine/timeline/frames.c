@@ -2,40 +2,39 @@
 
 #include "base/text.h"
 #include "base/watchdog.h"
+#include "machine/breakpoints.h"
 #include "machine/checkpoint/checkpoints.h"
 #include "machine/events.h"
 #include "machine/hooks.h"
+#include "machine/timeline/calls.h"
+#include "machine/timeline/stops.h"
 
 /* Long enough to hide an emulator's cost for each call, and short enough for a watchdog. */
 enum { LONGEST_BATCH = 300 };
 
-static bool perform(GfMachine *machine, const GfAction *action, GfError *error) {
-    GfEmulator *emulator = machine->emulator;
-    if (action->kind == GF_ACTION_WRITE)
-        return emulator->ops->write(emulator, action->address, action->bytes, action->size, error);
-    machine->crashed = false;
-    machine->hangs = (GfHangWatch){0};
-    return emulator->ops->reset(emulator, error);
-}
-
-bool gf_timeline_act(GfMachine *machine, GfAction action, GfError *error) {
-    if (!gf_machine_is_on(machine, error) || !perform(machine, &action, error))
-        return false;
-    action.frame = machine->frame;
-    gf_journal_add_action(&machine->journal, action);
-    return true;
-}
-
-/* After a seek backwards: does again what was done after this frame. */
-static bool repeat_actions(GfMachine *machine, GfError *error) {
-    GfJournal *journal = &machine->journal;
-    for (; journal->actions_done < arrlenu(journal->actions); journal->actions_done++) {
-        const GfAction *action = &journal->actions[journal->actions_done];
-        if (action->frame > machine->frame)
-            break;
-        if (!perform(machine, action, error))
+bool gf_timeline_repeat_until_call(GfMachine *machine, GfError *error) {
+    for (;;) {
+        const GfAction *action = gf_journal_due_action(&machine->journal, machine->frame, GF_BETWEEN_SLICES);
+        if (!action || action->kind == GF_ACTION_CALL)
+            return true;
+        if (!gf_timeline_repeat(machine, action, error))
             return false;
     }
+}
+
+bool gf_timeline_repeat_actions(GfMachine *machine, GfError *error) {
+    /* A stop that has been set is for the next frame, and not for these calls. */
+    GfMachineStop stop = machine->stop;
+    for (;;) {
+        if (!gf_timeline_repeat_until_call(machine, error))
+            return false;
+        if (!gf_journal_due_action(&machine->journal, machine->frame, GF_BETWEEN_SLICES))
+            break;
+        machine->stop = (GfMachineStop){0};
+        if (!gf_timeline_play_call(machine, error))
+            return false;
+    }
+    machine->stop = stop;
     return true;
 }
 
@@ -60,7 +59,11 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
     int next_change = gf_journal_next_change(journal, machine->frame);
     last = GF_MIN(last, next_change);
     last = GF_MIN(last, goal);
-    last = GF_MIN(last, machine->frame + (has_hooks ? 1 : LONGEST_BATCH));
+    if (!gf_timeline_begin_slice(machine, GF_IN_FRAME, error))
+        return false;
+    /* What happens in the middle of a frame must know which frame that is. */
+    bool is_watched = machine->is_stop_armed || arrlen(machine->breakpoints.users);
+    last = GF_MIN(last, machine->frame + (has_hooks || is_watched ? 1 : LONGEST_BATCH));
 
     GfEmulator *emulator = machine->emulator;
     bool is_seen = has_hooks || (draw && last == goal);
@@ -68,6 +71,7 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
     gf_watchdog_start();
     int ran = emulator->ops->run(emulator, &machine->playing, last - machine->frame, is_seen, error);
     gf_watchdog_stop();
+    gf_timeline_end_slice(machine);
     if (ran == 0)
         return false;
 
@@ -80,11 +84,11 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
     if (machine->beat)
         machine->beat(machine->beat_user);
     gf_checkpoints_note_run(machine, gf_seconds() - started);
-    return true;
+    return gf_machine_check_break_hooks(machine, error);
 }
 
 bool gf_timeline_can_advance(const GfMachine *machine, int frames, GfError *error) {
-    if (machine->in_callback)
+    if (machine->in_callback || machine->phase != GF_BETWEEN_SLICES)
         return gf_fail_as(error, GF_ERROR_MISTAKE,
                           "a hook cannot run frames; hold the buttons in it, and run outside it");
     if (frames < 0 || frames > GF_LAST_FRAME - machine->frame)
@@ -94,7 +98,7 @@ bool gf_timeline_can_advance(const GfMachine *machine, int frames, GfError *erro
 }
 
 GfFramesEnd gf_timeline_step(GfMachine *machine, int goal, GfInput extra, bool draw, GfError *error) {
-    if (!repeat_actions(machine, error))
+    if (!gf_timeline_repeat_actions(machine, error))
         return GF_FRAMES_FAILED;
     if (machine->crashed)
         return GF_FRAMES_CRASHED;

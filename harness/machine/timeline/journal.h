@@ -2,16 +2,25 @@
    same verdict on each crash. After a seek backwards, it also holds the frames that lie ahead. */
 #pragma once
 
+#include <glib.h>
+
 #include "console/input.h"
 #include "console/trace.h"
 
-/* Something done to the console between two frames. */
+/* Where a run is. A slice is a frame, or a call of a single function between two frames. */
+typedef enum { GF_BETWEEN_SLICES, GF_IN_FRAME, GF_IN_CALL } GfPhase;
+
+/* Something done to the console. One inside a call follows that call's own action. */
 typedef struct {
-    int frame; /* the last that had run */
-    enum { GF_ACTION_WRITE, GF_ACTION_RESET } kind;
-    uint32_t address;
+    int frame; /* the last that had run to its end */
+    GfPhase phase;
+    uint32_t cycle; /* inside a slice: it was done before the instruction that begins then */
+    enum { GF_ACTION_WRITE, GF_ACTION_RESET, GF_ACTION_REGISTERS, GF_ACTION_CALL } kind;
+    bool is_debuggers; /* it starts a new future */
+    uint32_t address;  /* of a write, or of a call's stack */
     uint8_t bytes[4];
     uint8_t size;
+    GBytes *data; /* GfRegisters; or a GfCall, and then the bytes of its stack. The journal owns it. */
 } GfAction;
 
 /* A change in what counts as a crash. It holds for the frames after `frame`. */
@@ -36,6 +45,13 @@ typedef struct {
 
 /* Keeps an action that has just been done. */
 void gf_journal_add_action(GfJournal *journal, GfAction action);
+/* The next that has yet to be done, if it has this phase and comes before the frame after `frame` ends. */
+const GfAction *gf_journal_due_action(const GfJournal *journal, int frame, GfPhase phase);
+/* How many calls follow `frame`: all, or only those that have been begun. */
+int gf_journal_calls_after(const GfJournal *journal, int frame);
+int gf_journal_calls_done(const GfJournal *journal, int frame);
+/* Drops the actions to come that belong to one future alone: a debugger's, and those inside slices. */
+void gf_journal_leave_future(GfJournal *journal);
 void gf_journal_add_rule(GfJournal *journal, GfCrashRule rule);
 
 /* Both answer for the frame after `frame`. */

@@ -1,6 +1,7 @@
 #include "machine/timeline/seek.h"
 
 #include "base/watchdog.h"
+#include "machine/breakpoints.h"
 #include "machine/checkpoint/checkpoints.h"
 #include "machine/checkpoint/proxy.h"
 #include "machine/events.h"
@@ -38,6 +39,8 @@ static bool adopt_emulator(GfMachine *machine, GfEmulator *emulator, bool is_tra
     /* An emulator with no tap still runs the game. Only the SDKs' assert screens then go unseen. */
     if (arrlen(machine->journal.rules) || gf_is_proxy(emulator))
         gf_machine_arm_watches(machine, &(GfError){0});
+    if (arrlen(machine->breakpoints.users) && !gf_machine_arm_breakpoints(machine, error))
+        return false;
     if (machine->sound_sink)
         gf_machine_hear(machine, machine->sound_sink, machine->sound_user);
     if (!is_tracing && !arrlen(machine->listeners))
@@ -80,6 +83,10 @@ bool gf_timeline_rewind_before(GfMachine *machine, int frame, GfError *error) {
 }
 
 GfFramesEnd gf_timeline_seek(GfMachine *machine, int frame, GfError *error) {
+    if (machine->phase != GF_BETWEEN_SLICES) {
+        gf_fail_as(error, GF_ERROR_MISTAKE, "a hook cannot go to another frame");
+        return GF_FRAMES_FAILED;
+    }
     /* A checkpoint of that very frame will not do: its picture may not have been drawn, and it may hold the
        writes that followed the frame. */
     if (frame < machine->frame && !gf_timeline_rewind_before(machine, frame, error))

@@ -1,0 +1,48 @@
+#include "machine/timeline/actions.h"
+
+static bool perform(GfMachine *machine, const GfAction *action, GfError *error) {
+    GfEmulator *emulator = machine->emulator;
+    if (action->kind == GF_ACTION_WRITE)
+        return emulator->ops->write(emulator, action->address, action->bytes, action->size, error);
+    if (action->kind == GF_ACTION_REGISTERS)
+        return emulator->ops->set_registers(emulator, g_bytes_get_data(action->data, NULL), error);
+    machine->crashed = false;
+    machine->hangs = (GfHangWatch){0};
+    return emulator->ops->reset(emulator, error);
+}
+
+static bool can_act(const GfMachine *machine, const GfAction *action, GfError *error) {
+    bool is_inside = machine->phase != GF_BETWEEN_SLICES;
+    if (is_inside && action->kind == GF_ACTION_RESET)
+        return gf_fail_as(error, GF_ERROR_MISTAKE, "the console cannot be reset in the middle of a frame");
+    if (!gf_machine_is_on(machine, error))
+        return false;
+    if (is_inside || action->kind == GF_ACTION_REGISTERS)
+        return gf_emulator_can(machine->emulator, GF_CAN_SET_REGISTERS, error);
+    return true;
+}
+
+bool gf_timeline_act(GfMachine *machine, GfAction action, GfError *error) {
+    g_autoptr(GBytes) data = action.data;
+    if (!can_act(machine, &action, error) || !perform(machine, &action, error))
+        return false;
+    action.frame = machine->frame;
+    action.phase = machine->phase;
+    action.cycle = machine->cycle;
+    action.data = g_steal_pointer(&data);
+    if (action.is_debuggers)
+        gf_journal_leave_future(&machine->journal);
+    gf_journal_add_action(&machine->journal, action);
+    return true;
+}
+
+bool gf_timeline_set_registers(GfMachine *machine, const GfRegisters *registers, GfError *error) {
+    return gf_timeline_act(machine, gf_action_of_registers(registers), error);
+}
+
+bool gf_timeline_repeat(GfMachine *machine, const GfAction *action, GfError *error) {
+    if (!perform(machine, action, error))
+        return false;
+    machine->journal.actions_done++;
+    return true;
+}

@@ -1,0 +1,15 @@
+/* Writes, resets and changes of registers: doing them for the first time, and again from the journal. */
+#pragma once
+
+#include "machine/state.h"
+
+/* Does the action now, and keeps it in the journal with its moment. It takes over the action's data. Inside a
+   slice, call it in the hook of a stop or of a code breakpoint. */
+bool gf_timeline_act(GfMachine *machine, GfAction action, GfError *error);
+bool gf_timeline_set_registers(GfMachine *machine, const GfRegisters *registers, GfError *error);
+/* Does the journal's next action again. */
+bool gf_timeline_repeat(GfMachine *machine, const GfAction *action, GfError *error);
+
+static inline GfAction gf_action_of_registers(const GfRegisters *registers) {
+    return (GfAction){.kind = GF_ACTION_REGISTERS, .data = g_bytes_new(registers, sizeof *registers)};
+}
