@@ -5,7 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "cpu/flow.h"
+
 enum { GF_MOST_REGISTERS = 24, GF_NO_REGISTER = -1 };
+
+/* A position in GfRegisters that no CPU names: the bank of the code at the program counter, as events number
+   it, or 0. It cannot be set. */
+enum { GF_CODE_BANK = GF_MOST_REGISTERS - 1 };
 
 /* The address of banked code has its bank above these bits. */
 enum { GF_BANK_SHIFT = 16 };
@@ -14,7 +20,6 @@ enum { GF_BANK_SHIFT = 16 };
    to run, with no bank, and with nothing added for a pipeline. */
 typedef struct {
     uint32_t values[GF_MOST_REGISTERS];
-    uint32_t bank; /* of the code at the program counter, as trace events number it; 0 if there are none */
 } GfRegisters;
 
 /* All that a convention needs to know of a type. These CPUs pass floating point as they pass integers. */
@@ -68,13 +73,15 @@ typedef struct {
 
     /* Whether the instruction that is about to run with these registers branches only on a condition. */
     bool (*is_conditional_branch)(const uint8_t code[4], const GfRegisters *registers);
+    /* Where control goes after the instruction at a pointer to code. */
+    GfFlow (*decode_flow)(const uint8_t window[GF_FLOW_WINDOW], uint32_t pointer);
     /* Appends the entries of the functions that this code surely calls to an stb_ds array. */
     void (*find_called_functions)(GfCode code, uint32_t **entries);
 } GfCpu;
 
 /* The program counter as events and symbols have it: with its bank, and with no unused bits. */
 static inline uint32_t gf_code_address(const GfCpu *cpu, const GfRegisters *registers) {
-    return (registers->bank << GF_BANK_SHIFT | registers->values[cpu->pc]) & cpu->address_mask;
+    return (registers->values[GF_CODE_BANK] << GF_BANK_SHIFT | registers->values[cpu->pc]) & cpu->address_mask;
 }
 
 extern const GfCpu gf_cpu_m68000, gf_cpu_arm, gf_cpu_z80;

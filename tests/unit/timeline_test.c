@@ -462,7 +462,7 @@ static bool note_step(GfMachine *stopped, uint32_t cycle, void *user) {
 static void compare_stops_from_a_checkpoint(const char *rom) {
     boot(rom, GF_CHECKPOINTS_SPARSE);
     take_checkpoint();
-    GfMoment moment = {BOOT_FRAMES + 5, 200};
+    GfMoment moment = {.frame = BOOT_FRAMES + 5, .cycle = 200};
     Steps first = {0}, second = {0};
     assert_ok(gf_machine_stop_at(machine, moment, note_step, &first, &last_error));
     uint64_t hash = hash_now();
