@@ -52,6 +52,7 @@ typedef struct {
        address. */
     uint32_t (*locate_arguments)(const GfCallShape *shape, GfLocation *locations);
     GfLocation (*locate_result)(GfValueShape result);
+    int stack_offset, stack_slot, result_register;
 } GfCallingConvention;
 
 typedef struct {
@@ -81,7 +82,8 @@ typedef struct {
 
 /* The program counter as events and symbols have it: with its bank, and with no unused bits. */
 static inline uint32_t gf_code_address(const GfCpu *cpu, const GfRegisters *registers) {
-    return (registers->values[GF_CODE_BANK] << GF_BANK_SHIFT | registers->values[cpu->pc]) & cpu->address_mask;
+    return (registers->values[GF_CODE_BANK] << GF_BANK_SHIFT | registers->values[cpu->pc]) &
+           cpu->address_mask;
 }
 
 extern const GfCpu gf_cpu_m68000, gf_cpu_arm, gf_cpu_z80;

@@ -156,8 +156,8 @@ GfMoment gf_machine_now(const GfMachine *machine);
 /* Called before an instruction that begins at `cycle`. It may read memory and registers, and returns whether
    to stop at the next instruction of the frame too. */
 typedef bool (*GfInstructionHook)(GfMachine *machine, uint32_t cycle, void *user);
-/* Seeks to the end of the moment's frame or call, and on the way calls the hook at the first instruction that begins
-   at or after the moment. Fails if there is none. A crash later in that frame is no failure. */
+/* Seeks to the end of the moment's frame or call, and on the way calls the hook at the first instruction that
+   begins at or after the moment. Fails if there is none. A crash later in that frame is no failure. */
 bool gf_machine_stop_at(GfMachine *machine, GfMoment moment, GfInstructionHook hook, void *user,
                         GfError *error);
 /* The main CPU's, in such a hook or between frames. */

@@ -116,9 +116,10 @@ UNIT(the_registers_are_those_that_the_core_saves) {
 static void check_arguments(Step step) {
     if (step.registers.values[gf_cpu_m68000.pc] != routine)
         return;
-    uint32_t first = step.registers.values[gf_cpu_m68000.sp] + M68000_CALL_FRAME;
+    const GfCallingConvention *convention = gf_cpu_m68000.conventions;
+    uint32_t first = step.registers.values[gf_cpu_m68000.sp] + convention->stack_offset;
     EXPECT((read_long(first) & MD_TO_CRAM) == MD_TO_VRAM(0));
-    EXPECT(read_long(first + 2 * sizeof(uint32_t)) == 4);
+    EXPECT(read_long(first + 2 * convention->stack_slot) == 4);
     matches++;
 }
 

@@ -38,6 +38,11 @@ static GfLocation locate_result(GfValueShape result) {
 }
 
 const GfCallingConvention gf_arm_conventions[] = {
-    {"aapcs", ARM_LR, WORD, DOUBLE_WORD, locate_arguments, locate_result},
+    {.name = "aapcs",
+     .link_register = ARM_LR,
+     .pointer_size = WORD,
+     .stack_alignment = DOUBLE_WORD,
+     .locate_arguments = locate_arguments,
+     .locate_result = locate_result},
     {0},
 };

@@ -25,6 +25,11 @@ static GfLocation locate_result(GfValueShape result) {
 }
 
 const GfCallingConvention gf_m68000_conventions[] = {
-    {"gcc", GF_NO_REGISTER, LONG, WORD, locate_arguments, locate_result},
+    {.name = "gcc",
+     .link_register = GF_NO_REGISTER,
+     .pointer_size = LONG,
+     .stack_alignment = WORD,
+     .locate_arguments = locate_arguments,
+     .locate_result = locate_result},
     {0},
 };

@@ -78,8 +78,23 @@ static uint32_t locate_arguments_fastcall(const GfCallShape *shape, GfLocation *
 }
 
 const GfCallingConvention gf_z80_conventions[] = {
-    {"sdcccall(1)", GF_NO_REGISTER, WORD, BYTE, locate_arguments_1, locate_result_1},
-    {"sdcccall(0)", GF_NO_REGISTER, WORD, BYTE, locate_arguments_0, locate_result_0},
-    {"z88dk_fastcall", GF_NO_REGISTER, WORD, BYTE, locate_arguments_fastcall, locate_result_0},
+    {.name = "sdcccall(1)",
+     .link_register = GF_NO_REGISTER,
+     .pointer_size = WORD,
+     .stack_alignment = BYTE,
+     .locate_arguments = locate_arguments_1,
+     .locate_result = locate_result_1},
+    {.name = "sdcccall(0)",
+     .link_register = GF_NO_REGISTER,
+     .pointer_size = WORD,
+     .stack_alignment = BYTE,
+     .locate_arguments = locate_arguments_0,
+     .locate_result = locate_result_0},
+    {.name = "z88dk_fastcall",
+     .link_register = GF_NO_REGISTER,
+     .pointer_size = WORD,
+     .stack_alignment = BYTE,
+     .locate_arguments = locate_arguments_fastcall,
+     .locate_result = locate_result_0},
     {0},
 };
