@@ -10,7 +10,6 @@ enum {
     GPIO_END = 0x080000CA,
     FLASH_CART_REGISTERS =
         0x09000000, /* from here up, with the print buffer of Nintendo's debug cartridges */
-    EEPROM = 0x0D000000,
     EZ_FLASH_BLOCK = 0x20000,
     EZ_FLASH_FIRST_KEY = 0xD200,
     EZ_FLASH_SECOND_KEY = 0x1500,
@@ -104,7 +103,7 @@ static bool is_ez_flash_key(GbaAccess access) {
 
 static const GbaHazard *cartridge_hazard(const GbaMemory *memory, GbaAccess access) {
     bool is_in_rom = access.address % GBA_ROM_SIZE < memory->rom_size;
-    if (access.address >= EEPROM || (access.address >= FLASH_CART_REGISTERS && !is_in_rom))
+    if (access.address >= GBA_EEPROM || (access.address >= FLASH_CART_REGISTERS && !is_in_rom))
         return NULL;
     if (access.direction == GF_ACCESS_READ) {
         if (!is_in_rom)

@@ -9,7 +9,7 @@ GbaRead gf_gba_kind_of_read(uint32_t address) {
     uint32_t word = address & ~3U;
     if (word == GBA_IO + GBA_DISPSTAT || word == GBA_IO + GBA_IE)
         return GBA_READS_BEAM;
-    bool is_io = address - GBA_IO < GBA_AREA_SIZE, is_save_chip = address >= GBA_SRAM - GBA_AREA_SIZE;
+    bool is_io = address - GBA_IO < GBA_AREA_SIZE, is_save_chip = address >= GBA_EEPROM;
     return is_io || is_save_chip ? GBA_READS_OTHER : GBA_READS_MEMORY;
 }
 

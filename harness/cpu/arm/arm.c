@@ -2,6 +2,8 @@
 
 enum { BL_SIZE = 4 }; /* in both instruction sets */
 
+enum { ALWAYS = 14 }; /* an ARM instruction's condition */
+
 #define ARM_SUBS_PC_LR_4 0x025EF004U
 #define ARM_MOVS_PC_LR 0x01B0F00EU
 #define ARM_MOV_PC_LR 0x01A0F00EU
@@ -95,12 +97,17 @@ ArmBranch gf_arm_branch(ArmCode code, uint32_t address, bool thumb) {
 }
 
 bool gf_arm_is_conditional_branch(uint32_t opcode, bool thumb) {
-    enum { ALWAYS = 14 };
     if (thumb)
         return opcode >= 0xD000 && opcode < 0xDE00;
     uint32_t operation = opcode & ARM_WITHOUT_CONDITION;
     bool branches = operation >> 25 == 5 || arm_indirect_kind(operation) != ARM_NO_BRANCH;
     return branches && opcode >> 28 < ALWAYS;
+}
+
+bool gf_arm_always_branches(ArmCode code, uint32_t address, bool thumb) {
+    uint32_t opcode = gf_arm_opcode(code, address, thumb);
+    bool has_condition = thumb ? gf_arm_is_conditional_branch(opcode, true) : opcode >> 28 != ALWAYS;
+    return !has_condition && gf_arm_branch(code, address, thumb).kind != ARM_NO_BRANCH;
 }
 
 bool gf_arm_is_trap(uint32_t opcode, bool thumb) {

@@ -11,8 +11,13 @@ enum { ARM_GENERAL_REGISTERS = 16 };
 enum {
     ARM_CPSR_MODE = 31,
     ARM_CPSR_THUMB = 1 << 5,
+    ARM_CPSR_NO_IRQ = 1 << 7,
     ARM_MODE_USER = 0x10,
+    ARM_MODE_FIQ = 0x11,
     ARM_MODE_IRQ = 0x12,
+    ARM_MODE_SUPERVISOR = 0x13,
+    ARM_MODE_ABORT = 0x17,
+    ARM_MODE_UNDEFINED = 0x1B,
     ARM_MODE_SYSTEM = 0x1F
 };
 enum { ARM_VECTOR_RESET = 0x00, ARM_VECTOR_UNDEFINED = 0x04, ARM_VECTOR_SWI = 0x08, ARM_VECTOR_IRQ = 0x18 };
@@ -62,6 +67,8 @@ static inline uint32_t gf_arm_opcode(ArmCode code, uint32_t address, bool thumb)
 ArmBranch gf_arm_branch(ArmCode code, uint32_t address, bool thumb);
 /* Whether the instruction is a branch of any kind that has a condition. */
 bool gf_arm_is_conditional_branch(uint32_t opcode, bool thumb);
+/* Whether it is a branch with no condition, so that the CPU never falls through it. */
+bool gf_arm_always_branches(ArmCode code, uint32_t address, bool thumb);
 /* Whether it is the undefined instruction that GCC or LLVM makes of a trap. */
 bool gf_arm_is_trap(uint32_t opcode, bool thumb);
 /* Whether it works out a new stack pointer from the old one, as a function does to make room for locals. */

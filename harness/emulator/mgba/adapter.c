@@ -3,7 +3,11 @@
 
 #include "base/image.h"
 #include "base/memory.h"
+#include "emulator/mgba/call.h"
+#include "emulator/mgba/log.h"
 #include "emulator/mgba/ram.h"
+#include "emulator/mgba/registers.h"
+#include "emulator/mgba/sound.h"
 #include "emulator/mgba/tap.h"
 
 extern const GfAdapter gf_adapter_mgba;
@@ -32,15 +36,6 @@ static const char *const options[] = {
 
 static uint32_t colour_of(uint16_t pixel) {
     return gf_colour(pixel >> 11, pixel >> 6 & 31, pixel & 31, 31);
-}
-
-/* The core logs everything as "%s: %s\n", a category and a message. */
-static void take_log(GfRetro *retro, const char *format, va_list arguments) {
-    if (strcmp(format, "%s: %s\n") != 0)
-        return;
-    const char *category = va_arg(arguments, const char *);
-    if (strcmp(category, "GBA Debug") == 0)
-        gf_mgba_tap_print(&retro->events, va_arg(arguments, const char *));
 }
 
 static void before_frame(GfRetro *retro, int left, bool draw) {
@@ -127,9 +122,12 @@ static bool write_memory(GfEmulator *emulator, uint32_t address, const uint8_t *
     if (!gf_retro_read(emulator, first, merged, size, error))
         return false;
     memcpy(merged + (address - first), bytes, count);
-    for (uint32_t offset = 0; offset < size; offset += 2)
-        gf_mgba_core_bus()->store16(mgba->layout.cpu, first + offset, (int16_t)gf_le16(merged + offset),
-                                    NULL);
+    for (uint32_t offset = 0; offset < size; offset += 2) {
+        GbaAccess write = {GF_ACCESS_WRITE, first + offset, 2, gf_le16(merged + offset)};
+        if (gf_mgba_is_sound_register(write.address))
+            gf_mgba_note_sound_write(write);
+        gf_mgba_core_bus()->store16(mgba->layout.cpu, write.address, (int16_t)write.value, NULL);
+    }
     return true;
 }
 
@@ -217,12 +215,34 @@ static bool watch(GfEmulator *emulator, const uint32_t *addresses, size_t count,
 static bool read_registers(GfEmulator *emulator, GfRegisters *registers, GfError *error) {
     if (!check_tap(emulator, GF_CAN_STOP, error))
         return false;
-    const MgbaCpu *cpu = ((Mgba *)emulator)->layout.cpu;
-    *registers = (GfRegisters){0};
-    memcpy(registers->values, cpu->registers, sizeof cpu->registers);
-    registers->values[ARM_PC] = gf_mgba_next_instruction(cpu);
-    registers->values[ARM_CPSR] = cpu->cpsr;
+    *registers = gf_mgba_registers();
     return true;
+}
+
+static bool set_registers(GfEmulator *emulator, const GfRegisters *registers, GfError *error) {
+    if (!check_tap(emulator, GF_CAN_STOP, error))
+        return false;
+    return gf_mgba_set_registers(registers, error);
+}
+
+static bool set_breakpoints(GfEmulator *emulator, const GfBreakpoints *request, GfHitHook hook, void *user,
+                            GfError *error) {
+    if (!check_tap(emulator, GF_CAN_STOP, error))
+        return false;
+    return gf_mgba_tap_breakpoints(request, hook, user, error);
+}
+
+static bool prepare_call(GfEmulator *emulator, GfCall *call, GfError *error) {
+    if (!check_tap(emulator, GF_CAN_STOP, error))
+        return false;
+    gf_mgba_prepare_call(call);
+    return true;
+}
+
+static bool call_function(GfEmulator *emulator, const GfCall *call, GfCallResult *result, GfError *error) {
+    if (!check_tap(emulator, GF_CAN_STOP, error))
+        return false;
+    return gf_mgba_call((GfRetro *)emulator, call, result, error);
 }
 
 static bool poison(GfEmulator *emulator, const GfPoison *chosen, GfError *error) {
@@ -254,6 +274,10 @@ static const GfEmulatorOps ops = {
     .watch = watch,
     .stop_at = gf_retro_stop_at,
     .registers = read_registers,
+    .set_registers = set_registers,
+    .breakpoints = set_breakpoints,
+    .prepare_call = prepare_call,
+    .call = call_function,
     .poison = poison,
     .suspect_reads = suspect_reads,
     .hear = gf_retro_hear,
@@ -270,14 +294,16 @@ static GfEmulator *open_mgba(const GfEmulatorDesc *desc, GfError *error) {
                                      .extension = ".gba",
                                      .keeps_frame = true,
                                      .colour = colour_of,
-                                     .log = take_log,
+                                     .log = gf_mgba_take_log,
                                      .before_frame = before_frame,
                                      .after_frame = after_frame};
     Mgba *mgba = (Mgba *)gf_retro_open(sizeof *mgba, &core, desc, error);
     if (!mgba)
         return NULL;
-    if (gf_mgba_find_layout(&mgba->retro, &mgba->layout, &mgba->why_no_layout))
+    if (gf_mgba_find_layout(&mgba->retro, &mgba->layout, &mgba->why_no_layout)) {
         gf_mgba_tap_open(&mgba->retro.events, &mgba->layout, &mgba->retro.run);
+        gf_mgba_replace_logger(&mgba->retro.core);
+    }
     if (desc->video_ram.kind == GF_RAM_RANDOM && !fill_video_memory(mgba, desc->video_ram, error)) {
         close_mgba(&mgba->retro.emulator);
         return NULL;

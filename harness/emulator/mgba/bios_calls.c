@@ -31,7 +31,7 @@ static void trace_call(MgbaCpu *cpu, int number, int immediate) {
 static void on_swi(MgbaCpu *cpu, int immediate) {
     int number = gf_gba_swi_number(immediate, cpu->thumb);
     /* The core's BIOS makes calls of its own, which are none of the game's. */
-    if (stream->wants && cpu->code != gf_mgba.bios) {
+    if (gf_mgba_traces_cpu() && cpu->code != gf_mgba.bios) {
         trace_call(cpu, number, immediate);
         return;
     }

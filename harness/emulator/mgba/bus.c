@@ -1,8 +1,9 @@
 #include "emulator/mgba/bus.h"
 
 #include "base/memory.h"
-#include "emulator/mgba/crashes.h"
+#include "emulator/mgba/log.h"
 #include "emulator/mgba/ram.h"
+#include "emulator/mgba/sound.h"
 #include "emulator/mgba/transfers.h"
 
 enum { AREAS = 256, LARGEST_BLOCK = ARM_GENERAL_REGISTERS * 4 };
@@ -60,7 +61,7 @@ void gf_mgba_bus_open(void) {
         open_area(area * GBA_AREA_SIZE, 0, 0, 0);
     open_ram(&gf_mgba_ram.ewram);
     open_ram(&gf_mgba_ram.iwram);
-    open_area(GBA_IO, GBA_IO_SIZE, GBA_DMA0SAD, GBA_DMA0SAD);
+    open_area(GBA_IO, GBA_IO_SIZE, GBA_SOUND1CNT_L, GBA_SOUND1CNT_L);
     open_area(GBA_PALETTE, GBA_AREA_SIZE, GBA_AREA_SIZE, 0);
     open_area(GBA_VRAM, GBA_AREA_SIZE, GBA_AREA_SIZE, gf_gba_sprite_vram(0));
     open_area(GBA_OAM, GBA_AREA_SIZE, GBA_AREA_SIZE, 0);
@@ -103,6 +104,8 @@ static void check_write(uint32_t address, uint32_t size, uint32_t value) {
     }
     if (is_ram)
         gf_mgba_ram_write(address & -size, size);
+    else if (gf_mgba_is_sound_register(address))
+        gf_mgba_note_sound_write(write);
     else
         gf_mgba_note_io_write(write);
 }
@@ -155,18 +158,6 @@ DEFINE_ACCESSES(32)
 DEFINE_ACCESSES(16)
 DEFINE_ACCESSES(8)
 
-/* The bytes of an LDM or STM. */
-static inline uint32_t block_size(int registers) {
-    static const uint8_t bytes[16] = {0, 4, 4, 8, 4, 8, 8, 12, 4, 8, 8, 12, 8, 12, 12, 16};
-    return bytes[registers & 15] + bytes[registers >> 4 & 15] + bytes[registers >> 8 & 15] +
-           bytes[registers >> 12 & 15];
-}
-
-static inline uint32_t block_start(uint32_t base, uint32_t size, int direction) {
-    uint32_t step = direction & MGBA_BLOCK_BEFORE ? 4 : 0;
-    return direction & MGBA_BLOCK_DOWN ? base - size + 4 - step : base + step;
-}
-
 /* Whether the block is aligned, and its flags do not wrap around the end of a RAM. */
 static inline bool is_in_one_piece(const Area *area, uint32_t start, uint32_t size) {
     return start % 4 == 0 && (start & area->mask) <= ((start + size - 4) & area->mask);
@@ -183,7 +174,7 @@ static inline bool is_plain_block_read(uint32_t start, uint32_t size) {
 }
 
 static uint32_t on_load_multiple(MgbaCpu *cpu, uint32_t base, int registers, int direction, int *cycles) {
-    uint32_t size = block_size(registers), start = block_start(base, size, direction);
+    uint32_t size = gf_mgba_block_size(registers), start = gf_mgba_block_start(base, size, direction);
     follow_stack(cpu, cpu->registers[ARM_SP]);
     if (!is_plain_block_read(start, size))
         for (uint32_t offset = 0; offset < size; offset += 4)
@@ -193,7 +184,7 @@ static uint32_t on_load_multiple(MgbaCpu *cpu, uint32_t base, int registers, int
 
 static void check_block_write(const MgbaCpu *cpu, uint32_t start, int registers) {
     if (gf_mgba_is_ram(start) && start % 4 == 0) {
-        gf_mgba_ram_write(start, block_size(registers));
+        gf_mgba_ram_write(start, gf_mgba_block_size(registers));
         return;
     }
     for (int number = 0; number < ARM_GENERAL_REGISTERS; number++) {
@@ -205,7 +196,7 @@ static void check_block_write(const MgbaCpu *cpu, uint32_t start, int registers)
 }
 
 static uint32_t on_store_multiple(MgbaCpu *cpu, uint32_t base, int registers, int direction, int *cycles) {
-    uint32_t size = block_size(registers), start = block_start(base, size, direction);
+    uint32_t size = gf_mgba_block_size(registers), start = gf_mgba_block_start(base, size, direction);
     follow_stack(cpu, cpu->registers[ARM_SP]);
     bool pushes = base == cpu->registers[ARM_SP] && direction == (MGBA_BLOCK_DOWN | MGBA_BLOCK_BEFORE);
     if (pushes)

@@ -9,14 +9,10 @@
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/turns.h"
 
-/* The write that sends a line to the log gives its level, of which 0 is Fatal. */
-enum { LOG_FLAGS = 0x04FFF700, LOG_LEVEL = 7, LOG_SEND = 1 << 8 };
-
 static const MgbaStream *const stream = &gf_mgba_stream;
 static const MgbaHooks *const next = &gf_mgba_next[MGBA_CRASHES];
 
 static uint32_t *zero_divisor_handlers; /* an stb_ds array */
-static bool line_is_fatal;
 
 static void report(const GfFault *fault) {
     uint64_t time = gf_mgba_catch_up_for_notice();
@@ -50,18 +46,9 @@ void gf_mgba_crashes_open(const GfRamLayout *layout) {
 
 void gf_mgba_crashes_close(void) {
     arrfree(zero_divisor_handlers);
-    line_is_fatal = false;
 }
 
-void gf_mgba_note_log_level(GbaAccess write) {
-    if (write.address == LOG_FLAGS)
-        line_is_fatal = (write.value & (LOG_SEND | LOG_LEVEL)) == LOG_SEND;
-}
-
-void gf_mgba_check_log_line(const char *line) {
-    if (!line_is_fatal)
-        return;
-    line_is_fatal = false;
+void gf_mgba_crash_by_log_line(const char *line) {
     GfFault fault = {.kind = GF_CRASH_FATAL_CALL, .instruction = gf_mgba_culprit().instruction};
     g_snprintf(fault.detail, sizeof fault.detail, "a Fatal line in the log: \"%.90s\"", line);
     report(&fault);

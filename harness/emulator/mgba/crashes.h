@@ -1,7 +1,6 @@
 /* Crashes and watches, which are followed in every run. */
 #pragma once
 
-#include "console/gba/access.h"
 #include "console/ram.h"
 #include "emulator/mgba/layout.h"
 
@@ -15,6 +14,5 @@ void gf_mgba_watch(const uint32_t *addresses, size_t count);
 void gf_mgba_notice_arrival(const MgbaCpu *cpu, uint32_t to);
 /* At a frame's end: a CPU that is running through zeros has crashed. */
 void gf_mgba_check_for_empty_code(void);
-/* The first takes each unusual write, and the second the line that such a write then prints. */
-void gf_mgba_note_log_level(GbaAccess write);
-void gf_mgba_check_log_line(const char *line);
+/* Takes a line that the game is printing at the Fatal level. */
+void gf_mgba_crash_by_log_line(const char *line);

@@ -3,7 +3,6 @@
 MgbaLayout gf_mgba;
 MgbaHooks gf_mgba_next[MGBA_SUBSCRIBERS + 1];
 
-static const MgbaHooks *const core = &gf_mgba_next[0];
 static const MgbaHooks *const outermost = &gf_mgba_next[MGBA_SUBSCRIBERS];
 
 static MgbaHandlers core_handlers;
@@ -18,7 +17,7 @@ static void core_swi(MgbaCpu *cpu, int immediate) {
 }
 
 static void install_branch(void) {
-    gf_mgba.cpu->branch = branches_hidden ? core->branch : outermost->branch;
+    gf_mgba.cpu->branch = branches_hidden ? gf_mgba_next[MGBA_FLOW].branch : outermost->branch;
 }
 
 static void install(void) {
@@ -31,6 +30,7 @@ static void install(void) {
     handlers->swi_arm = swi_is_hooked ? outermost->swi : core_handlers.swi_arm;
     handlers->illegal = outermost->illegal;
     handlers->unsupported = outermost->unsupported;
+    handlers->status_changed = outermost->status_changed;
 }
 
 /* Works out what the subscriber after this one must call. */
@@ -55,6 +55,7 @@ static void link_after(MgbaSubscriber subscriber) {
     LINK(swi);
     LINK(illegal);
     LINK(unsupported);
+    LINK(status_changed);
 #undef LINK
 }
 
@@ -65,9 +66,11 @@ void gf_mgba_subscribe(MgbaSubscriber subscriber, const MgbaHooks *hooks) {
     install();
 }
 
-void gf_mgba_unsubscribe(MgbaSubscriber subscriber) {
-    if (subscribed[subscriber])
+const MgbaHooks *gf_mgba_unsubscribe(MgbaSubscriber subscriber) {
+    const MgbaHooks *hooks = subscribed[subscriber];
+    if (hooks)
         gf_mgba_subscribe(subscriber, NULL);
+    return hooks;
 }
 
 void gf_mgba_unsubscribe_all(void) {
@@ -91,7 +94,8 @@ void gf_mgba_hooks_open(const MgbaLayout *layout) {
                                   .process_events = core_handlers.process_events,
                                   .swi = core_swi,
                                   .illegal = core_handlers.illegal,
-                                  .unsupported = core_handlers.unsupported};
+                                  .unsupported = core_handlers.unsupported,
+                                  .status_changed = core_handlers.status_changed};
     branches_hidden = false;
     gf_mgba_unsubscribe_all();
 }

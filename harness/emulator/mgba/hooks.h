@@ -15,11 +15,14 @@ typedef struct {
     void (*swi)(MgbaCpu *cpu, int immediate); /* in both instruction sets */
     void (*illegal)(MgbaCpu *cpu, uint32_t opcode);
     void (*unsupported)(MgbaCpu *cpu, uint32_t opcode);
+    void (*status_changed)(MgbaCpu *cpu);
 } MgbaHooks;
 
 /* The order of the chain, from the core outwards. */
 typedef enum {
+    MGBA_CALL, /* it stands in for the core's scheduler */
     MGBA_BUS,
+    MGBA_WATCHED_RAM,
     MGBA_BIOS_CHECKS,
     MGBA_SCHEDULER,
     MGBA_STOPS, /* it leaves the core's loop early, which MGBA_SCHEDULER must not see */
@@ -47,10 +50,12 @@ static inline const MgbaBus *gf_mgba_core_bus(void) {
 
 /* Takes note of the core's own functions, and replaces none yet. */
 void gf_mgba_hooks_open(const MgbaLayout *layout);
-/* Replaces the subscriber's hooks, and keeps the pointer. Both may be called from inside a hook. */
+/* Replaces the subscriber's hooks, and keeps the pointer. This and the next may be called inside a hook. */
 void gf_mgba_subscribe(MgbaSubscriber subscriber, const MgbaHooks *hooks);
-void gf_mgba_unsubscribe(MgbaSubscriber subscriber);
+/* Gives the hooks that it had, or NULL. */
+const MgbaHooks *gf_mgba_unsubscribe(MgbaSubscriber subscriber);
 /* Gives the core all its own functions back. */
 void gf_mgba_unsubscribe_all(void);
-/* While branches are hidden, no subscriber sees them. The core enters exceptions by branching. */
+/* While branches are hidden, MGBA_FLOW and those after it do not see them. The core enters exceptions by
+ * branching. */
 void gf_mgba_hide_branches(bool hidden);

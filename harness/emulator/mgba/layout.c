@@ -22,12 +22,28 @@ static bool all_are_code(const GfRetro *retro, const void *table, size_t size) {
     return true;
 }
 
-static const MgbaTiming *find_timing(const MgbaLayout *layout) {
-    const uint8_t *start = (const uint8_t *)(layout->video + 1);
+static MgbaTiming *find_timing(const MgbaLayout *layout) {
+    uint8_t *start = (uint8_t *)(layout->video + 1);
     for (size_t offset = 0; offset < TIMING_SEARCH_BYTES; offset += sizeof(void *)) {
-        const MgbaTiming *timing = (const MgbaTiming *)(start + offset);
+        MgbaTiming *timing = (MgbaTiming *)(start + offset);
         if (timing->cycles == &layout->cpu->cycles && timing->next_event == &layout->cpu->next_event)
             return timing;
+    }
+    return NULL;
+}
+
+/* They lie between the I/O registers and the video's state, and are known by their values at power-on. */
+static MgbaWaitStates *find_wait_states(const MgbaLayout *layout) {
+    static const int8_t words[] = {0, 0, 5, 0, 0, 1, 1, 0}, halfwords[] = {0, 0, 2, 0, 0, 0, 0, 0};
+    int32_t code_area = (int32_t)(layout->cpu->registers[ARM_PC] / GBA_AREA_SIZE);
+    for (uint8_t *at = layout->io; at + sizeof(MgbaWaitStates) <= (uint8_t *)layout->video; at += 4) {
+        MgbaWaitStates *states = (MgbaWaitStates *)at;
+        if (memcmp(states->sequential32, words, sizeof words) == 0 &&
+            memcmp(states->sequential16, halfwords, sizeof halfwords) == 0 &&
+            memcmp(states->nonsequential32, words, sizeof words) == 0 &&
+            memcmp(states->nonsequential16, halfwords, sizeof halfwords) == 0 &&
+            states->code_area == code_area)
+            return states;
     }
     return NULL;
 }
@@ -54,7 +70,7 @@ static const char *find_parts(const GfRetro *retro, MgbaLayout *layout) {
     const MgbaVideo *video = layout->video;
     if (video->vram != gf_retro_mapped(retro, GBA_VRAM, NULL) ||
         video->oam != gf_retro_mapped(retro, GBA_OAM, NULL) || video->line != gf_le16(io + GBA_VCOUNT) ||
-        !gf_core_holds_code(&retro->core, video->event.callback))
+        !all_are_code(retro, &video->event.callback, sizeof video->event.callback))
         return "video";
     layout->timing = find_timing(layout);
     if (!layout->timing || video->event.when - gf_mgba_clock(layout) > GBA_LINE_CYCLES)
@@ -66,6 +82,9 @@ static const char *find_parts(const GfRetro *retro, MgbaLayout *layout) {
         cpu->mode != (cpu->cpsr & ARM_CPSR_MODE) ||
         cpu->prefetch[0] != gf_le32(cpu->code + (gf_mgba_next_instruction(cpu) & cpu->code_mask)))
         return "CPU";
+    layout->wait_states = find_wait_states(layout);
+    if (!layout->wait_states)
+        return "wait states";
     /* Newer builds have one small field in between. */
     void **after = (void **)(cpu + 1);
     layout->handlers = (MgbaHandlers *)(gf_core_holds_code(&retro->core, *after) ? after : after + 1);

@@ -22,7 +22,27 @@ typedef struct {
 
 enum { MGBA_BLOCK_BEFORE = 1, MGBA_BLOCK_DOWN = 2 }; /* a direction's bits */
 
-enum { MGBA_SUPERVISOR_BANK = 3 };
+/* The bytes of an LDM or STM. */
+static inline uint32_t gf_mgba_block_size(int registers) {
+    static const uint8_t bytes[16] = {0, 4, 4, 8, 4, 8, 8, 12, 4, 8, 8, 12, 8, 12, 12, 16};
+    return bytes[registers & 15] + bytes[registers >> 4 & 15] + bytes[registers >> 8 & 15] +
+           bytes[registers >> 12 & 15];
+}
+
+static inline uint32_t gf_mgba_block_start(uint32_t base, uint32_t size, int direction) {
+    uint32_t step = direction & MGBA_BLOCK_BEFORE ? 4 : 0;
+    return direction & MGBA_BLOCK_DOWN ? base - size + 4 - step : base + step;
+}
+
+enum {
+    MGBA_USER_BANK,
+    MGBA_FIQ_BANK,
+    MGBA_IRQ_BANK,
+    MGBA_SUPERVISOR_BANK,
+    MGBA_ABORT_BANK,
+    MGBA_UNDEFINED_BANK,
+    MGBA_BANKS
+};
 
 typedef void (*MgbaBranch)(MgbaCpu *cpu, uint32_t to);
 
@@ -34,9 +54,10 @@ struct MgbaCpu {
     int32_t next_event; /* instructions run until `cycles` gets here */
     int32_t halted;
     struct {
-        uint32_t sp, others[6];
-    } banks[6]; /* of the modes that the CPU is not in */
-    int32_t saved_status_and_shifter[8];
+        uint32_t sp, lr, r8_to_r12[5];
+    } banks[MGBA_BANKS]; /* of the modes that the CPU is not in */
+    uint32_t banked_spsrs[MGBA_BANKS];
+    int32_t shifter[2];
     uint32_t prefetch[2]; /* during an instruction, the opcodes of the two after it */
     uint32_t thumb, mode;
     MgbaBus bus;
@@ -54,27 +75,41 @@ typedef struct {
     void (*swi_thumb)(MgbaCpu *cpu, int immediate);
     void (*swi_arm)(MgbaCpu *cpu, int immediate);
     void (*illegal)(MgbaCpu *cpu, uint32_t opcode);
-    void *breakpoints_and_status[3];
+    void *breakpoints[2];
+    void (*status_changed)(MgbaCpu *cpu); /* schedules an interrupt that the CPSR no longer masks */
     void (*unsupported)(MgbaCpu *cpu, uint32_t opcode); /* a coprocessor's instruction */
 } MgbaHandlers;
 
-typedef struct {
-    void *context, *callback;
-    const char *name;
-    uint32_t when; /* on the master clock */
-    uint32_t priority;
-    void *next;
-} MgbaEvent;
+typedef struct MgbaTiming MgbaTiming;
+typedef struct MgbaEvent MgbaEvent;
 
-typedef struct {
-    const MgbaEvent *event_lists[2]; /* each in order of time, or NULL */
+struct MgbaEvent {
+    void *context;
+    void (*callback)(MgbaTiming *timing, void *context, uint32_t cycles_late);
+    const char *name;
+    uint32_t when;     /* on the master clock */
+    uint32_t priority; /* of two at one time, the lower goes first */
+    MgbaEvent *next;
+};
+
+struct MgbaTiming {
+    MgbaEvent *event_lists[2]; /* each in order of time, or NULL */
     uint64_t debugger_cycles;
     uint32_t master_cycles;
     const int32_t *cycles, *next_event;
     void *debugger;
     uint32_t last_bus_value;
     uint32_t performing_dma; /* 1 | channel << 1, or 0 */
-} MgbaTiming;
+};
+
+/* What accesses and fetches cost. */
+typedef struct {
+    int8_t sequential32[256], sequential16[256], nonsequential32[256], nonsequential16[256]; /* by area */
+    int32_t code_area;
+    bool prefetches;
+    uint32_t last_prefetched;  /* how far the cartridge's prefetch buffer has got */
+    uint32_t last_bios_opcode; /* what a read of the protected BIOS gives */
+} MgbaWaitStates;
 
 typedef struct {
     MgbaEvent event; /* the next horizontal blank or line */
@@ -89,10 +124,11 @@ typedef struct {
 typedef struct {
     MgbaCpu *cpu;
     MgbaHandlers *handlers;
-    const MgbaTiming *timing;
+    MgbaTiming *timing;
     MgbaVideo *video;
-    const uint8_t *io, *bios;
-    uint8_t *ewram, *iwram;
+    MgbaWaitStates *wait_states;
+    const uint8_t *bios;
+    uint8_t *io, *ewram, *iwram;
     uint8_t *const *cartridge; /* the core may move its copy; NULL there for a multiboot image */
     const GfRom *rom;
 } MgbaLayout;

@@ -13,14 +13,9 @@ static uint32_t offset_in(const GfShadow *shadow, uint32_t address) {
     return address & (shadow->size - 1);
 }
 
-/* The address of the same byte in the first of RAM's mirrors, where the game is linked. */
-static uint32_t fold(uint32_t address) {
-    const GfShadow *shadow = gf_mgba_shadow_at(address);
-    return shadow->address + offset_in(shadow, address);
-}
-
 static GfStore describe_store(uint32_t pc, uint32_t address, uint32_t size) {
-    return (GfStore){pc, fold(address), size, gf_mgba_clock(&gf_mgba), gf_mgba.cpu->registers[ARM_LR]};
+    return (GfStore){pc, gf_mgba_fold(address), size, gf_mgba_clock(&gf_mgba),
+                     gf_mgba.cpu->registers[ARM_LR]};
 }
 
 enum { SEES_FRAME = 1, SEES_SWITCH = 2 };

@@ -25,6 +25,12 @@ static inline GfShadow *gf_mgba_shadow_at(uint32_t address) {
     return address < GBA_IWRAM ? &gf_mgba_ram.ewram : &gf_mgba_ram.iwram;
 }
 
+/* The address of the same byte in the first of RAM's mirrors, where the game is linked. */
+static inline uint32_t gf_mgba_fold(uint32_t address) {
+    const GfShadow *shadow = gf_mgba_shadow_at(address);
+    return shadow->address + (address & (shadow->size - 1));
+}
+
 /* At power-on. It also fills RAM. */
 void gf_mgba_ram_open(const GfRamLayout *layout, GfRamFill fill);
 void gf_mgba_ram_close(void);

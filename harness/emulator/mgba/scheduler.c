@@ -59,9 +59,12 @@ static void release_return(uint64_t time) {
 }
 
 static void emit_stall(uint64_t start, uint64_t end) {
+    uint32_t from = stream->past_dma_store ? stream->past_dma_store : gf_mgba_event_address(paused.pc);
     if (start < end)
-        gf_mgba_emit(GF_TRACE_LOAD,
-                     (GfEvent){.time = start, .kind = GF_EVENT_STALL, .cycles = (uint32_t)(end - start)});
+        gf_mgba_emit(GF_TRACE_LOAD, (GfEvent){.time = start,
+                                              .kind = GF_EVENT_STALL,
+                                              .from = from,
+                                              .cycles = (uint32_t)(end - start)});
 }
 
 /* Time that passes in the scheduler while the CPU is not halted is DMA's. */
@@ -73,6 +76,8 @@ static void end_stall(uint64_t now) {
     emit_stall(GF_MAX(paused.since, stream->end_time), now);
     gf_mgba_note_stall(now - paused.since);
     stream->last_time = now;
+    if (!dma_starts_at_once())
+        stream->past_dma_store = 0;
 }
 
 static void enter_held_interrupt(uint64_t time) {
@@ -132,6 +137,12 @@ static void on_process_events(MgbaCpu *cpu) {
     gf_mgba_end_transfer();
     if (paused.halted && !cpu->halted)
         gf_mgba_end_halt(paused.pc, now);
+}
+
+uint32_t gf_mgba_reported_position(void) {
+    if (early_return.is_held)
+        return early_return.event.from;
+    return early_interrupt.is_held ? early_interrupt.resume_at : gf_mgba_next_instruction(gf_mgba.cpu);
 }
 
 void gf_mgba_trace_scheduler(void) {

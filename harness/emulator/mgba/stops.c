@@ -1,78 +1,153 @@
 #include "emulator/mgba/stops.h"
 
 #include "base/memory.h"
+#include "emulator/mgba/alarm.h"
+#include "emulator/mgba/breakpoints.h"
 #include "emulator/mgba/stream.h"
 
-/* No frame is as long, and the core's signed counts of cycles hold it. */
-enum { LONGEST_RUN = 2 * GBA_FRAME_CYCLES };
+static GfTapBreakpoints *const breakpoints = &gf_mgba_breakpoints.set;
+static const MgbaHooks *const next = &gf_mgba_next[MGBA_STOPS];
 
-static GfStop *stop;
+static GfStop *stop; /* NULL unless this file is subscribed */
 
 static struct {
     uint32_t start_clock;
     uint32_t number; /* the core's count of frames, which goes up as this one ends */
 } frame;
 
-/* The CPU's `next_event`, while it is brought forward. */
-static struct {
-    bool is_set;
-    int32_t early, original;
-} alarm_event;
+static bool in_scheduler;
 
-/* Puts back the `next_event` that the core would have by now. */
-static void cancel_alarm(MgbaCpu *cpu) {
-    bool is_still_set = alarm_event.is_set && cpu->next_event == alarm_event.early;
-    alarm_event.is_set = false;
-    if (!is_still_set)
-        return;
-    /* An event that was scheduled meanwhile for after the alarm has left no mark but in the lists. */
-    const MgbaTiming *timing = gf_mgba.timing;
-    cpu->next_event = alarm_event.original;
-    for (size_t i = 0; i < GF_COUNT(timing->event_lists); i++) {
-        const MgbaEvent *first = timing->event_lists[i];
-        if (first)
-            cpu->next_event = GF_MIN(cpu->next_event, (int32_t)(first->when - timing->master_cycles));
+static uint32_t cycle_in_frame(void) {
+    return gf_mgba_clock(&gf_mgba) - frame.start_clock;
+}
+
+/* Sees that the core comes back before the next hook is due: a stop's, or a breakpoint's that is at least
+   `cycles` away. */
+static void set_alarm(MgbaCpu *cpu, uint32_t cycles) {
+    if (gf_stop_is_set(stop))
+        cycles = GF_MIN(cycles, stop->cycle - GF_MIN(cycle_in_frame(), stop->cycle));
+    if (arrlen(breakpoints->pending))
+        cycles = 0;
+    gf_mgba_set_alarm(cpu, GF_MAX(cycles, 1));
+}
+
+/* A hook may ask for a backtrace, so the sink gets the events before it first. */
+static void call_hooks(const MgbaCpu *cpu) {
+    uint32_t pc = gf_mgba_next_instruction(cpu), cycle = cycle_in_frame();
+    if (gf_stop_is_set(stop) && cycle >= stop->cycle) {
+        gf_events_flush(gf_mgba_stream.events);
+        gf_stop_reach(stop, cycle);
+    }
+    if (gf_breakpoints_maybe_code(breakpoints, pc) && gf_mgba_next_instruction(cpu) == pc) {
+        gf_events_flush(gf_mgba_stream.events);
+        gf_breakpoints_reach(breakpoints, pc, cycle);
     }
 }
 
-/* Between instructions: calls the stop's hook if it is due, and sees that the core comes back when the next
- * is. */
+/* Between instructions. */
 static void prepare_instruction(MgbaCpu *cpu) {
     /* A CPU that is halted or held by DMA has its cycles moved on to the next event. */
     bool will_run = cpu->cycles < cpu->next_event && gf_mgba.video->frames == frame.number;
-    if (!will_run || !gf_stop_is_set(stop))
+    if (!will_run)
         return;
-    uint32_t cycle = gf_mgba_clock(&gf_mgba) - frame.start_clock;
-    gf_stop_reach(stop, cycle);
-    if (!gf_stop_is_set(stop))
+    call_hooks(cpu);
+    uint32_t following = gf_mgba_next_instruction(cpu) + gf_mgba_instruction_size(cpu);
+    uint32_t cycles =
+        gf_mgba_is_near_breakpoint(following) ? gf_mgba_cycles_to_breakpoint(cpu, following) : UINT32_MAX;
+    if (cycles != UINT32_MAX)
+        set_alarm(cpu, cycles + 1);
+    else if (gf_stop_is_set(stop))
+        set_alarm(cpu, UINT32_MAX);
+}
+
+static void report_accesses(void) {
+    gf_events_flush(gf_mgba_stream.events);
+    gf_breakpoints_report(breakpoints, cycle_in_frame());
+}
+
+void gf_mgba_report_accesses(bool is_by_instruction) {
+    if (!stop || !arrlen(breakpoints->pending))
         return;
-    uint32_t cycles_left = stop->cycle > cycle ? stop->cycle - cycle : 1;
-    alarm_event.early = cpu->cycles + (int32_t)GF_MIN(cycles_left, LONGEST_RUN);
-    alarm_event.original = cpu->next_event;
-    alarm_event.is_set = alarm_event.early < alarm_event.original;
-    if (alarm_event.is_set)
-        cpu->next_event = alarm_event.early;
+    if (!is_by_instruction)
+        report_accesses();
+    /* The hook may have asked for more. */
+    if (!in_scheduler && !gf_mgba.timing->performing_dma)
+        set_alarm(gf_mgba.cpu, 0);
 }
 
 static void on_process_events(MgbaCpu *cpu) {
-    cancel_alarm(cpu);
-    if (cpu->cycles >= cpu->next_event)
-        gf_mgba_next[MGBA_STOPS].process_events(cpu);
+    gf_mgba_cancel_alarm(cpu);
+    if (arrlen(breakpoints->pending))
+        report_accesses();
+    if (cpu->cycles >= cpu->next_event) {
+        in_scheduler = true;
+        next->process_events(cpu);
+        in_scheduler = false;
+    }
     prepare_instruction(cpu);
 }
 
-void gf_mgba_stops_before_frame(GfStop *frame_stop) {
-    static const MgbaHooks hooks = {.process_events = on_process_events};
-    stop = frame_stop;
-    if (!gf_stop_is_set(stop))
+__attribute__((noinline)) static void branch_near_breakpoint(MgbaCpu *cpu, uint32_t to) {
+    next->branch(cpu, to);
+    if (in_scheduler)
         return;
-    frame.start_clock = gf_mgba_stream.wants ? gf_mgba_stream.start_clock : gf_mgba_frame_start(&gf_mgba);
+    uint32_t cycles = gf_mgba_cycles_to_breakpoint(cpu, to & -gf_mgba_instruction_size(cpu));
+    if (cycles != UINT32_MAX)
+        set_alarm(cpu, gf_mgba_refill_cycles(cpu) + cycles);
+}
+
+static void on_branch(MgbaCpu *cpu, uint32_t to) {
+    if (gf_mgba_is_near_breakpoint(to))
+        branch_near_breakpoint(cpu, to);
+    else
+        next->branch(cpu, to);
+}
+
+/* A breakpoint at a BIOS call's address in traces is hit at each SWI of that number, with the registers as
+   they were before it. False if the hook has sent the CPU elsewhere. */
+static bool reach_bios_call(MgbaCpu *cpu, uint32_t address) {
+    uint32_t swi = gf_mgba_this_instruction(cpu);
+    cpu->registers[ARM_PC] -= gf_mgba_instruction_size(cpu);
+    gf_events_flush(gf_mgba_stream.events);
+    gf_breakpoints_reach(breakpoints, address, cycle_in_frame());
+    set_alarm(cpu, 0);
+    if (gf_mgba_next_instruction(cpu) != swi)
+        return false;
+    cpu->registers[ARM_PC] += gf_mgba_instruction_size(cpu);
+    return true;
+}
+
+static void on_swi(MgbaCpu *cpu, int immediate) {
+    uint32_t address = gf_gba_bios_call(gf_gba_swi_number(immediate, cpu->thumb));
+    bool goes_on = true;
+    if (cpu->code != gf_mgba.bios && gf_breakpoints_has_code(breakpoints, address))
+        goes_on = reach_bios_call(cpu, address);
+    if (goes_on)
+        next->swi(cpu, immediate);
+}
+
+void gf_mgba_stops_follow_breakpoints(void) {
+    static const MgbaHooks without_code = {.process_events = on_process_events};
+    static const MgbaHooks with_code = {
+        .process_events = on_process_events, .branch = on_branch, .swi = on_swi};
+    if (stop)
+        gf_mgba_subscribe(MGBA_STOPS, arrlen(breakpoints->code) ? &with_code : &without_code);
+}
+
+void gf_mgba_stops_begin(GfStop *first_stop, uint32_t start_clock) {
+    bool has_breakpoints =
+        arrlen(breakpoints->code) || arrlen(breakpoints->stores) || arrlen(breakpoints->loads);
+    if (!gf_stop_is_set(first_stop) && !has_breakpoints)
+        return;
+    stop = first_stop;
+    frame.start_clock = start_clock;
     frame.number = gf_mgba.video->frames;
-    gf_mgba_subscribe(MGBA_STOPS, &hooks);
+    gf_mgba_stops_follow_breakpoints();
     prepare_instruction(gf_mgba.cpu);
 }
 
-void gf_mgba_stops_after_frame(void) {
-    cancel_alarm(gf_mgba.cpu);
+void gf_mgba_stops_end(void) {
+    stop = NULL;
+    gf_mgba_cancel_alarm(gf_mgba.cpu);
     gf_mgba_unsubscribe(MGBA_STOPS);
 }

@@ -1,9 +1,14 @@
-/* Stops before an instruction. The core has no hook for one, but it leaves its loop of instructions when its
-   next event is due, and that moment can be brought forward. */
+/* Calls the hooks of stops and breakpoints between instructions, by setting alarms. */
 #pragma once
 
 #include "emulator/tap/stop.h"
 
-/* Does nothing unless the stop is set. It must last until the frame's end. */
-void gf_mgba_stops_before_frame(GfStop *stop);
-void gf_mgba_stops_after_frame(void);
+/* Around a frame or a call, whose cycles count from `start_clock`. The stop must last until the end. With no
+   stop and no breakpoint, they do nothing. */
+void gf_mgba_stops_begin(GfStop *stop, uint32_t start_clock);
+void gf_mgba_stops_end(void);
+/* After the breakpoints have changed, inside a hook or not. */
+void gf_mgba_stops_follow_breakpoints(void);
+/* Has the hook called for the accesses that have been noted: when their instruction is over, or at once for
+   those of DMA or of a BIOS call that the core does itself. */
+void gf_mgba_report_accesses(bool is_by_instruction);

@@ -8,7 +8,7 @@ static MgbaStream *const stream = &gf_mgba_stream;
 static void emit_activity(GfEvent event) {
     unsigned under = GF_TRACE_LOAD;
     if (event.kind == GF_EVENT_START)
-        under |= GF_TRACE_FLOW | GF_TRACE_VIDEO;
+        under |= GF_TRACE_FLOW | GF_TRACE_VIDEO | GF_TRACE_SOUND;
     else if (gf_event_is_flow(event.kind))
         under |= GF_TRACE_FLOW;
     gf_mgba_emit(under, event);
@@ -25,6 +25,7 @@ void gf_mgba_stream_start(void) {
     stream->end_clock = gf_mgba_next_blank(&gf_mgba);
     stream->end_time = stream->last_time + (stream->end_clock - stream->start_clock);
     stream->block = pc | cpu->thumb;
+    stream->past_dma_store = 0;
     /* Without a trace only the calls that halt are noted, so the last one holds only for a halted CPU. */
     if (!cpu->halted)
         stream->bios_calls[0] = GBA_BIOS;
@@ -32,8 +33,19 @@ void gf_mgba_stream_start(void) {
     gf_activity_start(&stream->activity, stream->last_time, address, cpu->registers[ARM_SP]);
 }
 
-void gf_mgba_stream_end_frame(void) {
-    gf_events_add(stream->events, (GfEvent){.time = stream->end_time, .kind = GF_EVENT_FRAME});
+/* Where the CPU is by the events that come before FRAME. */
+static uint32_t position_before_late_events(uint32_t pc) {
+    const GfEvent *late = stream->events->late;
+    for (ptrdiff_t i = 0; i < arrlen(late); i++)
+        if (gf_event_is_flow(late[i].kind))
+            return late[i].from;
+    return gf_mgba_event_address(pc);
+}
+
+void gf_mgba_stream_end_frame(uint32_t pc) {
+    gf_events_add(
+        stream->events,
+        (GfEvent){.time = stream->end_time, .kind = GF_EVENT_FRAME, .to = position_before_late_events(pc)});
     stream->last_time = GF_MAX(stream->last_time, stream->end_time);
     stream->frame++;
     /* mGBA 0.10 stretches a line by two cycles when an interrupt begins at the very moment that it does. */

@@ -18,6 +18,7 @@ typedef struct {
 
     uint32_t block;    /* where the CPU's present straight run of code began, plus ARM_THUMB_BIT in Thumb */
     bool in_scheduler; /* between instructions, where only DMA uses the bus and only interrupts branch */
+    uint32_t past_dma_store; /* of the store that started a DMA at once, until its stall is over; else 0 */
     GfActivity activity;
     uint32_t bios_calls[GF_DEEPEST_INTERRUPT + 1]; /* the last at each depth of interrupts */
 } MgbaStream;
@@ -27,8 +28,14 @@ extern MGBA_HIDDEN MgbaStream gf_mgba_stream;
 void gf_mgba_stream_open(GfEvents *events);
 /* Between frames: sets the clock, and sends START. */
 void gf_mgba_stream_start(void);
-/* Sends FRAME, and moves the clock on to the next frame. */
-void gf_mgba_stream_end_frame(void);
+/* Sends FRAME, and moves the clock on to the next frame. The CPU has run straight to `pc` since the last
+   event that was sent or held back. */
+void gf_mgba_stream_end_frame(uint32_t pc);
+
+/* False with no trace, and with one of sound alone. */
+static inline bool gf_mgba_traces_cpu(void) {
+    return gf_mgba_stream.wants & (GF_TRACE_FLOW | GF_TRACE_LOAD | GF_TRACE_VIDEO);
+}
 
 /* The newest event, or NULL if the sink has it already. */
 const GfEvent *gf_mgba_last_event(void);

@@ -1,10 +1,8 @@
 #include "emulator/mgba/tap.h"
 
-#include <glib.h>
-#include <string.h>
-
 #include "base/error.h"
 #include "emulator/mgba/bios_calls.h"
+#include "emulator/mgba/breakpoints.h"
 #include "emulator/mgba/bus.h"
 #include "emulator/mgba/crashes.h"
 #include "emulator/mgba/drawing.h"
@@ -12,21 +10,27 @@
 #include "emulator/mgba/interrupts.h"
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/scheduler.h"
+#include "emulator/mgba/sound.h"
 #include "emulator/mgba/stops.h"
 #include "emulator/mgba/transfers.h"
 #include "emulator/mgba/turns.h"
 #include "emulator/mgba/waits.h"
+#include "emulator/mgba/watched_ram.h"
 
 static MgbaStream *const stream = &gf_mgba_stream;
 
 static void start_trace(void) {
     gf_mgba_forget_turns();
-    gf_mgba_trace_scheduler();
-    gf_mgba_trace_flow();
-    gf_mgba_trace_interrupts();
+    if (gf_mgba_traces_cpu()) {
+        gf_mgba_trace_scheduler();
+        gf_mgba_trace_flow();
+        gf_mgba_trace_interrupts();
+    }
     if (stream->wants & GF_TRACE_VIDEO)
         gf_mgba_trace_drawing();
     gf_mgba_stream_start();
+    if (stream->wants & GF_TRACE_SOUND)
+        gf_mgba_send_sound_state();
     gf_mgba_start_waits();
     gf_events_flush(stream->events);
 }
@@ -38,10 +42,11 @@ void gf_mgba_tap_suspend(void) {
 
 static void resume(void) {
     /* A trace remembers for each branch whether it is watched, which is quicker than a test on top of it. */
-    gf_mgba_follow_crashes(!stream->wants);
+    gf_mgba_follow_crashes(!gf_mgba_traces_cpu());
     gf_mgba_follow_bios_calls();
     gf_mgba_check_bios_calls();
     gf_mgba_check_bus();
+    gf_mgba_watch_ram();
     if (stream->wants)
         start_trace();
 }
@@ -49,6 +54,7 @@ static void resume(void) {
 void gf_mgba_tap_restart(void) {
     gf_mgba_ram_restart();
     gf_mgba_restart_dma_checks();
+    gf_mgba_restart_sound_writes();
     resume();
 }
 
@@ -65,6 +71,7 @@ void gf_mgba_tap_close(void) {
     gf_mgba_tap_suspend();
     gf_mgba_ram_close();
     gf_mgba_crashes_close();
+    gf_mgba_breakpoints_close();
     *stream = (MgbaStream){0};
 }
 
@@ -82,20 +89,29 @@ void gf_mgba_tap_watch(const uint32_t *addresses, size_t count) {
         gf_mgba_forget_sites();
 }
 
+bool gf_mgba_tap_breakpoints(const GfBreakpoints *request, GfHitHook hook, void *user, GfError *error) {
+    if (!gf_mgba_set_breakpoints(request, hook, user, error))
+        return false;
+    gf_mgba_watch_ram();
+    gf_mgba_stops_follow_breakpoints();
+    return true;
+}
+
 void gf_mgba_tap_before_frame(GfStop *stop) {
     gf_events_release_late(stream->events);
-    gf_mgba_stops_before_frame(stop);
+    gf_mgba_stops_begin(stop, stream->wants ? stream->start_clock : gf_mgba_frame_start(&gf_mgba));
 }
 
 void gf_mgba_tap_after_frame(void) {
-    gf_mgba_stops_after_frame();
+    gf_mgba_stops_end();
     gf_mgba_check_for_empty_code();
     gf_overruns_finish_frame(&gf_mgba_ram.overruns, gf_mgba_clock(&gf_mgba));
     if (!stream->wants)
         return;
     gf_mgba_catch_up(gf_mgba_next_instruction(gf_mgba.cpu), gf_mgba_now());
     gf_mgba_end_drawing();
-    gf_mgba_stream_end_frame();
+    gf_mgba_stream_end_frame(gf_mgba_traces_cpu() ? gf_mgba_reported_position()
+                                                  : gf_mgba_next_instruction(gf_mgba.cpu));
 }
 
 bool gf_mgba_tap_check_clock(GfError *error) {
@@ -104,21 +120,4 @@ bool gf_mgba_tap_check_clock(GfError *error) {
     return gf_error(error,
                     "cannot count cycles: the frames of this build of mGBA do not keep to its own clock; "
                     "use Debian's libretro-mgba");
-}
-
-static GfEventKind kind_of_line(const char *line) {
-    if (g_str_has_prefix(line, "gf_begin:"))
-        return GF_EVENT_SECTION_BEGIN;
-    if (g_str_has_prefix(line, "gf_end:"))
-        return GF_EVENT_SECTION_END;
-    return GF_EVENT_LOG;
-}
-
-void gf_mgba_tap_print(GfEvents *events, const char *line) {
-    GfEventKind kind = kind_of_line(line);
-    if (kind != GF_EVENT_LOG && !stream->wants)
-        return;
-    uint64_t time = gf_mgba_catch_up_for_notice();
-    gf_events_text(events, kind, time, kind == GF_EVENT_LOG ? line : strchr(line, ':') + 1);
-    gf_mgba_check_log_line(line);
 }

@@ -1,6 +1,7 @@
 #include "emulator/mgba/transfers.h"
 
 #include "emulator/mgba/ram.h"
+#include "emulator/mgba/stream.h"
 
 enum { DMA_REGISTERS_SIZE = GBA_DMA_CHANNELS * GBA_DMA_STRIDE, LONGEST_DMA = 0x4000, LONGEST_DMA3 = 0x10000 };
 
@@ -49,6 +50,8 @@ static void start_dma(unsigned channel, GbaAccess write) {
     unsigned control = gf_le16(dma_register(channel, GBA_DMA0CNT_H));
     GbaTransfer transfer = dma_transfer(channel, control);
     MgbaCulprit culprit = gf_mgba_blame_dma(channel);
+    if (!(control & GBA_DMA_TIMING))
+        gf_mgba_stream.past_dma_store = culprit.instruction + gf_mgba_instruction_size(gf_mgba.cpu);
     const GbaHazard *hazard = gf_gba_dma_hazard(channel, control, transfer.source, transfer.destination);
     if (hazard)
         gf_mgba_report_access(hazard, gf_mgba_culprit(), write);

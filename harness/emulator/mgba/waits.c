@@ -193,6 +193,10 @@ void gf_mgba_leave_loop_if_outside(uint32_t pc, uint64_t time) {
         gf_mgba_leave_loop(time);
 }
 
+static bool leaves_out_jumps(void) {
+    return is_at(MGBA_POLLING) && !(stream->wants & GF_TRACE_EVERY_BRANCH);
+}
+
 bool gf_mgba_follow_loop(MgbaSite *site, uint64_t time) {
     const Step *expected = &loop.path[loop.step];
     if (is_at(MGBA_POLLING) && site->from == expected->from && site->to == expected->to) {
@@ -205,13 +209,13 @@ bool gf_mgba_follow_loop(MgbaSite *site, uint64_t time) {
     }
     if (gf_mgba_loop_stage == MGBA_NO_LOOP && gf_mgba_may_wait(site) && !gf_mgba_is_waiting())
         begin_probe(site, time);
-    return is_at(MGBA_POLLING) && site->kind == ARM_JUMP;
+    return leaves_out_jumps() && site->kind == ARM_JUMP;
 }
 
 bool gf_mgba_follow_last_turn(uint64_t time) {
     if (is_at(MGBA_POLLING))
         loop.step_began = time;
-    return is_at(MGBA_POLLING);
+    return leaves_out_jumps();
 }
 
 void gf_mgba_note_bios_call(int number) {
@@ -252,6 +256,6 @@ void gf_mgba_end_bios_halt(uint32_t call, uint64_t time) {
 
 void gf_mgba_start_waits(void) {
     enter_stage(MGBA_NO_LOOP);
-    if (gf_mgba.cpu->halted)
+    if (gf_mgba.cpu->halted && gf_mgba_traces_cpu())
         gf_mgba_begin_halt(stream->last_time);
 }
