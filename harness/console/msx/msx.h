@@ -20,6 +20,11 @@ enum { GF_MSX_RAM = 0xC000, GF_MSX_SYSTEM_AREA = 0xF380 };
 /* A pad's bits are those of the PSG's joystick port, and a key's bit is its row times 8 plus its column. */
 extern const GfConsole gf_console_msx;
 
+#define GF_MSX_CBIOS_FOLDER "/usr/share/cbios"
+/* goldframe's own extension: an FM chip beside C-BIOS's ROM for it, by which games find it. */
+#define GF_MSX_MUSIC_EXTENSION "msx-music"
+#define GF_MSX_MUSIC_ROM GF_MSX_CBIOS_FOLDER "/cbios_music.rom"
+
 typedef struct {
     enum { GF_MSX1, GF_MSX2, GF_MSX2_PLUS } model;
     bool is_in_subslot; /* the cartridge */

@@ -1,41 +1,30 @@
 #include "cpu/z80/access.h"
 
-#include <string.h>
-
-static bool is_one_of(uint8_t opcode, const char *opcodes) {
-    return opcode && strchr(opcodes, opcode);
+static bool is_prefix(uint8_t byte) {
+    return byte == GF_Z80_BITS || byte == GF_Z80_WITH_IX || byte == GF_Z80_EXTENDED || byte == GF_Z80_WITH_IY;
 }
 
-/* Those that have (hl) for an operand, which an index prefix turns into (ix+d). */
-static bool uses_hl_operand(uint8_t opcode) {
-    if (opcode >= 0x40 && opcode < 0xC0)
-        return (opcode & 7) == 6 || (opcode & 0xF8) == 0x70;
-    return is_one_of(opcode, "\x34\x35\x36");
+/* A block instruction goes on at itself until it is done. */
+static bool may_go_on_at(const GfZ80Memory *memory, uint16_t start, uint16_t next) {
+    GfZ80Instruction instruction = gf_z80_fetch(memory, start);
+    bool repeats = instruction.bytes[0] == GF_Z80_EXTENDED && next == start;
+    return instruction.flow != GF_Z80_PLAIN || instruction.next == next || repeats;
 }
 
-/* Of the instructions that are longer than a byte. */
-static bool makes_access(const GfZ80Instruction *instruction) {
-    uint8_t second = instruction->bytes[1];
-    switch (instruction->bytes[0]) {
-    case GF_Z80_WITH_IX:
-    case GF_Z80_WITH_IY: /* bit operations, direct loads and stores, and the stack */
-        return uses_hl_operand(second) || is_one_of(second, "\xCB\x22\x2A\xE1\xE3\xE5");
-    case GF_Z80_EXTENDED: /* block moves, ports, direct loads and stores, and rotations of digits */
-        return (second & 0xE4) == 0xA0 || (second & 0xC6) == 0x40 || (second & 0xC7) == 0x43 ||
-               is_one_of(second, "\x67\x6F");
-    case GF_Z80_BITS:
-        return (second & 7) == 6;
-    default: /* direct loads and stores, ld (hl), n, and ports */
-        return instruction->flow == GF_Z80_CALL ||
-               is_one_of(instruction->bytes[0], "\x22\x2A\x32\x3A\x36\xD3\xDB");
-    }
+/* Decoding that starts inside an instruction falls into step after a few more. */
+static bool is_reached_from_behind(const GfZ80Memory *memory, uint16_t address) {
+    enum { RUN_UP = 16 };
+    int left = RUN_UP;
+    while (left > 0)
+        left -= gf_z80_fetch(memory, (uint16_t)(address - left)).length;
+    return left == 0;
 }
 
-uint16_t gf_z80_accessing_instruction(const GfZ80Memory *memory, uint16_t next) {
-    for (int length = GF_Z80_LONGEST; length > 1; length--) {
-        GfZ80Instruction instruction = gf_z80_fetch(memory, (uint16_t)(next - length));
-        if (instruction.length == length && makes_access(&instruction))
-            return (uint16_t)(next - length);
-    }
-    return (uint16_t)(next - 1);
+uint16_t gf_z80_instruction_start(const GfZ80Memory *memory, uint16_t opcode, uint16_t next) {
+    uint16_t prefix = opcode - 1;
+    if (!is_prefix(gf_z80_peek(memory, prefix)) || !may_go_on_at(memory, prefix, next))
+        return opcode;
+    if (!may_go_on_at(memory, opcode, next))
+        return prefix;
+    return is_reached_from_behind(memory, prefix) ? prefix : opcode;
 }

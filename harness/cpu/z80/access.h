@@ -1,8 +1,9 @@
-/* From the program counter in the middle of an access to the instruction that makes it. */
+/* From an opcode in the middle of an access to the instruction that makes it. */
 #pragma once
 
 #include "cpu/z80/z80.h"
 
-/* The address of the instruction that reads or writes memory or a port, and ends at `next`. Code cannot be
-   read backwards for sure: where an operand before it looks like a prefix, this is a byte or two early. */
-uint16_t gf_z80_accessing_instruction(const GfZ80Memory *memory, uint16_t next);
+/* The start of the instruction whose opcode is at `opcode`: there, or at a prefix just before. `next` is
+   where the CPU went on. An operand of the instruction before can look like a prefix. Where both readings
+   fit, the code before them decides, which is nearly always right. */
+uint16_t gf_z80_instruction_start(const GfZ80Memory *memory, uint16_t opcode, uint16_t next);

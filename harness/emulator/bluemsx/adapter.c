@@ -7,12 +7,16 @@
 #include "base/text.h"
 #include "console/msx/msx.h"
 #include "console/msx/power_on.h"
+#include "emulator/bluemsx/calls.h"
 #include "emulator/bluemsx/cartridge.h"
 #include "emulator/bluemsx/check_memory.h"
+#include "emulator/bluemsx/debugging.h"
+#include "emulator/bluemsx/sound.h"
 #include "emulator/bluemsx/tap.h"
 
 #define MACHINE "MSX2 - C-BIOS"
-#define CBIOS_FOLDER "/usr/share/cbios"
+/* A line of the machine's file: slot 2, from 0x4000, for 16 KB, of the core's type 78. */
+#define MUSIC_SLOT "2 0 2 2 78 \"" GF_MSX_MUSIC_ROM "\" \"\""
 
 extern const char gf_file_emulator_bluemsx_machine_ini_in[];
 extern const GfAdapter gf_adapter_bluemsx;
@@ -45,6 +49,9 @@ static const char *const core_options[] = {"bluemsx_msxtype",
                                            "OFF",
                                            NULL};
 
+/* Of the machine that is being opened: `prepare` gets only the options that are the core's. */
+static bool opening_has_music;
+
 static uint32_t colour_of(uint16_t pixel) {
     return gf_colour(((pixel >> 11) * 7 + 15) / 31, ((pixel >> 5 & 63) * 7 + 31) / 63,
                      ((pixel & 31) * 7 + 15) / 31, 7);
@@ -57,17 +64,17 @@ static bool prepare(GfRetro *retro, GfError *error) {
     if (hardware.model != GF_MSX2)
         return gf_error(error, "goldframe runs blueMSX only as an msx2; use the emulator openmsx");
     const char *bios = retro->run.region == GF_PAL ? "cbios_main_msx2.rom" : "cbios_main_msx2_jp.rom";
-    GF_AUTO char *bios_path = gf_path_join(CBIOS_FOLDER, bios);
+    GF_AUTO char *bios_path = gf_path_join(GF_MSX_CBIOS_FOLDER, bios);
     if (!gf_is_file(bios_path))
         return gf_error(error, "blueMSX needs %s; install Debian's cbios", bios_path);
     const char *folder = gf_retro_folder(retro, error);
     if (!folder)
         return false;
-    GF_AUTO char *machine =
-        gf_template_fill(gf_file_emulator_bluemsx_machine_ini_in,
-                         (const char *const[]){"folder", CBIOS_FOLDER, "bios", bios, "expanded",
-                                               hardware.is_in_subslot ? "1" : "0", "subslot",
-                                               hardware.is_in_subslot ? "2" : "0", NULL});
+    GF_AUTO char *machine = gf_template_fill(
+        gf_file_emulator_bluemsx_machine_ini_in,
+        (const char *const[]){"extension", opening_has_music ? MUSIC_SLOT : "", "folder", GF_MSX_CBIOS_FOLDER,
+                              "bios", bios, "expanded", hardware.is_in_subslot ? "1" : "0", "subslot",
+                              hardware.is_in_subslot ? "2" : "0", NULL});
     GF_AUTO char *machine_path = gf_path_join(folder, "Machines/" MACHINE "/config.ini");
     if (!gf_write_file(machine_path, machine, strlen(machine), error))
         return false;
@@ -148,6 +155,7 @@ static bool reset(GfEmulator *emulator, GfError *error) {
     blue->layout.board->reset();
     blue->has_video = false;
     gf_bluemsx_memory_checks_reset();
+    gf_bluemsx_sound = (BlueSound){0};
     gf_bluemsx_tap_restart();
     return true;
 }
@@ -173,21 +181,51 @@ static uint8_t *battery(GfEmulator *emulator, size_t *size) {
     return blue->battery ? gf_memdup(blue->battery, *size) : NULL;
 }
 
+static uint8_t *save_state(GfEmulator *emulator, size_t *size, GfError *error) {
+    uint8_t *state = gf_bluemsx_save_state(emulator, size, error);
+    if (!state)
+        return NULL;
+    state = g_realloc(state, *size + sizeof gf_bluemsx_sound);
+    memcpy(state + *size, &gf_bluemsx_sound, sizeof gf_bluemsx_sound);
+    *size += sizeof gf_bluemsx_sound;
+    return state;
+}
+
 static bool load_state(GfEmulator *emulator, const uint8_t *state, size_t size, GfError *error) {
+    size -= sizeof gf_bluemsx_sound;
+    memcpy(&gf_bluemsx_sound, state + size, sizeof gf_bluemsx_sound);
     bool loaded = gf_bluemsx_load_state(emulator, state, size, error);
     ((BlueMsx *)emulator)->has_video = false;
     gf_bluemsx_tap_restart();
     return loaded;
 }
 
+static bool call(GfEmulator *emulator, const GfCall *request, GfCallResult *result, GfError *error) {
+    screen(emulator, &(GfError){0}); /* cut out now, while the registers still say how */
+    ((BlueMsx *)emulator)->has_video = false;
+    return gf_bluemsx_call(emulator, request, result, error);
+}
+
+static bool choose_extension(const char *name, GfError *error) {
+    opening_has_music = g_strcmp0(name, GF_MSX_MUSIC_EXTENSION) == 0;
+    if (!name || opening_has_music)
+        return true;
+    return gf_error(
+        error, "blueMSX's only extension is " GF_MSX_MUSIC_EXTENSION "; for \"%s\", use the emulator openmsx",
+        name);
+}
+
 /* Fills `options`. `*mapper` is left alone where the core is to guess. */
 static bool translate_options(const GfEmulatorDesc *desc, const char ***options, const BlueMapper **mapper,
                               GfError *error) {
-    static const char *const ours[] = {"mapper", NULL};
+    static const char *const ours[] = {"mapper", "extension", NULL};
     const char *name = gf_msx_signed_mapper(desc->rom->data, desc->rom->size);
+    const char *extension = NULL;
     for (const char *const *option = desc->options; *option; option += 2) {
-        if (gf_index_of(ours, option[0]) == 0) {
+        if (strcmp(option[0], "mapper") == 0) {
             name = option[1];
+        } else if (strcmp(option[0], "extension") == 0) {
+            extension = option[1];
         } else if (g_str_has_prefix(option[0], "bluemsx_")) {
             arrput(*options, option[0]);
             arrput(*options, option[1]);
@@ -203,7 +241,7 @@ static bool translate_options(const GfEmulatorDesc *desc, const char ***options,
         arrput(*options, (*mapper)->in_core);
     }
     arrput(*options, NULL);
-    return true;
+    return choose_extension(extension, error);
 }
 
 /* Finds the way into a core that has just powered on. */
@@ -218,7 +256,7 @@ static bool attach(BlueMsx *blue, const GfEmulatorDesc *desc, GfError *error) {
     gf_vdp_fill_vram(desc->video_ram, blue->layout.vdp->engine->vram[0], GF_VDP_VRAM_SIZE);
     blue->has_video = false;
     gf_bluemsx_tap_open(&blue->retro, &blue->layout,
-                        gf_bluemsx_find_banking(blue->state, core->serialize_size()));
+                        gf_bluemsx_find_banking(blue->state, core->serialize_size()), opening_has_music);
     return true;
 }
 
@@ -233,7 +271,7 @@ static GfEmulator *open_bluemsx(const GfEmulatorDesc *desc, GfError *error) {
         .read = gf_bluemsx_read,
         .write = write_memory,
         .battery = battery,
-        .save_state = gf_bluemsx_save_state,
+        .save_state = save_state,
         .load_state = load_state,
         .poison = gf_bluemsx_poison,
         .suspect_reads = gf_bluemsx_suspect_reads,
@@ -242,6 +280,10 @@ static GfEmulator *open_bluemsx(const GfEmulatorDesc *desc, GfError *error) {
         .watch = gf_bluemsx_watch,
         .stop_at = gf_bluemsx_stop_at,
         .registers = gf_bluemsx_registers,
+        .set_registers = gf_bluemsx_set_registers,
+        .breakpoints = gf_bluemsx_breakpoints,
+        .prepare_call = gf_bluemsx_prepare_call,
+        .call = call,
         .hear = gf_retro_hear,
     };
     static const GfRetroDesc core = {.adapter = &gf_adapter_bluemsx,

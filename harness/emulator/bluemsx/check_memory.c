@@ -10,7 +10,7 @@
 #include "emulator/tap/stack.h"
 
 /* machine.ini.in gives the machine a memory mapper of this size, in slot 3. */
-enum { MAPPER_SIZE = 512 * 1024, BIOS_SLOT = 0, CARTRIDGE_SLOT = 1, SLOT_PORT = 0xA8 };
+enum { MAPPER_SIZE = 512 * 1024 };
 
 /* What a saved state holds besides the shadow. */
 typedef struct {
@@ -28,10 +28,6 @@ static struct {
     GfRanges unwritable;
     GfMsxRamSearch ram_search;
 } checks;
-
-static int slot_at(uint16_t address) {
-    return gf_bluemsx.layout.cpu->read_port(NULL, SLOT_PORT) >> address / GF_MSX_PAGE_SIZE * 2 & 3;
-}
 
 static void peek_bytes(uint32_t address, uint8_t *bytes, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -57,8 +53,8 @@ static void check_rom_write(uint16_t address) {
     GfRange range;
     if (!gf_ranges_find(checks.unwritable, address, &range))
         return;
-    int slot = slot_at(address);
-    if (slot != CARTRIDGE_SLOT && (slot != BIOS_SLOT || address >= GF_MSX_PAGE_SIZE))
+    int slot = gf_bluemsx_slot_at(address);
+    if (slot != BLUE_CARTRIDGE_SLOT && (slot != BLUE_BIOS_SLOT || address >= GF_MSX_PAGE_SIZE))
         return;
     GfMsxRomWrite write = {
         gf_bluemsx_current_instruction(), address, gf_bluemsx.layout.cpu->registers.sp, {0}};
@@ -142,7 +138,7 @@ static void power_on_ram(void) {
 }
 
 static void check_entry(BlueAccess *fetch) {
-    if (checks.progress.is_running || slot_at(fetch->address) != CARTRIDGE_SLOT)
+    if (checks.progress.is_running || gf_bluemsx_slot_at(fetch->address) != BLUE_CARTRIDGE_SLOT)
         return;
     if (!checks.progress.has_started)
         power_on_ram();

@@ -4,8 +4,9 @@
 #include "console/msx/msx.h"
 #include "emulator/bluemsx/hooks.h"
 #include "emulator/bluemsx/machine.h"
+#include "emulator/bluemsx/sound.h"
 
-enum { PSG_SELECT_PORT = 0xA0, PSG_WRITE_PORT = 0xA1, PSG_MIXER = 7, PSG_PORT_A_OUTPUT = 0x40 };
+enum { PSG_MIXER = 7, PSG_PORT_A_OUTPUT = 0x40 };
 enum { PPI_CONTROL_PORT = 0xAB, PPI_SETS_MODE = 0x80, PPI_STROBED_MODES = 0x64 };
 enum { MODE_1_HANDLER = 0x38, HALT = 0x76, VDP_PORTS = 4, CONTROL = GF_VDP_CONTROL_PORT - GF_VDP_DATA_PORT };
 
@@ -18,7 +19,6 @@ typedef struct {
 } Interrupt;
 
 static struct {
-    uint8_t psg_register;
     bool has_bad_bits[GF_MSX_BAD_BITS];
     uint32_t last_vram_access; /* on the core's clock */
     uint16_t mode_2_handler;   /* 0 until the game has one */
@@ -26,9 +26,7 @@ static struct {
 } checks;
 
 static void check_psg(BlueAccess *write) {
-    if (write->address == PSG_SELECT_PORT)
-        checks.psg_register = write->value & 0x0F;
-    else if (checks.psg_register == PSG_MIXER && write->value & PSG_PORT_A_OUTPUT)
+    if (gf_bluemsx_sound.ports.psg_register == PSG_MIXER && write->value & PSG_PORT_A_OUTPUT)
         gf_bluemsx_report(gf_msx_bad_psg_directions(gf_bluemsx_current_instruction()));
 }
 
@@ -148,7 +146,7 @@ static void begin_mode_2_interrupt(BlueAccess *fetch) {
 
 void gf_bluemsx_port_checks_open(void) {
     checks = (typeof(checks)){0};
-    gf_bluemsx_subscribe_access(BLUE_PORT_WRITE, PSG_SELECT_PORT, PSG_WRITE_PORT, check_psg);
+    gf_bluemsx_subscribe_access(BLUE_PORT_WRITE, GF_MSX_PSG_WRITE_PORT, GF_MSX_PSG_WRITE_PORT, check_psg);
     gf_bluemsx_subscribe_access(BLUE_PORT_WRITE, PPI_CONTROL_PORT, PPI_CONTROL_PORT, check_ppi);
     gf_bluemsx_subscribe_access(BLUE_PORT_WRITTEN, GF_VDP_DATA_PORT, GF_VDP_INDIRECT_PORT, check_video_port);
     gf_bluemsx_subscribe_access(BLUE_PORT_READ, GF_VDP_DATA_PORT, GF_VDP_CONTROL_PORT, check_video_port);

@@ -12,6 +12,11 @@ typedef struct {
     BlueAccessListener listener;
 } Subscription;
 
+enum { TRAP_BITS = 1 << BLUE_TRAP_CODE | 1 << BLUE_TRAP_STORE | 1 << BLUE_TRAP_LOAD };
+enum { READ_BITS = 1 << BLUE_FETCH | 1 << BLUE_AWAITED_FETCH | 1 << BLUE_TRAP_CODE | 1 << BLUE_TRAP_LOAD };
+/* The core has counted these by the time that it reads an opcode. */
+enum { FETCH_TICKS = 3 * BLUE_TICKS_PER_CYCLE };
+
 static struct {
     BlueCpu *cpu;
     BlueCpu core; /* a copy from before the patches, for the core's own callbacks */
@@ -20,11 +25,16 @@ static struct {
 
     BlueMomentListener *listeners[BLUE_MOMENTS]; /* stb_ds arrays */
     Subscription *subscriptions;                 /* an stb_ds array */
-    uint8_t subscribed[GF_Z80_ADDRESSES];        /* a bit for each kind of access that has a subscriber */
+    uint16_t subscribed[GF_Z80_ADDRESSES];       /* a bit for each kind of access that has a subscriber */
 
     BlueMemoryListener on_ram_read, on_write;
     BlueAccessListener on_awaited_fetch;
     uint16_t awaited;
+    BlueAccessListener on_trap;
+    BlueMomentListener on_instruction_end;
+
+    bool is_time_held;
+    uint32_t held_time;
 } hooks;
 
 static bool is_subscribed(BlueAccessKind kind, uint16_t address) {
@@ -47,13 +57,33 @@ static void notify(BlueMoment moment) {
         hooks.listeners[moment][i]();
 }
 
+static void note_read(uint16_t address) {
+    gf_bluemsx.last_reads[hooks.cpu->instructions % 2] = address;
+}
+
+/* Takes back what the core has done of the fetch, for as long as the listener runs. Gives the address of the
+   opcode that is then to be fetched. */
+static uint16_t trap_code(uint16_t address) {
+    BlueCpu *cpu = hooks.cpu;
+    cpu->registers.pc = address;
+    gf_bluemsx_wind_clock_back(cpu->time - FETCH_TICKS);
+    hooks.on_trap(&(BlueAccess){BLUE_TRAP_CODE, address, 0});
+    cpu->time += FETCH_TICKS;
+    note_read(cpu->registers.pc);
+    return cpu->registers.pc++;
+}
+
 /* The core steps its program counter before it reads a byte of an instruction. */
 __attribute__((noinline)) static uint8_t read_with_listeners(void *ref, uint16_t address) {
     if (hooks.cpu->registers.pc == (uint16_t)(address + 1)) {
+        if (is_subscribed(BLUE_TRAP_CODE, address))
+            address = trap_code(address);
         if (is_subscribed(BLUE_FETCH, address))
             notify_access(BLUE_FETCH, address, 0);
         if (is_subscribed(BLUE_AWAITED_FETCH, address))
             hooks.on_awaited_fetch(&(BlueAccess){BLUE_AWAITED_FETCH, address, 0});
+    } else if (is_subscribed(BLUE_TRAP_LOAD, address)) {
+        hooks.on_trap(&(BlueAccess){BLUE_TRAP_LOAD, address, 0});
     }
     if (address >= GF_MSX_RAM && hooks.on_ram_read)
         hooks.on_ram_read(address);
@@ -61,9 +91,24 @@ __attribute__((noinline)) static uint8_t read_with_listeners(void *ref, uint16_t
 }
 
 static uint8_t read_memory(void *ref, uint16_t address) {
-    if (address >= GF_MSX_RAM || hooks.subscribed[address] & (1 << BLUE_FETCH | 1 << BLUE_AWAITED_FETCH))
+    note_read(address);
+    if (address >= GF_MSX_RAM || hooks.subscribed[address] & READ_BITS)
         return read_with_listeners(ref, address);
     return hooks.core.read_memory(ref, address);
+}
+
+/* Shows devices the time that they are to see, and gives the CPU's own. */
+static uint32_t show_device_time(void) {
+    uint32_t time = hooks.cpu->time;
+    if (hooks.is_time_held)
+        hooks.cpu->time = hooks.held_time;
+    return time;
+}
+
+/* A device may add to the CPU's time, which stands unless time is held. */
+static void show_cpu_time(uint32_t time) {
+    if (hooks.is_time_held)
+        hooks.cpu->time = time;
 }
 
 static void write_memory(void *ref, uint16_t address, uint8_t value) {
@@ -71,11 +116,17 @@ static void write_memory(void *ref, uint16_t address, uint8_t value) {
         notify_access(BLUE_MEMORY_WRITE, address, value);
     if (hooks.on_write)
         hooks.on_write(address);
+    if (is_subscribed(BLUE_TRAP_STORE, address))
+        hooks.on_trap(&(BlueAccess){BLUE_TRAP_STORE, address, value});
+    uint32_t time = show_device_time();
     hooks.core.write_memory(ref, address, value);
+    show_cpu_time(time);
 }
 
 static uint8_t read_port(void *ref, uint16_t address) {
+    uint32_t time = show_device_time();
     uint8_t port = (uint8_t)address, value = hooks.core.read_port(ref, address);
+    show_cpu_time(time);
     return is_subscribed(BLUE_PORT_READ, port) ? notify_access(BLUE_PORT_READ, port, value) : value;
 }
 
@@ -83,15 +134,17 @@ static void write_port(void *ref, uint16_t address, uint8_t value) {
     uint8_t port = (uint8_t)address;
     if (is_subscribed(BLUE_PORT_WRITE, port))
         notify_access(BLUE_PORT_WRITE, port, value);
+    uint32_t time = show_device_time();
     hooks.core.write_port(ref, address, value);
+    show_cpu_time(time);
     if (is_subscribed(BLUE_PORT_WRITTEN, port))
         notify_access(BLUE_PORT_WRITTEN, port, value);
 }
 
 /* A timeout that has always passed has the core call on_timeout before every instruction. */
 static void set_timeout(void *cpu, uint32_t time) {
-    bool steps =
-        arrlen(hooks.listeners[BLUE_INSTRUCTION_ENDED]) || arrlen(hooks.listeners[BLUE_INSTRUCTION_BEGINS]);
+    bool steps = hooks.on_instruction_end || arrlen(hooks.listeners[BLUE_INSTRUCTION_ENDED]) ||
+                 arrlen(hooks.listeners[BLUE_INSTRUCTION_BEGINS]);
     hooks.timeout = time;
     hooks.core_set_timeout(cpu, steps ? hooks.cpu->time : time);
 }
@@ -106,9 +159,23 @@ static void run_timers(void *ref) {
     notify(BLUE_FRAME_ENDED);
 }
 
+void gf_bluemsx_await_instruction_end(BlueMomentListener listener) {
+    hooks.on_instruction_end = listener;
+    set_timeout(hooks.cpu, hooks.timeout);
+}
+
+void gf_bluemsx_end_awaited_instruction(void) {
+    BlueMomentListener listener = hooks.on_instruction_end;
+    if (!listener)
+        return;
+    gf_bluemsx_await_instruction_end(NULL);
+    listener();
+}
+
 static void on_timeout(void *ref) {
     notify(BLUE_INSTRUCTION_ENDED);
-    if ((int32_t)(hooks.timeout - hooks.cpu->time) <= 0)
+    gf_bluemsx_end_awaited_instruction();
+    if (!hooks.is_time_held && (int32_t)(hooks.timeout - hooks.cpu->time) <= 0)
         run_timers(ref);
     notify(BLUE_INSTRUCTION_BEGINS);
 }
@@ -133,10 +200,11 @@ void gf_bluemsx_hooks_close(void) {
     arrfree(hooks.subscriptions);
     memset(hooks.subscribed, 0, sizeof hooks.subscribed);
     gf_bluemsx_follow_memory(NULL, NULL);
+    hooks.on_instruction_end = NULL;
 }
 
 void gf_bluemsx_hooks_restart(void) {
-    gf_bluemsx.frame_start = gf_bluemsx_now();
+    gf_bluemsx.span_start = gf_bluemsx.frame_start = gf_bluemsx_now();
     /* Running the core's timers early does no harm, and has it say when they are next due. */
     set_timeout(hooks.cpu, hooks.cpu->time);
 }
@@ -153,10 +221,30 @@ void gf_bluemsx_await_fetch(uint16_t address, BlueAccessListener listener) {
     hooks.on_awaited_fetch = listener;
 }
 
+void gf_bluemsx_clear_traps(BlueAccessListener listener) {
+    hooks.on_trap = listener;
+    for (int address = 0; address < GF_Z80_ADDRESSES; address++)
+        hooks.subscribed[address] &= ~TRAP_BITS;
+}
+
+void gf_bluemsx_trap(BlueAccessKind kind, uint16_t first, uint16_t last) {
+    for (int address = first; address <= last; address++)
+        hooks.subscribed[address] |= 1 << kind;
+}
+
+void gf_bluemsx_hold_time(bool is_held) {
+    hooks.is_time_held = is_held;
+    if (is_held)
+        hooks.held_time = hooks.cpu->time;
+    else
+        gf_bluemsx_wind_clock_back(hooks.held_time);
+    set_timeout(hooks.cpu, hooks.timeout);
+}
+
 /* Brings the table up to date for these addresses. */
 static void refresh_accesses(uint16_t first, uint16_t last) {
     for (int address = first; address <= last; address++)
-        hooks.subscribed[address] &= 1 << BLUE_AWAITED_FETCH;
+        hooks.subscribed[address] &= 1 << BLUE_AWAITED_FETCH | TRAP_BITS;
     for (ptrdiff_t i = 0; i < arrlen(hooks.subscriptions); i++) {
         Subscription each = hooks.subscriptions[i];
         for (int address = GF_MAX(first, each.first); address <= GF_MIN(last, each.last); address++)

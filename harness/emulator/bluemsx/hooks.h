@@ -3,6 +3,7 @@
    listener may not unsubscribe anything while it is being called. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -11,7 +12,11 @@ typedef enum {
     BLUE_MEMORY_WRITE,  /* it is about to write */
     BLUE_PORT_READ,     /* it has read, and gets the value that the listeners leave */
     BLUE_PORT_WRITE,    /* it is about to write */
-    BLUE_PORT_WRITTEN   /* the device has taken that write */
+    BLUE_PORT_WRITTEN,  /* the device has taken that write */
+    /* These are for gf_bluemsx_trap. */
+    BLUE_TRAP_CODE, /* an instruction is about to begin, and the CPU's registers may still be changed */
+    BLUE_TRAP_STORE,
+    BLUE_TRAP_LOAD
 } BlueAccessKind;
 
 typedef struct {
@@ -47,6 +52,18 @@ void gf_bluemsx_unsubscribe_access(BlueAccessListener listener);
 
 /* For one address that changes often, which a listener may set too. It replaces the last. */
 void gf_bluemsx_await_fetch(uint16_t address, BlueAccessListener listener);
+
+/* For breakpoints, which have one listener for all their addresses, and may be replaced from inside it. */
+void gf_bluemsx_clear_traps(BlueAccessListener listener);
+void gf_bluemsx_trap(BlueAccessKind kind, uint16_t first, uint16_t last);
+/* Calls the listener once, after BLUE_INSTRUCTION_ENDED of the instruction that is running. */
+void gf_bluemsx_await_instruction_end(BlueMomentListener listener);
+/* Calls it now, if it has not been: the core says nothing after the last instruction that it runs. */
+void gf_bluemsx_end_awaited_instruction(void);
+
+/* While it is held, no timer runs, and devices see the time at which it was stopped. The CPU's own clock goes
+   on, and is put back when it is let go. */
+void gf_bluemsx_hold_time(bool is_held);
 
 /* For one listener that hears of every write, and one of every read from 0xC000 up, just before it. Either
    may be NULL. */

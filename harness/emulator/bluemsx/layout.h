@@ -38,7 +38,9 @@ typedef struct {
     BlueCpu *cpu;
     void (*destroy)(void);
     void (*reset)(void);
-    void *other_calls[9];
+    void *state_calls[5];
+    void (*run)(void *cpu); /* until `stops` */
+    void *other_calls[3];
     void (*set_timeout)(void *cpu, uint32_t time);
 } BlueBoard;
 
@@ -47,6 +49,8 @@ typedef struct {
     uint8_t *data;
     int readable, writable;
 } BluePage;
+
+enum { BLUE_ENGINE_BUSY = 0x01 }; /* of its status */
 
 typedef struct {
     uint8_t *vram[3]; /* the first is all of it */
@@ -60,7 +64,7 @@ typedef struct {
 } BlueEngine;
 
 typedef struct {
-    const BlueEngine *engine;
+    BlueEngine *engine;
     void *refresh;
     int kind[2];
     void *register_masks;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cpu/z80/access.h"
+#include "console/msx/faults.h"
 
 enum { CARTRIDGE_START = 0x4000, CARTRIDGE_END = 0xC000, FIRMWARE_BANK = 0xFF, NOT_IN_ROM = -1 };
 
@@ -38,6 +38,13 @@ uint64_t gf_bluemsx_cycle_of(uint32_t time) {
 
 uint64_t gf_bluemsx_now(void) {
     return gf_bluemsx_cycle_of(gf_bluemsx.layout.cpu->time);
+}
+
+void gf_bluemsx_wind_clock_back(uint32_t time) {
+    BlueCpu *cpu = gf_bluemsx.layout.cpu;
+    gf_bluemsx_now();
+    ticks -= cpu->time - time;
+    cpu->time = time;
 }
 
 /* The core's mappers keep the ROM to themselves, so a page is recognised by its bytes. */
@@ -75,8 +82,21 @@ uint32_t gf_bluemsx_locate(uint16_t address) {
 }
 
 uint32_t gf_bluemsx_current_instruction(void) {
-    return gf_bluemsx_locate(
-        gf_z80_accessing_instruction(&gf_bluemsx.memory, gf_bluemsx.layout.cpu->registers.pc));
+    const BlueCpu *cpu = gf_bluemsx.layout.cpu;
+    uint16_t start = gf_bluemsx.last_reads[(cpu->instructions - 1) % 2], pc = cpu->registers.pc;
+    /* An interrupt fetches nothing before it stores the program counter. */
+    bool is_instruction = (uint16_t)(pc - start - 1) < GF_Z80_LONGEST;
+    return gf_bluemsx_locate(is_instruction ? start : pc);
+}
+
+uint16_t gf_bluemsx_next_instruction(void) {
+    const BlueRegisters *registers = &gf_bluemsx.layout.cpu->registers;
+    return (uint16_t)(registers->halted ? registers->pc + 1 : registers->pc);
+}
+
+int gf_bluemsx_slot_at(uint16_t address) {
+    enum { SLOT_PORT = 0xA8 };
+    return gf_bluemsx.layout.cpu->read_port(NULL, SLOT_PORT) >> address / GF_MSX_PAGE_SIZE * 2 & 3;
 }
 
 void gf_bluemsx_report(GfFault fault) {

@@ -12,6 +12,12 @@ typedef struct {
     BlueLayout layout;
     GfZ80Memory memory;   /* what the CPU would read */
     uint64_t frame_start; /* the cycle at which the last frame ended */
+    /* Stops and breakpoints count cycles from here: the start of a call, or of the frame. It moves only once
+       the core has returned, one instruction after `frame_start`. */
+    uint64_t span_start;
+    /* The last address read while the core's count of instructions was even, and while it was odd. The core
+       counts an instruction just after it has fetched its first byte. */
+    uint16_t last_reads[2];
 } BlueMachine;
 
 extern BlueMachine gf_bluemsx;
@@ -24,6 +30,11 @@ void gf_bluemsx_machine_close(void);
 uint64_t gf_bluemsx_now(void);
 /* The cycle of a recent time on the core's clock. */
 uint64_t gf_bluemsx_cycle_of(uint32_t time);
+void gf_bluemsx_wind_clock_back(uint32_t time);
+
+static inline uint32_t gf_bluemsx_cycle_in_span(void) {
+    return (uint32_t)(gf_bluemsx_now() - gf_bluemsx.span_start);
+}
 
 enum { BLUE_NO_BANK = -1 };
 
@@ -33,6 +44,13 @@ int gf_bluemsx_bank_at(uint16_t address);
 uint32_t gf_bluemsx_locate(uint16_t address);
 /* The same for the instruction that is reading or writing. */
 uint32_t gf_bluemsx_current_instruction(void);
+
+/* The program counter, but past a halt, on which the core stays. It has no bank. */
+uint16_t gf_bluemsx_next_instruction(void);
+
+/* The primary slot that the CPU sees at an address. machine.ini.in says what is in each. */
+enum { BLUE_BIOS_SLOT = 0, BLUE_CARTRIDGE_SLOT = 1 };
+int gf_bluemsx_slot_at(uint16_t address);
 
 /* Sends a fault that has happened just now. */
 void gf_bluemsx_report(GfFault fault);

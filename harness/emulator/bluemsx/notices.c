@@ -57,6 +57,10 @@ void gf_bluemsx_notices_after_frame(void) {
     gf_msx_debug_pause(&debug_port, gf_bluemsx_now());
 }
 
+void gf_bluemsx_notices_after_call(void) {
+    gf_msx_debug_pause(&debug_port, gf_bluemsx_now());
+}
+
 void gf_bluemsx_notices_watch(const uint32_t *addresses, size_t count) {
     gf_events_watch(gf_bluemsx.events, addresses, count);
     gf_bluemsx_unsubscribe_access(check_arrival);

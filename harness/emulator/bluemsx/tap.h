@@ -5,7 +5,7 @@
 #include "emulator/bluemsx/cartridge.h"
 #include "emulator/libretro/host.h"
 
-void gf_bluemsx_tap_open(GfRetro *retro, const BlueLayout *layout, BlueBanking banking);
+void gf_bluemsx_tap_open(GfRetro *retro, const BlueLayout *layout, BlueBanking banking, bool has_music);
 void gf_bluemsx_tap_close(void);
 void gf_bluemsx_tap_after_frame(void);
 /* Call when the core has reset or loaded a state, which is nothing that the game did. */
@@ -15,5 +15,3 @@ void gf_bluemsx_tap_restart(void);
 bool gf_bluemsx_read(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error);
 bool gf_bluemsx_trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *error);
 bool gf_bluemsx_watch(GfEmulator *emulator, const uint32_t *addresses, size_t count, GfError *error);
-bool gf_bluemsx_stop_at(GfEmulator *emulator, uint32_t cycle, GfStopHook hook, void *user, GfError *error);
-bool gf_bluemsx_registers(GfEmulator *emulator, GfRegisters *registers, GfError *error);

@@ -7,7 +7,7 @@
 #include "emulator/bluemsx/hooks.h"
 #include "emulator/bluemsx/machine.h"
 
-enum { ENGINE_BUSY = 0x01, NO_REGISTER = -1 };
+enum { NO_REGISTER = -1 };
 
 static struct {
     GfVdpWatcher watcher;
@@ -28,7 +28,7 @@ static void report(void *events, uint64_t time, GfVideoEvent event) {
 /* The engine runs late, when something looks at it. Its unused ticks then tell when it ended. */
 static void check_engine(void) {
     const BlueEngine *engine = gf_bluemsx.layout.vdp->engine;
-    if (!video.watcher.command.name || engine->status & ENGINE_BUSY)
+    if (!video.watcher.command.name || engine->status & BLUE_ENGINE_BUSY)
         return;
     uint32_t ticks_ago =
         gf_bluemsx.layout.cpu->time - engine->time + (uint32_t)GF_MAX(engine->spare_ticks, 0);

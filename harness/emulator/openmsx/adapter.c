@@ -157,6 +157,36 @@ static bool read_registers(GfEmulator *emulator, GfRegisters *registers, GfError
     return gf_openmsx_registers(&msx_of(emulator)->link, registers, error);
 }
 
+static bool set_registers(GfEmulator *emulator, const GfRegisters *registers, GfError *error) {
+    OpenMsx *msx = msx_of(emulator);
+    forget_state(msx);
+    return gf_openmsx_send_registers(&msx->link, "set_registers", registers, error);
+}
+
+static bool breakpoints(GfEmulator *emulator, const GfBreakpoints *request, GfHitHook hook, void *user,
+                        GfError *error) {
+    OpenMsx *msx = msx_of(emulator);
+    return gf_openmsx_set_breakpoints(&msx->tap.breakpoints, &msx->link, request, hook, user, error);
+}
+
+static bool prepare_call(GfEmulator *emulator, GfCall *call, GfError *error) {
+    return gf_openmsx_prepare_call(&msx_of(emulator)->tap, call, error);
+}
+
+static bool call(GfEmulator *emulator, const GfCall *request, GfCallResult *result, GfError *error) {
+    OpenMsx *msx = msx_of(emulator);
+    if (!gf_openmsx_keep_picture(&msx->display, error))
+        return false;
+    msx->display.has_video = false;
+    bool has_run = gf_openmsx_call(&msx->tap, request, result, error);
+    forget_state(msx);
+    return has_run;
+}
+
+static double hear(GfEmulator *emulator, GfSoundSink sink, void *user) {
+    return gf_openmsx_hear(&msx_of(emulator)->tap, sink, user);
+}
+
 /* Of the abilities that need the tap, only cycles depend on the machine. */
 static bool check_tap(GfEmulator *emulator, GfAbility ability, GfError *error) {
     if (ability == GF_CAN_WATCH)
@@ -269,6 +299,11 @@ static GfEmulator *open_emulator(const GfEmulatorDesc *desc, GfError *error) {
         .watch = watch,
         .stop_at = stop_at,
         .registers = read_registers,
+        .set_registers = set_registers,
+        .breakpoints = breakpoints,
+        .prepare_call = prepare_call,
+        .call = call,
+        .hear = hear,
         .before_fork = before_fork,
         .after_fork = after_fork,
     };

@@ -155,5 +155,5 @@ bool gf_openmsx_poison(GfLink *link, const GfPoison *poison, GfError *error) {
 uint64_t gf_openmsx_suspect_reads(GfLink *link) {
     if (!gf_link_call(link, &(GfError){0}, "get_suspect_reads", ""))
         return 0;
-    return g_ascii_strtoull((const char *)gf_link_reply(link).data, NULL, 10);
+    return gf_link_reply_number(link);
 }

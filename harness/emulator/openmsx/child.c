@@ -17,8 +17,9 @@
 // clang-format off
 #define SCRIPTS(X) \
     X(link) X(hooks) X(cpu) X(memory) X(vdp) X(frames) X(display) X(input) X(notices) X(machine) X(stops) \
+    X(breakpoints) X(calls) X(samples) \
     X(faults) X(check_rom) X(check_stack) X(check_ram) X(check_ram_flags) X(check_registers) X(check_races) X(checks) \
-    X(tap_markers) X(tap_interrupts) X(tap_code) X(tap_flow) X(tap_named) X(tap_video) X(tap)
+    X(tap_markers) X(tap_interrupts) X(tap_code) X(tap_flow) X(tap_named) X(tap_video) X(tap_sound) X(tap)
 // clang-format on
 #define DECLARE(name) extern const char gf_file_emulator_openmsx_tcl_##name##_tcl[];
 #define LIST(name) gf_file_emulator_openmsx_tcl_##name##_tcl,

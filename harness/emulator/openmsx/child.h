@@ -24,6 +24,7 @@ typedef enum {
     GF_OPENMSX_SCRIPT,
     GF_OPENMSX_MEDIUM,   /* the cartridge or the disk */
     GF_OPENMSX_EXCHANGE, /* pictures and states pass through it */
+    GF_OPENMSX_SAMPLES,  /* the recording of the sound */
     GF_OPENMSX_FILES
 } GfOpenMsxFile;
 

@@ -53,14 +53,6 @@ typedef struct {
     GfError *error;
 } Discovery;
 
-static uint8_t peek(void *user, uint16_t address) {
-    Discovery *discovery = user;
-    uint8_t byte = 0xFF;
-    if (discovery->is_linked)
-        discovery->is_linked = gf_openmsx_read(discovery->memory, address, &byte, 1, discovery->error);
-    return byte;
-}
-
 /* Tells the child if the jump closes a loop that waits, and says whether it does. */
 static bool report_wait_loop(Discovery *discovery, uint16_t jump) {
     GfWaitLoop loop;
@@ -91,6 +83,8 @@ static bool closes_tight_loop(const GfZ80Memory *code, uint16_t address, const G
 static bool wants_near_jump(const Discovery *discovery, uint16_t address, const GfZ80Instruction *jump) {
     if (!(discovery->wants & GF_TRACE_FLOW))
         return false;
+    if (discovery->wants & GF_TRACE_EVERY_BRANCH)
+        return true;
     /* The BIOS has no source lines, and its keyboard scan alone takes more short jumps than many a game. */
     if (discovery->is_bios && jump->source == GF_Z80_FROM_OFFSET)
         return false;
@@ -130,7 +124,7 @@ bool gf_openmsx_discover(GfOpenMsxMemory *memory, const GfEmulatorDesc *desc, un
                            .wants = wants,
                            .bank = start >> GF_BANK_SHIFT,
                            .is_bios = question[sizeof start],
-                           .code = {peek, &discovery},
+                           .code = gf_openmsx_code(memory),
                            .is_linked = true,
                            .error = error};
     arrput(discovery.open, (uint16_t)start);

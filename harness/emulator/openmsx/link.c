@@ -120,3 +120,7 @@ bool gf_link_call(GfLink *link, GfError *error, const char *procedure, const cha
 GfByteView gf_link_reply(const GfLink *link) {
     return (GfByteView){link->reply, arrlenu(link->reply) - 1};
 }
+
+uint64_t gf_link_reply_number(const GfLink *link) {
+    return g_ascii_strtoull((const char *)link->reply, NULL, 10);
+}

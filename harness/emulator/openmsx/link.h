@@ -1,12 +1,18 @@
 /* Calls of the Tcl procedures in an openMSX child. tcl/link.tcl is the other end. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "emulator/openmsx/child.h"
 
 /* An stb_ds array of words, in the host's byte order. */
 static inline GfByteView gf_bytes_of_words(const uint32_t *words) {
     return (GfByteView){(const uint8_t *)words, arrlenu(words) * sizeof *words};
+}
+
+/* A time of 64 bits, as the child writes it. */
+static inline uint64_t gf_link_read_time(const uint8_t *bytes) {
+    return gf_le32(bytes) | (uint64_t)gf_le32(bytes + 4) << 32;
 }
 
 /* Answers what the child asks in the middle of a call. It may make calls of its own. */
@@ -28,3 +34,5 @@ void gf_link_close(GfLink *link);
 bool gf_link_call(GfLink *link, GfError *error, const char *procedure, const char *types, ...);
 /* What the last call returned. A zero byte follows it. */
 GfByteView gf_link_reply(const GfLink *link);
+/* The same as a number that is not negative. */
+uint64_t gf_link_reply_number(const GfLink *link);

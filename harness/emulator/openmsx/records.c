@@ -5,20 +5,25 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "emulator/openmsx/memory.h"
 
-/* A record is its kind, a 64-bit time, a byte of length, and that many bytes of details. */
-enum { TIME_OFFSET = 1, LENGTH_OFFSET = 9, HEADER_SIZE = 10 };
+/* A record is its kind, a 64-bit time, a 32-bit length, and that many bytes of details. */
+enum { TIME_OFFSET = 1, LENGTH_OFFSET = 9, HEADER_SIZE = 13 };
 /* The kinds, and their details. Numbers have 32 bits unless they are called bytes. */
 enum {
-    RUN_END = 'E',        /* frames that ran; a byte: the last was drawn */
-    PRINTED_BYTE = 'P',   /* bytes: port, value */
-    ARRIVAL = 'A',        /* address */
-    RESTART = '0',        /* address */
-    BAD_JUMP = 'N',       /* address */
-    IN_PADDING = 'Z',     /* address */
-    FAULT = 'X',          /* as checks.c reads them */
-    ENDLESS_HALT = 'H',   /* address */
-    FRAME_END = 'F',      /* none */
+    RUN_END = 'E',      /* frames that ran; a byte: the last was drawn */
+    PRINTED_BYTE = 'P', /* bytes: port, value */
+    ARRIVAL = 'A',      /* address */
+    RESTART = '0',      /* address */
+    BAD_JUMP = 'N',     /* address */
+    IN_PADDING = 'Z',   /* address */
+    FAULT = 'X',        /* as checks.c reads them */
+    ENDLESS_HALT = 'H', /* address */
+    FRAME_END = 'F',    /* the next instruction, or 0 if that is not wanted */
+    CALL_STANDS = 'Q',  /* bytes: it has returned, it has halted; cycles, program counter; the registers */
+    SOUND_STATE = 'G',  /* these three as sound.c reads them */
+    SOUND_WRITES = 'Y',
+    SAMPLES = 'O',
     MARKER = 'M',         /* bytes: port, is a write, value, has a label; then the label */
     MODE_REGISTERS = 'V', /* the VDP's first registers */
     COMMAND_BEGUN = 'B',  /* the VDP's registers */
@@ -48,19 +53,25 @@ void gf_records_open(GfRecords *records, GfEventSink sink, void *user) {
 
 void gf_records_close(GfRecords *records) {
     gf_events_free(&records->events);
+    arrfree(records->unplayed);
 }
 
 void gf_records_restart(GfRecords *records) {
     gf_events_drop_late(&records->events);
+    arrfree(records->unplayed);
     records->vdp = (GfVdpWatcher){.report = report_video, .user = &records->events};
 }
 
 static uint64_t time_of(const uint8_t *record) {
-    return gf_le32(record + TIME_OFFSET) | (uint64_t)gf_le32(record + TIME_OFFSET + 4) << 32;
+    return gf_link_read_time(record + TIME_OFFSET);
+}
+
+static GfByteView details_of(const uint8_t *record) {
+    return (GfByteView){record + HEADER_SIZE, gf_le32(record + LENGTH_OFFSET)};
 }
 
 static const uint8_t *after(const uint8_t *record) {
-    return record + HEADER_SIZE + record[LENGTH_OFFSET];
+    return record + HEADER_SIZE + details_of(record).size;
 }
 
 static uint64_t next_frame_end(const uint8_t *record, const uint8_t *end) {
@@ -98,8 +109,22 @@ static void add_marker(GfRecords *records, const uint8_t *details, uint64_t fram
     gf_events_text(&records->events, marker.kind, GF_MIN(records->time, frame_end), marker.name);
 }
 
-static void play(GfRecords *records, int kind, const uint8_t *details, uint64_t frame_end) {
-    uint64_t time = records->time;
+static void read_call(GfRecords *records, const uint8_t *details) {
+    bool has_returned = details[0], has_halted = details[1];
+    records->has_call_ended = has_returned || has_halted;
+    records->call = (GfCallResult){.end = has_returned ? GF_CALL_RETURNED : GF_CALL_ENDLESS,
+                                   .registers = gf_openmsx_read_registers(details + 10, gf_le32(details + 6)),
+                                   .cycles = gf_le32(details + 2)};
+    if (records->events.crashes) {
+        records->has_call_ended = true;
+        records->call.end = GF_CALL_CRASHED;
+    }
+}
+
+static void play(GfRecords *records, const uint8_t *record, uint64_t frame_end) {
+    int kind = record[0];
+    const uint8_t *details = details_of(record).data;
+    uint64_t time = records->time = time_of(record);
     switch (kind) {
     case RUN_END:
         records->frames = (int)gf_le32(details);
@@ -128,7 +153,19 @@ static void play(GfRecords *records, int kind, const uint8_t *details, uint64_t 
         read_fault(records, details);
         break;
     case FRAME_END:
-        gf_events_add(&records->events, (GfEvent){.time = time, .kind = GF_EVENT_FRAME});
+        gf_events_add_frame(&records->events, time, gf_le32(details));
+        break;
+    case CALL_STANDS:
+        read_call(records, details);
+        break;
+    case SOUND_STATE:
+        gf_openmsx_read_sound_state(&records->events, time, details_of(record));
+        break;
+    case SOUND_WRITES:
+        gf_openmsx_read_sound_writes(&records->sound, &records->events, details_of(record));
+        break;
+    case SAMPLES:
+        gf_openmsx_read_samples(&records->sound, details_of(record));
         break;
     case MARKER:
         add_marker(records, details, frame_end);
@@ -152,19 +189,42 @@ static void play(GfRecords *records, int kind, const uint8_t *details, uint64_t 
     }
 }
 
-void gf_records_play(GfRecords *records, GfByteView bytes) {
-    const uint8_t *end = bytes.data + bytes.size;
+static void append(uint8_t **array, GfByteView bytes) {
+    if (bytes.size)
+        memcpy(arraddnptr(*array, bytes.size), bytes.data, bytes.size);
+}
+
+/* What a run records after its last frame is no part of the next. */
+static bool ends_run(const uint8_t *record) {
+    return *record == RUN_END || *record == SAMPLES || *record == SOUND_WRITES;
+}
+
+static bool is_past(const uint8_t *record, uint64_t horizon) {
+    return time_of(record) > horizon && strchr(FLOW_KINDS, *record);
+}
+
+void gf_records_play_until(GfRecords *records, GfByteView bytes, uint64_t horizon) {
+    /* The sink may read memory, which replaces the reply that holds these bytes. */
+    uint8_t *all = g_steal_pointer(&records->unplayed);
+    append(&all, bytes);
+    const uint8_t *record = all, *end = all + arrlen(all);
     uint64_t frame_end = 0;
-    bool starts_frame = true;
-    for (const uint8_t *record = bytes.data; record < end; record = after(record)) {
-        if (starts_frame && *record != RUN_END) {
+    for (bool starts_frame = true; record < end && !is_past(record, horizon); record = after(record)) {
+        if (starts_frame && !ends_run(record)) {
             frame_end = next_frame_end(record, end);
             gf_events_release_late(&records->events);
+            starts_frame = false;
         }
-        records->time = time_of(record);
-        play(records, *record, record + HEADER_SIZE, frame_end);
-        starts_frame = *record == FRAME_END;
+        play(records, record, frame_end);
+        starts_frame |= *record == FRAME_END;
     }
+    append(&records->unplayed, (GfByteView){record, (size_t)(end - record)});
+    arrfree(all);
+    gf_events_flush(&records->events);
+}
+
+void gf_records_play(GfRecords *records, GfByteView bytes) {
+    gf_records_play_until(records, bytes, UINT64_MAX);
     /* Only a run's last frame can have had a fault or an arrival. */
     records->has_stopped = gf_events_end_frame(&records->events);
 }

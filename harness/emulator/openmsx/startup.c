@@ -1,10 +1,15 @@
 #include "emulator/openmsx/startup.h"
 
 #include <string.h>
+#include <unistd.h>
 
+#include "base/file.h"
+#include "base/template.h"
 #include "base/text.h"
 #include "console/msx/power_on.h"
 #include "emulator/openmsx/checks.h"
+
+extern const char gf_file_emulator_openmsx_msx_music_xml_in[];
 
 char *gf_openmsx_find_program(void) {
     return g_find_program_in_path("openmsx");
@@ -14,8 +19,8 @@ bool gf_openmsx_plan_startup(GfOpenMsxStartup *startup, const GfEmulatorDesc *de
     *startup = (GfOpenMsxStartup){.desc = desc, .program = gf_openmsx_find_program()};
     if (!startup->program)
         return gf_error(error, "openmsx is not on the PATH; " GF_OPENMSX_HOW_TO_GET);
-    static const char *const names[] = {"machine", "mapper", "system_roms", NULL};
-    const char **values[] = {&startup->machine, &startup->mapper, &startup->system_roms};
+    static const char *const names[] = {"machine", "mapper", "system_roms", "extension", NULL};
+    const char **values[] = {&startup->machine, &startup->mapper, &startup->system_roms, &startup->extension};
     for (const char *const *option = desc->options; *option; option += 2) {
         int index = gf_index_of(names, option[0]);
         if (index < 0)
@@ -34,7 +39,7 @@ bool gf_openmsx_start_empty(const GfOpenMsxStartup *startup, GfLink *link, GfByt
                                       startup->desc->region == GF_PAL ? "" : "_JP");
     if (!gf_openmsx_child_start(&link->child, startup->program, machine, medium, error))
         return false;
-    if (!startup->machine)
+    if (!startup->machine && !startup->extension)
         return true;
     /* openMSX picks ROMs from here by their checksums, so nothing else in the folder can change a run. */
     GF_AUTO char *usual = gf_format("%s/.openMSX/share/systemroms", getenv("HOME") ? getenv("HOME") : "");
@@ -59,10 +64,50 @@ static bool insert_medium(const GfOpenMsxStartup *startup, GfLink *link, GfError
     return gf_link_call(link, error, "insert_cartridge", "si", mapper, startup->hardware.is_in_subslot);
 }
 
+/* openMSX reads an extension only from a file whose name ends in .xml. A saved state then holds all of it. */
+static bool insert_music(GfLink *link, GfError *error) {
+    GF_AUTO char *config = gf_template_fill(gf_file_emulator_openmsx_msx_music_xml_in,
+                                            (const char *const[]){"rom", GF_MSX_MUSIC_ROM, NULL});
+    GF_AUTO char *path = NULL;
+    int file = g_file_open_tmp("goldframe-XXXXXX.xml", &path, NULL);
+    if (file < 0)
+        return gf_error(error, "cannot make a file in %s", g_get_tmp_dir());
+    close(file);
+    bool is_inserted = gf_write_file(path, config, strlen(config), error);
+    if (is_inserted)
+        is_inserted = gf_link_call(link, error, "insert_extension", "s", path);
+    unlink(path);
+    return is_inserted;
+}
+
+static bool insert_extension(const GfOpenMsxStartup *startup, GfLink *link, const char *name,
+                             GfError *error) {
+    if (strcmp(name, GF_MSX_MUSIC_EXTENSION) == 0) {
+        bool is_built_in = !startup->machine && startup->hardware.model == GF_MSX2_PLUS;
+        return is_built_in ? true : insert_music(link, error);
+    }
+    if (gf_link_call(link, error, "insert_extension", "s", name))
+        return true;
+    gf_error_prefix(error, "cannot insert the extension \"%s\"", name);
+    if (strcmp(name, "fmpac") == 0)
+        return gf_error_append(error, "; \"" GF_MSX_MUSIC_EXTENSION
+                                      "\" has the same chip, and needs no ROM of yours");
+    return gf_error_append(error,
+                           "; openMSX's folder of extensions has their names, such as ram512k and scc");
+}
+
+static bool insert_extensions(const GfOpenMsxStartup *startup, GfLink *link, GfError *error) {
+    g_auto(GStrv) names = g_strsplit(startup->extension ? startup->extension : "", ",", 0);
+    for (char **name = names; *name; name++)
+        if (!insert_extension(startup, link, g_strstrip(*name), error))
+            return false;
+    return true;
+}
+
 static bool fill_memory(GfLink *link, GfRamFill fill, const char *name, GfError *error) {
     if (!gf_link_call(link, error, "get_memory_size", "s", name))
         return false;
-    size_t size = g_ascii_strtoull((const char *)gf_link_reply(link).data, NULL, 10);
+    size_t size = gf_link_reply_number(link);
     GF_AUTO uint8_t *bytes = gf_alloc(size, 1);
     gf_ram_fill(fill, name, bytes, size);
     return gf_link_call(link, error, "fill_memory", "sb", name, (GfByteView){bytes, size});
@@ -102,6 +147,8 @@ static bool start_with_rom(const GfOpenMsxStartup *startup, GfLink *link, GfErro
         return false;
     if (!insert_medium(startup, link, error))
         return gf_error_prefix(error, "%s", rom->path);
+    if (!insert_extensions(startup, link, error))
+        return false;
     if (!gf_link_call(link, error, "power_on", ""))
         return gf_error_prefix(error, "%s", rom->path);
     if (!fill_ram(link, desc->ram, error))

@@ -9,8 +9,9 @@
 
 typedef struct {
     const GfEmulatorDesc *desc;
-    char *program;                              /* the owner frees it */
-    const char *machine, *mapper, *system_roms; /* the user's options, each of which may be NULL */
+    char *program; /* the owner frees it */
+    const char *machine, *mapper, *system_roms,
+        *extension; /* the user's options, each of which may be NULL */
     GfMsxHardware hardware;
 } GfOpenMsxStartup;
 

@@ -1,8 +1,8 @@
-/* What has been asked of the tap in an openMSX child: a trace, watches and a stop. It is kept here too, to be
-   asked again of a machine that starts anew. */
+/* What has been asked of the tap in an openMSX child: a trace, watches, breakpoints and a stop. It is kept
+   here too, to be asked again of a machine that starts anew. */
 #pragma once
 
-#include "emulator/openmsx/memory.h"
+#include "emulator/openmsx/breakpoints.h"
 #include "emulator/openmsx/records.h"
 #include "emulator/tap/stop.h"
 
@@ -16,6 +16,7 @@ typedef struct {
     uint32_t *functions; /* an stb_ds array; if there are any, only these are reported */
     uint32_t *watches;   /* an stb_ds array */
     GfStop stop;
+    GfTapBreakpoints breakpoints;
 } GfOpenMsxTap;
 
 void gf_openmsx_tap_open(GfOpenMsxTap *tap, const GfEmulatorDesc *desc, GfOpenMsxMemory *memory);
@@ -33,3 +34,6 @@ bool gf_openmsx_tap_after_fork(GfOpenMsxTap *tap, GfError *error);
 bool gf_openmsx_trace(GfOpenMsxTap *tap, const GfTraceRequest *request, GfError *error);
 bool gf_openmsx_watch(GfOpenMsxTap *tap, const uint32_t *addresses, size_t count, GfError *error);
 bool gf_openmsx_stop_at(GfOpenMsxTap *tap, GfStop stop, GfError *error);
+bool gf_openmsx_prepare_call(GfOpenMsxTap *tap, GfCall *call, GfError *error);
+bool gf_openmsx_call(GfOpenMsxTap *tap, const GfCall *call, GfCallResult *result, GfError *error);
+double gf_openmsx_hear(GfOpenMsxTap *tap, GfSoundSink sink, void *user);

@@ -27,6 +27,20 @@ void gf_events_release_late(GfEvents *events) {
     gf_events_drop_late(events);
 }
 
+static uint32_t place_before_late_events(const GfEvents *events, uint32_t next) {
+    for (ptrdiff_t i = 0; i < arrlen(events->late); i++) {
+        const GfEvent *late = &events->late[i];
+        if (gf_event_is_flow(late->kind) && late->from)
+            return late->from;
+    }
+    return next;
+}
+
+void gf_events_add_frame(GfEvents *events, uint64_t time, uint32_t next) {
+    uint32_t place = next ? place_before_late_events(events, next) : 0;
+    gf_events_add(events, (GfEvent){.time = time, .kind = GF_EVENT_FRAME, .to = place});
+}
+
 void gf_events_drop_late(GfEvents *events) {
     if (events->late)
         arrdeln(events->late, 0, arrlen(events->late));

@@ -49,6 +49,10 @@ void gf_events_release_late(GfEvents *events);
 /* For a trace that starts anew: they are older than its START. */
 void gf_events_drop_late(GfEvents *events);
 
+/* Adds a FRAME event. `next` is the instruction that the CPU will run next, or 0 if that is not wanted. If
+   late events have yet to take the CPU there, the event gets the place that it has reached without them. */
+void gf_events_add_frame(GfEvents *events, uint64_t time, uint32_t next);
+
 /* For a tap's hot path: adds an event that holds no pointer, or holds it back. */
 __attribute__((always_inline)) static inline void gf_events_put(GfEvents *events, bool is_late,
                                                                 GfEvent event) {

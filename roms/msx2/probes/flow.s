@@ -58,6 +58,17 @@ _counted_loop::
 _leaf:: nop
         ret
 
+_leaf_with_interrupts::
+        ei
+        nop
+        nop
+        ret
+
+_halt_with_interrupts::
+        ei
+        halt
+        ret
+
 _tail_caller::
         nop
         jp      _leaf

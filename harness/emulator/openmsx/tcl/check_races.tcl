@@ -12,6 +12,7 @@ set race {}
 proc start_race_check {} {
     set ::race {}
     hook check_race_look moment look_begins stop_following
+    hook check_race_call moment call_begins stop_following
 }
 
 # Only a saved state tells, which is slow. So the code must first look like two writes with interrupts on.
@@ -20,7 +21,7 @@ proc is_control_half_written {pc} {
     if {[debug read {CPU regs} 3] == 0x99} {append write {|\xED[\x41\x49\x51\x59\x61\x69\x79\xA3]}}
     if {$pc < 16 || ![regexp $write [get_bytes [expr {$pc - 16}] 16]]} {return 0}
     if {![regexp "^\[^\\xF3\]*($write)" [get_bytes $pc 16]]} {return 0}
-    state_matches {*<registerDataStored>true<*}
+    string match {*<registerDataStored>true<*} [get_state_text]
 }
 
 # Where the next byte for each of the three data ports goes.

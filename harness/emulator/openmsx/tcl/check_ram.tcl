@@ -18,7 +18,7 @@ proc set_entry_fill {bytes} {set ::entry_fill $bytes}
 proc start_ram_check {} {
     if {![llength $::first_bytes]} {
         set end [expr {max(min([get_sp], 0xF380) & 0xFF00, 0xC000)}]
-        debug write_block memory 0xC000 [string range $::entry_fill 0 [expr {$end - 0xC001}]]
+        poke 0xC000 [string range $::entry_fill 0 [expr {$end - 0xC001}]]
         binary scan [get_bytes 0xC000 [expr {$end - 0xC000}]] cu* ::first_bytes
     }
     hook check_ram callback umr_callback unwritten_read

@@ -16,6 +16,7 @@ proc await_cartridge {} {
 
 proc press_reset {} {
     reset
+    set ::hidden_cycles 0
     await_cartridge
 }
 
@@ -54,11 +55,11 @@ proc check_interrupt {} {
 # What a saved machine lacks.
 proc save_checks {} {
     rescue_flags_for_saving
-    binary format cws* [is_hooked check_entry] $::suspect_reads $::first_bytes
+    binary format cwws* [is_hooked check_entry] $::hidden_cycles $::suspect_reads $::first_bytes
 }
 
 proc load_checks {saved} {
-    binary scan $saved cws* awaits_cartridge ::suspect_reads ::first_bytes
+    binary scan $saved cwws* awaits_cartridge ::hidden_cycles ::suspect_reads ::first_bytes
     array unset ::reported
     array unset ::places
     array unset ::reads_of_byte

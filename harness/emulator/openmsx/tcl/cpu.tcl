@@ -4,8 +4,10 @@ proc check_z80 {} {
     if {[machine_info type] eq "MSXturboR"} {error "cycles are counted only for the Z80, and this machine has an R800"}
 }
 
-# CPU cycles since power-on.
-proc now {} {expr {round([machine_info time] * 3579545)}}
+# CPU cycles since power-on or a reset, without those that calls.tcl hides.
+set hidden_cycles 0
+proc now {} {expr {round([machine_info time] * 3579545) - $::hidden_cycles}}
+proc set_now {time} {incr ::hidden_cycles [expr {[now] - $time}]}
 
 # Offsets in the "CPU regs" debuggable, which has the high byte of a pair first.
 foreach {name offset} {hl 6 ix 16 iy 18 pc 20 sp 22} {

@@ -2,25 +2,28 @@
 #   look_begins, look_ends   around a look after which the machine is rewound
 #   look_rewinds             just before that. Its subscriber may let the machine run, and then write to it.
 
-# Gives what a script returns, and takes the machine back to before it. The script must write nothing:
-# openMSX would do that again.
-proc look_ahead {script} {
+# Gives the time to which end_look takes the machine back. Write nothing in between: openMSX would do that again.
+proc begin_look {} {
     if {$::pause} {set ::pause off}
     notify look_begins
-    set time [machine_info time]
     reverse start
     mute_hooks 1
-    try {
-        set result [eval $script]
-        notify look_rewinds
-        return $result
-    } finally {
-        leave_timer
-        reverse goto -novideo $time
-        reverse stop
-        mute_hooks 0
-        notify look_ends
-    }
+    machine_info time
+}
+
+proc end_look {time} {
+    notify look_rewinds
+    leave_timer
+    reverse goto -novideo $time
+    reverse stop
+    mute_hooks 0
+    notify look_ends
+}
+
+# Gives what a script returns, and takes the machine back to before it.
+proc look_ahead {script} {
+    set time [begin_look]
+    try $script finally {end_look $time}
 }
 
 proc shoot_next_frame {options} {

@@ -1,4 +1,6 @@
 # Running to the start of a vertical blank. Its moments:
+#   woken                      the machine has run, and the script that let it goes on
+#   cpu_redirected             goldframe has moved the program counter, and the CPU is about to go on there
 #   paused                     the CPU has stopped between two instructions, and may be looked at
 #   frame_begins, frame_ends   around each frame. Frames run many at a stretch while frame_ends has no subscriber.
 #   frame_under_way            between those two. Its subscriber may sleep to any point before the blank.
@@ -15,13 +17,28 @@ proc sleep_unseen {ticks} {
 
 proc sleep {ticks} {
     sleep_unseen $ticks
+    notify woken
     notify paused
 }
 
-proc sleep_to_sync {} {
-    set lines [expr {[machine_info VDP_line_in_frame] < 262 ? 262 : 313}]
-    sleep [expr {$lines * $::line_ticks - [machine_info VDP_cycle_in_frame]}]
+# Ends the sleep with the instruction that is running.
+set wake_timer ""
+proc wake_session {} {
+    after cancel $::wake_timer
+    set ::wake_timer [after time 0 session]
 }
+
+proc ticks_to_sync {} {
+    set lines [expr {[machine_info VDP_line_in_frame] < 262 ? 262 : 313}]
+    expr {$lines * $::line_ticks - [machine_info VDP_cycle_in_frame]}
+}
+
+proc sleep_to_sync {} {sleep [ticks_to_sync]}
+
+# A span is a frame or a call of a function. Stops and breakpoints count cycles from `span_start`. In a call,
+# `call_return` is the address that ends it.
+set call_return ""
+proc is_span_over {} {expr {$::call_return eq "" ? [coming_frame] != $::goal : [get_pc] == $::call_return}}
 
 # openMSX skips frames by the host's clock. But when it is throttled, a change of this setting makes it
 # draw the next frame that starts, however late that is.
@@ -30,11 +47,11 @@ proc draw_next_frame {} {
     set ::maxframeskip [expr {199 - $::maxframeskip}]
 }
 
-# Sleeps to line 226 of the frame that `variable` holds: no blank starts sooner. A fault or an arrival may lower it.
+# Sleeps to the earliest blank of the frame that `variable` holds. A fault or an arrival may lower it.
 proc approach {variable} {
     upvar #0 $variable frame
-    while {[set ticks [expr {(($frame - [machine_info VDP_frame_count]) * 262 + 226) * $::line_ticks -
-                             [machine_info VDP_cycle_in_frame]}]] > 0} {
+    while {[set ticks [expr {(($frame - [machine_info VDP_frame_count]) * 262 + $::earliest_blank_line) *
+                             $::line_ticks - [machine_info VDP_cycle_in_frame]}]] > 0} {
         sleep $ticks
     }
 }
@@ -48,15 +65,14 @@ proc finish_frame {} {
 }
 
 # Makes this frame the last of the run.
-set wake_timer ""
 proc stop_early {} {
     set ::stopping 1
+    if {$::call_return ne ""} {return [wake_session]}
     set frame [coming_frame]
     if {$frame >= $::goal} return
     set ::goal $frame
     set ::before_goal [expr {$frame - 1}]
-    after cancel $::wake_timer
-    set ::wake_timer [after time 0 session]
+    wake_session
 }
 
 # Runs up to `count` frames in one stretch, and gives how many ran and whether the last was drawn.
@@ -66,16 +82,17 @@ proc run_stretch {count draw} {
     set ::goal $last
     set ::before_goal [expr {$last - 1}]
     if {$::throttle && ($count > 1 || !$draw)} {set ::throttle off}
+    if {[has_subscribers frame_ends]} {set ::span_start [frame_end_time]}
+    set ::is_drawing $draw
     notify frame_begins
     if {$draw} {
         approach before_goal
-        set draw [expr {[machine_info VDP_frame_count] < $::goal}]
-        if {$draw} draw_next_frame
+        if {[machine_info VDP_frame_count] < $::goal} draw_next_frame else {set ::is_drawing 0}
     }
     notify frame_under_way
     finish_frame
     notify frame_ends
-    list [expr {$::goal - $first + 1}] [expr {$draw && !($::stopping && $::goal < $last)}]
+    list [expr {$::goal - $first + 1}] [expr {$::is_drawing && !($::stopping && $::goal < $last)}]
 }
 
 # Gives the records. Whether a frame is drawn is settled at its start, so `draw_all` is for a run in which any

@@ -79,12 +79,23 @@ proc unhook {pattern} {
     }
 }
 
+# Removes the hooks on these targets, and gives them for put_hooks_back.
+proc set_hooks_aside {targets} {
+    set kept [dict filter $::hooks script {- hook} {expr {[lindex $hook 1] in $targets}}]
+    foreach name [dict keys $kept] {unhook $name}
+    return $kept
+}
+
+proc put_hooks_back {kept} {
+    dict for {name hook} $kept {hook $name {*}[lrange $hook 0 2]}
+}
+
 # Hooks belong to one machine. This runs a script that replaces the machine, and sets them on the new one.
 proc carry_hooks_over {script} {
     set kept $::hooks
     unhook *
     uplevel 1 $script
-    dict for {name hook} $kept {hook $name {*}[lrange $hook 0 2]}
+    put_hooks_back $kept
 }
 
 # Breakpoints come and go by the thousand, so they have a table of their own. They outlive a machine.

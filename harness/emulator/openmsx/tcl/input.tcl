@@ -58,7 +58,7 @@ proc replace_input {opcode hl value} {
         debug write {CPU regs} 0 $value
     } elseif {$opcode >= 0xA0} {
         # ini, ind and their repeating forms
-        debug write memory $hl $value
+        poke $hl [binary format c $value]
     } else {
         # in r, (c), which also sets the sign, zero and parity flags, and copies bits 5 and 3 to them
         set offset [lindex {2 3 4 5 6 7 {} 0} [expr {$opcode >> 3 & 7}]]

@@ -49,12 +49,14 @@ proc text {bytes} {encoding convertfrom utf-8 $bytes}
 
 # What has happened in this run, in the layout of records.c.
 set records ""
+# This takes the name of openMSX's own command for films and sound.
+rename record openmsx_record
 proc record {kind time {details ""}} {
-    append ::records [binary format awca* $kind $time [string length $details] $details]
+    append ::records [binary format awia* $kind $time [string length $details] $details]
 }
 
 proc record_flow {kind time from to sp} {
-    append ::records [binary format awciis $kind $time 10 $from $to $sp]
+    append ::records [binary format awiiis $kind $time 10 $from $to $sp]
 }
 
 proc take_records {} {return $::records[set ::records ""]}

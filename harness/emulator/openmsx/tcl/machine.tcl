@@ -1,4 +1,5 @@
-# The machine: making it, resetting it, and its saved states.
+# The machine: making it, resetting it, and its saved states. Its moments:
+#   machine_goes, machine_loaded   around the loading of a state
 
 # The clock chip starts from the host's time. This makes it midnight on Saturday, 1 January 2000.
 proc set_clock {} {
@@ -14,12 +15,12 @@ proc add_system_roms {folder} {
     filepool add -path [file normalize [text $folder]] -types system_rom
 }
 
-proc use_machine {name} {
-    set name [text $name]
-    # openMSX takes only names within its own folder of machines.
-    if {[file extension $name] eq ".xml"} {set name [string repeat ../ 32][file rootname [file normalize $name]]}
-    machine $name
+# openMSX takes only names within its own folders of machines and extensions.
+proc config_name {name} {
+    expr {[file extension $name] eq ".xml" ? "[string repeat ../ 32][file rootname [file normalize $name]]" : $name}
 }
+
+proc use_machine {name} {machine [config_name [text $name]]}
 
 # Gives the command of a subslot in the first cartridge slot. It is not the first subslot, in which a game that knows
 # nothing of subslots would run by chance.
@@ -35,6 +36,8 @@ proc insert_cartridge {mapper in_subslot} {
     set insert [expr {$in_subslot ? [expand_slot] : "carta"}]
     if {$mapper eq ""} {$insert $::medium} else {$insert $::medium -romtype $mapper}
 }
+
+proc insert_extension {name} {ext [config_name [text $name]]}
 
 proc insert_disk {} {
     if {[info commands ::diska] eq ""} {error "that machine has no disk drive"}
@@ -73,13 +76,14 @@ proc fill_vram {bytes} {
 proc save_machine {} {store_machine [machine] $::exchange}
 
 # For what only a saved state tells. It takes as long as a hundred frames.
-proc state_matches {pattern} {
+proc get_state_text {} {
     save_machine
     set file [open $::exchange rb]
-    try {string match $pattern [zlib gunzip [read $file]]} finally {close $file}
+    try {zlib gunzip [read $file]} finally {close $file}
 }
 
 proc load_machine {} {
+    notify machine_goes
     leave_timer
     set old [machine]
     set new [restore_machine $::exchange]
@@ -89,4 +93,5 @@ proc load_machine {} {
     }
     find_cartridge
     start_notices
+    notify machine_loaded
 }

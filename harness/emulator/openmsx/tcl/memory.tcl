@@ -24,7 +24,15 @@ proc write_ram {address bytes} {
     foreach at [list $address [expr {$address + [string length $bytes] - 1}]] {
         if {![is_ram $at]} {error [format "0x%04X is not RAM, so it cannot be written" $at]}
     }
+    poke $address $bytes
+}
+
+# Writes in a way that watchpoints can tell from the CPU's.
+set is_poking 0
+proc poke {address bytes} {
+    set ::is_poking 1
     debug write_block memory $address $bytes
+    set ::is_poking 0
 }
 
 # Sets `cartridge` to its device, or to nothing, and `bank_size` to 0 unless it is a MegaROM. Its slot is the
@@ -73,6 +81,8 @@ proc locate {address} {
     if {$located >= 0} {return $located}
     expr {[is_ram $address] ? $address : 0xFF0000 | $address}
 }
+
+proc get_registers_and_bank {} {binary format a*i [get_registers] [locate [get_pc]]}
 
 # Whether the code that a symbol's address names is what the CPU now sees there.
 proc is_mapped {symbol} {

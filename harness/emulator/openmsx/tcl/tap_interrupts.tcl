@@ -9,7 +9,16 @@ set interrupts {}
 proc start_interrupts {} {
     set ::interrupts {}
     hook tap_interrupt probe z80.acceptIRQ take_interrupt
+    hook tap_interrupt_call moment call_begins set_interrupts_aside
+    hook tap_interrupt_call_end moment call_ends put_interrupts_back
 }
+
+proc set_interrupts_aside {} {
+    set ::interrupts_at_call $::interrupts
+    set ::interrupts {}
+}
+
+proc put_interrupts_back {} {set ::interrupts $::interrupts_at_call}
 
 proc interrupt_handler {} {
     if {[get_interrupt_mode] == 2} {return [get_word [expr {[get_i] << 8 | 0xFF}]]}
@@ -21,16 +30,17 @@ proc take_interrupt {} {
     set pc [get_pc]
     set sp [get_sp]
     # A handler that has not returned by the time its stack is in use again never will.
-    while {[llength $::interrupts] && [lindex $::interrupts end 1] <= $sp} {end_interrupt $time}
+    while {[llength $::interrupts] && [lindex $::interrupts end 1] <= $sp} {end_interrupt $time 0 [locate $pc]}
     set handler [interrupt_handler]
     record_flow I $time [locate $pc] [locate $handler] $sp
     lappend ::interrupts [list $pc $sp]
     notify interrupt_taken $pc $handler
 }
 
-proc end_interrupt {time} {
+# `from` is the instruction that returned, or 0, and `to` where the CPU goes on. Both have their banks.
+proc end_interrupt {time from to} {
     lassign [lindex $::interrupts end] pc sp
     set ::interrupts [lrange $::interrupts 0 end-1]
-    record_flow U $time 0 [locate $pc] $sp
+    record_flow U $time $from $to $sp
     notify interrupt_ended $time $pc $sp
 }

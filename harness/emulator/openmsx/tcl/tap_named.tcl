@@ -72,7 +72,7 @@ proc enter_function {function sp} {
 
 proc at_named {pc} {
     set sp [get_sp]
-    if {[lindex $::interrupts end 0] eq $pc && [lindex $::interrupts end 1] == $sp} {end_interrupt [now]}
+    if {[lindex $::interrupts end 0] eq $pc && [lindex $::interrupts end 1] == $sp} {end_interrupt [now] 0 [locate $pc]}
     if {[info exists ::callers($pc)]} {leave_function $pc $sp}
     if {![info exists ::entries($pc)]} return
     foreach function $::entries($pc) {

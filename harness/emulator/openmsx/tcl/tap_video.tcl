@@ -20,6 +20,7 @@ proc start_video {samples_flips} {
     # While the engine's probe is watched, each read of video memory sets a timer, and a look takes seconds.
     hook tap_look_begins moment look_begins {unhook tap_engine}
     hook tap_look_ends moment look_ends rejoin_engine
+    hook tap_video_call moment call_ends poll_engine
     await_write
 }
 

@@ -2,6 +2,8 @@
 # start at the vertical sync.
 
 set line_ticks 1368
+# The game can move the vertical blank, but to no line before this one.
+set earliest_blank_line 226
 set tick_seconds [expr {1.0 / (6 * 3579545)}]
 
 # The delay of a timer that is to run out at a tick. Half a tick less absorbs rounding.
@@ -23,7 +25,7 @@ proc coming_frame {} {
 
 # The cycle of a tick of this VDP frame, rounded down.
 proc tick_time {tick} {
-    expr {(round([machine_info time] / $::tick_seconds) - [machine_info VDP_cycle_in_frame] + $tick) / 6}
+    expr {(round([machine_info time] / $::tick_seconds) - [machine_info VDP_cycle_in_frame] + $tick) / 6 - $::hidden_cycles}
 }
 
 # When the blank began, if it just has. A game that moves it to a line that has passed ends the frame now.

@@ -1,0 +1,49 @@
+; Writes to each sound chip in every frame. It is a cartridge for the KonamiSCC mapper.
+        .module chips
+
+PSG        = 0xA0
+MUSIC      = 0x7C
+SCC_SWITCH = 0x9000
+SCC        = 0x9800
+
+        .area   _DATA
+_ticks::.ds     1
+
+        .area   _CODE
+; A tone on the PSG's first channel, at full volume.
+_main:: di
+        ld      bc, #7 << 8 | PSG
+        ld      a, #0xBE
+        call    write_register
+        ld      b, #8
+        ld      a, #15
+        call    write_register
+        ei
+1$:     halt
+        di
+        ld      hl, #_ticks
+        inc     (hl)
+        ld      bc, #0 << 8 | PSG
+        ld      a, #254
+        call    write_register
+        ld      bc, #0x10 << 8 | MUSIC
+        ld      a, (hl)
+        call    write_register
+        ; The SCC takes only the second write, which goes through a mirror.
+        ld      a, #2
+        ld      (SCC_SWITCH), a
+        ld      (SCC + 0x80), a
+        ld      a, #0x3F
+        ld      (SCC_SWITCH), a
+        ld      a, (hl)
+        ld      (SCC + 0x192), a
+        ei
+        jr      1$
+
+; Puts A in register B of the chip whose first port is C.
+write_register:
+        out     (c), b
+        inc     c
+        out     (c), a
+        dec     c
+        ret
