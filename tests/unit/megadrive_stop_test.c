@@ -116,10 +116,9 @@ UNIT(the_registers_are_those_that_the_core_saves) {
 static void check_arguments(Step step) {
     if (step.registers.values[gf_cpu_m68000.pc] != routine)
         return;
-    const GfCallingConvention *convention = gf_cpu_m68000.conventions;
-    uint32_t first = step.registers.values[gf_cpu_m68000.sp] + convention->stack_offset;
+    uint32_t first = step.registers.values[gf_cpu_m68000.sp] + M68000_CALL_FRAME;
     EXPECT((read_long(first) & MD_TO_CRAM) == MD_TO_VRAM(0));
-    EXPECT(read_long(first + 2 * convention->stack_slot) == 4);
+    EXPECT(read_long(first + 2 * sizeof(uint32_t)) == 4);
     matches++;
 }
 

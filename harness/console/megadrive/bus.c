@@ -40,9 +40,9 @@ static bool io_answers(uint32_t address) {
 
 /* The counter can only be read, and the PSG only written. */
 static bool vdp_answers(uint32_t address, bool is_write) {
-    enum { PORT_SIZE = 8, PSG_PORT = 0x10, PORTS_END = 0x20 };
+    enum { PORT_SIZE = 8, PORTS_END = 0x20 };
     uint32_t port = address & 0xFF & -PORT_SIZE;
-    return port < PORTS_END && port != (is_write ? VDP_COUNTER_PORT : PSG_PORT);
+    return port < PORTS_END && port != (is_write ? VDP_COUNTER_PORT : VDP_PSG_PORT);
 }
 
 bool gf_md_freezes_bus(uint32_t address, bool is_write) {

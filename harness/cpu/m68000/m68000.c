@@ -5,15 +5,8 @@
 
 #include "base/bytes.h"
 #include "cpu/m68000/calls.h"
+#include "cpu/m68000/conventions.h"
 #include "cpu/m68000/instructions.h"
-
-/* GCC passes every argument on the stack, widened to a long. */
-static const GfCallingConvention conventions[] = {{.name = "gcc",
-                                                   .stack_offset = M68000_CALL_FRAME,
-                                                   .stack_slot = 4,
-                                                   .result_register = M68000_D0,
-                                                   .link_register = GF_NO_REGISTER},
-                                                  {0}};
 
 /* Condition 0 is "always", so BRA always branches, and DBT never does. */
 static bool is_conditional_branch(const uint8_t code[4], const GfRegisters *registers) {
@@ -34,6 +27,6 @@ const GfCpu gf_cpu_m68000 = {
     .pc = M68000_PC,
     .sp = M68000_SP,
     .find_called_functions = gf_m68000_find_called_functions,
-    .conventions = conventions,
+    .conventions = gf_m68000_conventions,
     .is_conditional_branch = is_conditional_branch,
 };

@@ -6,10 +6,13 @@
 #include "base/image.h"
 #include "base/memory.h"
 #include "console/megadrive/cartridge.h"
+#include "emulator/gpgx/breakpoints.h"
+#include "emulator/gpgx/call.h"
 #include "emulator/gpgx/live_cpu.h"
 #include "emulator/gpgx/options.h"
 #include "emulator/gpgx/ports.h"
 #include "emulator/gpgx/ram.h"
+#include "emulator/gpgx/sound.h"
 #include "emulator/gpgx/state.h"
 #include "emulator/gpgx/stop.h"
 #include "emulator/gpgx/tap.h"
@@ -24,7 +27,7 @@ typedef struct {
     uint8_t *state;
     size_t state_size;
     bool is_state_fresh, is_video_fresh;
-    bool is_in_frame; /* so a caller is a stop's hook */
+    bool is_in_frame; /* or in a call, so whoever asks is a hook */
     GpgxVideo video;
     GfVideo unwritten_video;
     bool has_tap;
@@ -197,6 +200,8 @@ static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *
         return false;
     if (request->wants && !check_tap(emulator, GF_CAN_TRACE, error))
         return false;
+    if (request->wants & GF_TRACE_SOUND && !gf_gpgx_tap_follows_sound())
+        return gf_error(error, "the sound chips were not found in this build of Genesis Plus GX");
     gpgx->wants = request->wants;
     gf_gpgx_tap_trace(gpgx->wants);
     return true;
@@ -216,6 +221,40 @@ static bool read_registers(GfEmulator *emulator, GfRegisters *registers, GfError
     return true;
 }
 
+static bool set_registers(GfEmulator *emulator, const GfRegisters *registers, GfError *error) {
+    if (!need_tap((Gpgx *)emulator, error))
+        return false;
+    gf_gpgx_set_registers(registers);
+    invalidate_state((Gpgx *)emulator);
+    return true;
+}
+
+static bool breakpoints(GfEmulator *emulator, const GfBreakpoints *request, GfHitHook hook, void *user,
+                        GfError *error) {
+    if (!need_tap((Gpgx *)emulator, error) || !gf_gpgx_breakpoints_set(request, hook, user, error))
+        return false;
+    gf_gpgx_ram_follow_breakpoints();
+    return true;
+}
+
+static bool prepare_call(GfEmulator *emulator, GfCall *call, GfError *error) {
+    if (!check_tap(emulator, GF_CAN_STOP, error))
+        return false;
+    gf_gpgx_prepare_call(call);
+    return true;
+}
+
+static bool call_function(GfEmulator *emulator, const GfCall *call, GfCallResult *result, GfError *error) {
+    Gpgx *gpgx = (Gpgx *)emulator;
+    if (!check_tap(emulator, GF_CAN_STOP, error))
+        return false;
+    gpgx->is_in_frame = true;
+    bool has_run = gf_gpgx_call(call, result, error);
+    gpgx->is_in_frame = false;
+    invalidate_state(gpgx);
+    return has_run;
+}
+
 /* After a reset or a loaded state, which move the CPU with no instruction that the tap could follow. */
 static bool restart(Gpgx *gpgx, GfError *error) {
     invalidate_state(gpgx);
@@ -232,6 +271,7 @@ static bool restart(Gpgx *gpgx, GfError *error) {
 static bool reset(GfEmulator *emulator, GfError *error) {
     if (!gf_retro_reset(emulator, error))
         return false;
+    gf_md_reset_fm(&gf_gpgx_sound_chips);
     return restart((Gpgx *)emulator, error);
 }
 
@@ -274,10 +314,10 @@ static void before_frame(GfRetro *retro, int left, bool draw) {
 
 static void after_frame(GfRetro *retro) {
     Gpgx *gpgx = (Gpgx *)retro;
-    gpgx->is_in_frame = false;
-    invalidate_state(gpgx);
     if (gpgx->has_tap)
         gf_gpgx_tap_after_frame();
+    gpgx->is_in_frame = false;
+    invalidate_state(gpgx);
 }
 
 /* The core widens 4-bit levels by repeating their high bits. Only mode 4 has a level above the top. */
@@ -305,6 +345,10 @@ static const GfEmulatorOps ops = {.close = close_gpgx,
                                   .watch = watch,
                                   .stop_at = gf_retro_stop_at,
                                   .registers = read_registers,
+                                  .set_registers = set_registers,
+                                  .breakpoints = breakpoints,
+                                  .prepare_call = prepare_call,
+                                  .call = call_function,
                                   .hear = gf_retro_hear};
 
 /* In the order of the console's buttons. */
@@ -327,6 +371,7 @@ static bool fill_memory(Gpgx *gpgx, const GfEmulatorDesc *run, GfError *error) {
 static bool open_tap(Gpgx *gpgx, GfError *error) {
     if (!refresh_video(gpgx, error))
         return false;
+    gf_gpgx_call_open(&gpgx->retro);
     return gf_gpgx_tap_open(&gpgx->retro, gpgx->state, gpgx->state_size, error);
 }
 

@@ -89,6 +89,11 @@ static void find_fields(GpgxCpu *cpu) {
         if (control->interrupt_mask == M68000_SR_INTERRUPT_MASK && control->supervisor == SUPERVISOR)
             cpu->control = control;
     }
+    if (!cpu->control)
+        return;
+    cpu->stacks = (uint32_t *)cpu->control - GPGX_STACKS;
+    uint8_t *after = (uint8_t *)(cpu->control + 1);
+    cpu->address_trap = (jmp_buf *)(after + -(uintptr_t)after % _Alignof(jmp_buf));
 }
 
 /* The Mega-CD's CPU has a table of the same shape. Ours is the one whose handlers change our registers, and
@@ -166,10 +171,28 @@ bool gf_gpgx_find_cpu(const GfCore *core, const uint8_t *state, size_t size, Gpg
     return true;
 }
 
+/* The Mega-CD's CPU has such a table too, for another clock. */
+const uint8_t *gf_gpgx_find_opcode_clocks(const GfCore *core) {
+    enum { ONE = VDP_CLOCKS_PER_CYCLE };
+    /* From NOP: STOP, RTE, an illegal opcode, RTS, TRAPV and RTR. */
+    static const uint8_t known[] = {4 * ONE, 4 * ONE, 20 * ONE, 0, 16 * ONE, 4 * ONE, 20 * ONE};
+    for (const GfSegment *segment = core->segments; segment < core->segments + arrlen(core->segments);
+         segment++) {
+        if (segment->file_size < M68000_OPCODES)
+            continue;
+        const uint8_t *found =
+            memmem(segment->start + M68000_NOP, segment->file_size - M68000_OPCODES + sizeof known, known,
+                   sizeof known);
+        if (found)
+            return found - M68000_NOP;
+    }
+    return NULL;
+}
+
 /* The core keeps each flag in the bit where a byte's arithmetic leaves it, with other bits beside it. */
-uint16_t gf_gpgx_status_register(const GpgxCpu *cpu) {
-    enum { BYTE_SIGN = 0x80, BYTE_CARRY = 0x100 };
-    const GpgxControl *control = cpu->control;
+enum { BYTE_SIGN = 0x80, BYTE_CARRY = 0x100 };
+
+static uint16_t read_status(const GpgxControl *control) {
     uint16_t status = control->interrupt_mask;
     status |= control->trace ? M68000_SR_TRACE : 0;
     status |= control->supervisor ? M68000_SR_SUPERVISOR : 0;
@@ -179,4 +202,54 @@ uint16_t gf_gpgx_status_register(const GpgxCpu *cpu) {
     status |= control->overflow & BYTE_SIGN ? M68000_SR_OVERFLOW : 0;
     status |= control->carry & BYTE_CARRY ? M68000_SR_CARRY : 0;
     return status;
+}
+
+static void write_status(GpgxControl *control, uint16_t status) {
+    control->interrupt_mask = status & M68000_SR_INTERRUPT_MASK;
+    control->trace = status & M68000_SR_TRACE;
+    control->supervisor = status & M68000_SR_SUPERVISOR ? SUPERVISOR : 0;
+    control->extend = status & M68000_SR_EXTEND ? BYTE_CARRY : 0;
+    control->negative = status & M68000_SR_NEGATIVE ? BYTE_SIGN : 0;
+    control->not_zero = !(status & M68000_SR_ZERO);
+    control->overflow = status & M68000_SR_OVERFLOW ? BYTE_SIGN : 0;
+    control->carry = status & M68000_SR_CARRY ? BYTE_CARRY : 0;
+}
+
+GfRegisters gf_gpgx_read_registers(const GpgxCpu *cpu) {
+    GfRegisters registers = {0};
+    memcpy(registers.values, cpu->registers, M68000_GENERAL_REGISTERS * sizeof *registers.values);
+    registers.values[M68000_SR] = read_status(cpu->control);
+    registers.values[M68000_PC] = cpu->registers->pc & M68000_ADDRESS_MASK;
+    return registers;
+}
+
+void gf_gpgx_write_registers(const GpgxCpu *cpu, const GfRegisters *registers) {
+    uint32_t old_mode = cpu->control->supervisor, old_sp = cpu->registers->sp;
+    memcpy(cpu->registers, registers->values, M68000_GENERAL_REGISTERS * sizeof *registers->values);
+    cpu->registers->pc = registers->values[M68000_PC];
+    write_status(cpu->control, registers->values[M68000_SR]);
+    if (cpu->control->supervisor == old_mode)
+        return;
+    cpu->stacks[old_mode] = old_sp;
+    if (cpu->registers->sp == old_sp)
+        cpu->registers->sp = cpu->stacks[cpu->control->supervisor];
+}
+
+uint32_t gf_gpgx_supervisor_sp(const GpgxCpu *cpu) {
+    return cpu->control->supervisor ? cpu->registers->sp : cpu->stacks[SUPERVISOR];
+}
+
+GpgxSavedCpu gf_gpgx_save_cpu(const GpgxCpu *cpu) {
+    GpgxSavedCpu saved = {.clock = *cpu->clock, .registers = *cpu->registers, .control = *cpu->control};
+    memcpy(saved.stacks, cpu->stacks, sizeof saved.stacks);
+    return saved;
+}
+
+void gf_gpgx_restore_cpu(const GpgxCpu *cpu, const GpgxSavedCpu *saved) {
+    uint32_t level = cpu->control->interrupt_level;
+    *cpu->clock = saved->clock;
+    *cpu->registers = saved->registers;
+    *cpu->control = saved->control;
+    cpu->control->interrupt_level = level;
+    memcpy(cpu->stacks, saved->stacks, sizeof saved->stacks);
 }

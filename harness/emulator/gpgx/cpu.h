@@ -1,6 +1,9 @@
 /* The core's private 68000, found in its memory with no symbol. Only this file and cpu.c know the layout. */
 #pragma once
 
+#include <setjmp.h>
+
+#include "cpu/cpu.h"
 #include "emulator/libretro/core.h"
 
 enum { GPGX_PAGES = 256, GPGX_PAGE_SIZE = 0x10000, GPGX_VDP_MIRROR_PAGES = 8 };
@@ -27,6 +30,7 @@ typedef struct {
     uint32_t interrupt_level, stopped, prefetch_address, prefetch_data;
     uint32_t instruction_mode; /* GPGX_IN_EXCEPTION from the start of an interrupt or a fault to any RTE */
     uint32_t run_mode;         /* GPGX_AFTER_ADDRESS_ERROR from such an error to any RTE */
+    uint32_t checks_addresses;
 } GpgxControl;
 
 enum { GPGX_STOPPED = 1, GPGX_HALTED = 2, GPGX_IN_EXCEPTION = 8, GPGX_AFTER_ADDRESS_ERROR = 1 };
@@ -39,6 +43,8 @@ typedef struct {
     int32_t *clock; /* master clocks since the frame began */
     GpgxRegisters *registers;
     GpgxControl *control;
+    uint32_t *stacks;      /* the pointer of the mode that the CPU is not in, at that mode's `supervisor` */
+    jmp_buf *address_trap; /* where an access at an odd address leads */
     GpgxHandler *handlers; /* for each opcode; writable */
     size_t z80_in_state;   /* where a save state has the Z80's registers, of which the PC is the first */
 } GpgxCpu;
@@ -52,7 +58,27 @@ enum { GPGX_SMALLEST_HOST_PAGE = 4096 };
 typedef void *(*GpgxLook)(uint8_t *at, const GfSegment *segment, const void *user);
 void *gf_gpgx_search(const GfCore *core, GpgxLook look, const void *user);
 
-uint16_t gf_gpgx_status_register(const GpgxCpu *cpu);
+/* The master clocks that the core adds after each opcode's handler; NULL if the table is not found. */
+const uint8_t *gf_gpgx_find_opcode_clocks(const GfCore *core);
+
+/* The PC is the core's, so in a handler it is past the opcode. */
+GfRegisters gf_gpgx_read_registers(const GpgxCpu *cpu);
+/* If the mode changes and the stack pointer does not, the new mode's own is taken. */
+void gf_gpgx_write_registers(const GpgxCpu *cpu, const GfRegisters *registers);
+uint32_t gf_gpgx_supervisor_sp(const GpgxCpu *cpu);
+
+enum { GPGX_STACKS = 5 };
+
+typedef struct {
+    int32_t clock;
+    GpgxRegisters registers;
+    GpgxControl control;
+    uint32_t stacks[GPGX_STACKS];
+} GpgxSavedCpu;
+
+GpgxSavedCpu gf_gpgx_save_cpu(const GpgxCpu *cpu);
+/* The level of interrupts is the VDP's, and stays as it now is. */
+void gf_gpgx_restore_cpu(const GpgxCpu *cpu, const GpgxSavedCpu *saved);
 
 static inline uint16_t gpgx_word(const GpgxCpu *cpu, uint32_t address) {
     return *(const uint16_t *)(cpu->pages[address >> 16 & 0xFF].base + (address & 0xFFFE));

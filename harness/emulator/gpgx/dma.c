@@ -11,12 +11,15 @@ static GpgxObserverId observer;
 
 /* The transfer that holds the CPU. The core runs its first part at once, up to the end of the line or the
    blank, and the rest where no hook sees it. So it ends with the CPU's next instruction or interrupt. */
-static struct {
+typedef struct {
     bool is_active;
     VdpTransfer transfer;
     uint64_t start, first_part_end;
+    uint32_t next;
     uint16_t next_opcode;
-} hold;
+} Hold;
+
+static Hold hold, games_hold;
 
 static void report_transfer(VdpTransfer transfer, uint64_t start, uint64_t end) {
     GfVideoEvent event = {.kind = GF_VIDEO_TRANSFER,
@@ -38,6 +41,7 @@ static void begin_hold(VdpTransfer transfer, uint64_t start) {
     hold.transfer = transfer;
     hold.start = start;
     hold.first_part_end = gpgx_now();
+    hold.next = gpgx_pc();
     hold.next_opcode = gf_gpgx_read_word(gpgx_pc());
     gf_gpgx_observe_opcode(observer, hold.next_opcode, true);
 }
@@ -50,7 +54,7 @@ static void forget_hold(void) {
 static void end_hold(void) {
     if (!hold.is_active)
         return;
-    gf_gpgx_emit_stall(hold.start, held_until());
+    gf_gpgx_emit_stall(hold.start, held_until(), hold.next);
     report_transfer(hold.transfer, hold.start, held_until());
     forget_hold();
 }
@@ -80,7 +84,7 @@ static void trace_write(unsigned address, unsigned data) {
     }
     /* Outside the blank, a write waits for room in the chip's queue of four. */
     if (port == VDP_DATA_PORT && clock != *gf_gpgx_cpu.clock)
-        gf_gpgx_emit_stall(start, gpgx_now());
+        gf_gpgx_emit_stall(start, gpgx_now(), gpgx_pc());
     if (transfer.kind != VDP_NO_DMA) {
         uint32_t clocks =
             gf_md_transfer_clocks(&gf_gpgx_ports.now, transfer, clock, gf_gpgx_trace.frame_lines);
@@ -98,7 +102,7 @@ void gf_gpgx_dma_restart(void) {
 }
 
 void gf_gpgx_dma_start(void) {
-    bool is_traced = gf_gpgx_trace.wants != 0;
+    bool is_traced = gpgx_follows_cpu();
     gf_gpgx_observe_interrupts(observer, is_traced);
     gf_gpgx_wrap_vdp_writes(is_traced ? trace_write : NULL);
     if (!is_traced)
@@ -107,5 +111,16 @@ void gf_gpgx_dma_start(void) {
 
 void gf_gpgx_dma_after_frame(void) {
     if (hold.is_active)
-        gf_gpgx_emit_stall(hold.start, GF_MIN(held_until(), gf_gpgx_trace.frame_end));
+        gf_gpgx_emit_stall(hold.start, GF_MIN(held_until(), gf_gpgx_trace.frame_end), hold.next);
+}
+
+void gf_gpgx_dma_before_call(void) {
+    games_hold = hold;
+    forget_hold();
+}
+
+void gf_gpgx_dma_after_call(void) {
+    forget_hold();
+    hold = games_hold;
+    gf_gpgx_observe_opcode(observer, hold.next_opcode, hold.is_active);
 }

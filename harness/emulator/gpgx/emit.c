@@ -31,10 +31,20 @@ void gf_gpgx_emit_follow_clock(void) {
     gf_gpgx_trace.frame_clock += frame_clocks();
 }
 
+/* Where the events that have been sent leave the CPU: its last branch may be held back. */
+static uint32_t reported_pc(void) {
+    const GfEvent *late = gf_gpgx_trace.events->late;
+    for (ptrdiff_t i = 0; i < arrlen(late); i++)
+        if (gf_event_is_flow(late[i].kind) && late[i].from)
+            return late[i].from;
+    return gpgx_pc();
+}
+
 void gf_gpgx_emit_end_frame(void) {
     if (gf_gpgx_trace.wants)
-        gf_events_add(gf_gpgx_trace.events,
-                      (GfEvent){.time = gf_gpgx_trace.frame_end, .kind = GF_EVENT_FRAME});
+        gf_events_add(
+            gf_gpgx_trace.events,
+            (GfEvent){.time = gf_gpgx_trace.frame_end, .kind = GF_EVENT_FRAME, .to = reported_pc()});
     set_frame_bounds();
     gf_gpgx_trace.last_time = GF_MAX(gf_gpgx_trace.last_time, gf_gpgx_trace.frame_start);
 }
@@ -45,17 +55,17 @@ uint64_t gf_gpgx_claim_time_in_frame(void) {
     return gf_gpgx_trace.last_time;
 }
 
-static void put_stall(uint64_t start, uint64_t end, bool is_late) {
+static void put_stall(uint64_t start, uint64_t end, uint32_t next, bool is_late) {
     if (start < end)
         gf_events_put(gf_gpgx_trace.events, is_late,
-                      (GfEvent){.time = start, .kind = GF_EVENT_STALL, .cycles = end - start});
+                      (GfEvent){.time = start, .kind = GF_EVENT_STALL, .from = next, .cycles = end - start});
 }
 
-void gf_gpgx_emit_stall(uint64_t start, uint64_t end) {
+void gf_gpgx_emit_stall(uint64_t start, uint64_t end, uint32_t next) {
     start = GF_MAX(start, gf_gpgx_trace.last_time);
     if (!gpgx_wants(GF_TRACE_LOAD) || end <= start)
         return;
-    put_stall(start, GF_MIN(end, gf_gpgx_trace.frame_end), false);
-    put_stall(GF_MAX(start, gf_gpgx_trace.frame_end), end, true);
+    put_stall(start, GF_MIN(end, gf_gpgx_trace.frame_end), next, false);
+    put_stall(GF_MAX(start, gf_gpgx_trace.frame_end), end, next, true);
     gf_gpgx_trace.last_time = end;
 }

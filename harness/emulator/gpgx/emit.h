@@ -35,6 +35,15 @@ static inline uint64_t gpgx_now(void) {
     return (gf_gpgx_trace.frame_clock + *gf_gpgx_cpu.clock) / VDP_CLOCKS_PER_CYCLE;
 }
 
+static inline uint32_t gpgx_cycle_in_frame(void) {
+    return gpgx_now() - gf_gpgx_trace.frame_start;
+}
+
+/* Whether the trace needs the hooks that follow the CPU. Sound alone does not. */
+static inline bool gpgx_follows_cpu(void) {
+    return gpgx_wants(~(unsigned)GF_TRACE_SOUND);
+}
+
 /* The time for an event that is about to be sent, and that cannot be held back to the next frame. */
 uint64_t gf_gpgx_claim_time_in_frame(void);
 
@@ -46,5 +55,6 @@ static inline void gpgx_emit(GfEventKind kind, uint64_t time, uint32_t from, uin
                   (GfEvent){.time = time, .kind = kind, .from = from, .to = to, .sp = sp});
 }
 
-/* Leaves out what an earlier event has covered, and splits the rest at the frame's end. */
-void gf_gpgx_emit_stall(uint64_t start, uint64_t end);
+/* Leaves out what an earlier event has covered, and splits the rest at the frame's end. `next` is the address
+ * of the instruction that is held up. */
+void gf_gpgx_emit_stall(uint64_t start, uint64_t end, uint32_t next);

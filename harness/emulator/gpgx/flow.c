@@ -16,10 +16,10 @@ enum { DECREMENT_TABLE_CYCLES = 12 };
 
 static struct {
     GpgxObserverId observer;
-    bool has_wrappers;
+    bool has_wrappers, has_fault_wrappers;
     uint8_t cycles[M68000_FLOW_END]; /* of each wrapped opcode */
 
-    GfActivity activity;
+    GfActivity activity, games_activity;        /* the second during a call */
     M68000Loop loops[GF_DEEPEST_INTERRUPT + 1]; /* the one that polls at each depth of interrupts */
     bool may_be_in_unseen_interrupt; /* the trace started with a mask that an interrupt would have set */
     int cycles_owed;                 /* by the instruction inside which an interrupt may start */
@@ -27,15 +27,35 @@ static struct {
     uint32_t working_loops[CACHED_LOOPS]; /* by loop_key; forgotten each frame, because code in RAM changes */
     uint32_t busy_poll;                   /* the tail of the loop that is now polling for something else */
     uint32_t last_from, last_to;          /* of the last branch taken; `from` is the address after it */
+    uint32_t last_jump;                   /* its address, if no other flow has been reported since */
+    uint32_t returning_at;                /* the address of the RTE that is running, or 0 */
 } flow;
 
 static void emit_activity(GfEvent event) {
+    flow.last_jump = NO_ADDRESS;
+    if (event.kind == GF_EVENT_RESUME && gpgx_wants(GF_TRACE_EVERY_BRANCH))
+        event.from = flow.returning_at;
     gpgx_emit(event.kind, event.time, event.from, event.to, event.sp);
 }
 
 static inline void report(GfEventKind kind, uint64_t time, uint32_t from, uint32_t sp) {
+    flow.last_jump = NO_ADDRESS;
     if (gpgx_wants(GF_TRACE_FLOW))
         gpgx_emit(kind, time, from, gpgx_pc(), sp);
+}
+
+/* For a branch that always leads to one place. Coverage needs only a loop's first turn, but a profile counts
+   the turns of a loop that works. */
+static inline void report_branch(uint64_t time, uint32_t from) {
+    bool counts_turns = gpgx_wants(GF_TRACE_LOAD) && flow.activity.now == GF_WORKING;
+    if (from == flow.last_jump && gpgx_wants(GF_TRACE_EVERY_BRANCH) && !counts_turns)
+        return;
+    report(GF_EVENT_JUMP, time, from, gpgx_sp(0));
+    flow.last_jump = from;
+}
+
+static inline bool shows_flow(void) {
+    return flow.activity.now == GF_WORKING || gpgx_wants(GF_TRACE_EVERY_BRANCH);
 }
 
 /* Waits. */
@@ -131,12 +151,15 @@ static inline bool leaves_polling_loop(uint32_t from, uint32_t to) {
 static void on_branch(void) {
     uint16_t opcode = gf_gpgx_cpu.control->opcode;
     uint32_t from = execute(opcode), to = gpgx_pc();
+    uint32_t next = from + m68000_branch_length(opcode);
     if (flow.activity.now == GF_POLLING) {
-        if (!leaves_polling_loop(from, to))
+        if (!leaves_polling_loop(from, to)) {
+            if (to != next && shows_flow())
+                report_branch(gpgx_now() + M68000_TAKEN_BRANCH_CYCLES, from);
             return;
+        }
         gf_activity_wake(&flow.activity, gpgx_now() + M68000_TAKEN_BRANCH_CYCLES, to, gpgx_sp(0));
     }
-    uint32_t next = from + m68000_branch_length(opcode);
     if (to == next) {
         if (from == flow.busy_poll)
             flow.busy_poll = NO_ADDRESS;
@@ -145,18 +168,18 @@ static void on_branch(void) {
     uint64_t time = gpgx_now() + M68000_TAKEN_BRANCH_CYCLES;
     if (to <= from && !is_known_to_be_busy(from)) {
         enter_loop((M68000Loop){.head = to, .tail = from}, time);
-        if (flow.activity.now == GF_POLLING)
+        if (!shows_flow())
             return;
     }
     flow.last_from = next;
     flow.last_to = to;
-    report(GF_EVENT_JUMP, time, from, gpgx_sp(0));
+    report_branch(time, from);
 }
 
 static void on_decrement(void) {
     uint32_t from = execute(gf_gpgx_cpu.control->opcode);
     if (gpgx_pc() != from + M68000_DECREMENT_LENGTH)
-        report(GF_EVENT_JUMP, gpgx_now() + DECREMENT_TABLE_CYCLES, from, gpgx_sp(0));
+        report_branch(gpgx_now() + DECREMENT_TABLE_CYCLES, from);
 }
 
 static void on_jump(void) {
@@ -172,7 +195,7 @@ static uint32_t stacked_address(uint32_t offset) {
 static void on_call(void) {
     uint16_t opcode = gf_gpgx_cpu.control->opcode;
     execute(opcode);
-    if (flow.activity.now == GF_WORKING)
+    if (shows_flow())
         report(GF_EVENT_CALL, gpgx_now() + flow.cycles[opcode], stacked_address(0),
                gpgx_sp(M68000_CALL_FRAME));
 }
@@ -180,7 +203,7 @@ static void on_call(void) {
 static void on_return(void) {
     uint16_t opcode = gf_gpgx_cpu.control->opcode;
     uint32_t from = execute(opcode);
-    if (flow.activity.now == GF_WORKING)
+    if (shows_flow())
         report(GF_EVENT_RETURN, gpgx_now() + flow.cycles[opcode], from, gpgx_sp(0));
 }
 
@@ -191,6 +214,15 @@ static void on_trap(void) {
     execute(gf_gpgx_cpu.control->opcode);
     report(GF_EVENT_CALL, gpgx_now(), stacked_address(M68000_EXCEPTION_FRAME_PC),
            gpgx_sp(M68000_EXCEPTION_FRAME));
+}
+
+/* For a division, a CHK, a TRAPV or an illegal opcode, which only now and then leads to a handler. */
+static void on_possible_fault(void) {
+    uint32_t sp = gf_gpgx_supervisor_sp(&gf_gpgx_cpu);
+    execute(gf_gpgx_cpu.control->opcode);
+    if (gf_gpgx_supervisor_sp(&gf_gpgx_cpu) == sp - M68000_EXCEPTION_FRAME)
+        report(GF_EVENT_CALL, gpgx_now(), stacked_address(M68000_EXCEPTION_FRAME_PC),
+               gpgx_sp(M68000_EXCEPTION_FRAME));
 }
 
 static bool stops_for_vblank(uint16_t opcode) {
@@ -226,15 +258,17 @@ static void report_return_from_exception(void) {
         return;
     if (ends_unseen_interrupt()) {
         flow.may_be_in_unseen_interrupt = false;
-        gpgx_emit(GF_EVENT_RESUME, time, to, to, sp);
+        emit_activity((GfEvent){.time = time, .kind = GF_EVENT_RESUME, .from = to, .to = to, .sp = sp});
     } else if (gpgx_wants(GF_TRACE_FLOW)) {
-        gpgx_emit(GF_EVENT_RETURN, time, gpgx_instruction_address(), to, sp);
+        emit_activity((GfEvent){time, GF_EVENT_RETURN, .from = flow.returning_at, .to = to, .sp = sp});
     }
 }
 
 static void on_return_from_exception(void) {
+    flow.returning_at = gpgx_instruction_address();
     if (gf_gpgx_cpu.control->supervisor)
         report_return_from_exception();
+    flow.returning_at = 0;
     on_set_status();
 }
 
@@ -270,6 +304,15 @@ static void remove_wrappers(void) {
         gf_gpgx_wrap_opcode(opcode, NULL);
 }
 
+static void wrap_faults(bool wanted) {
+    if (wanted == flow.has_fault_wrappers)
+        return;
+    flow.has_fault_wrappers = wanted;
+    for (int opcode = 0; opcode < M68000_OPCODES; opcode++)
+        if (gpgx_is_illegal(opcode) || (gf_m68000_may_trap(opcode) && gf_m68000_kind(opcode) != M68000_TRAP))
+            gf_gpgx_wrap_opcode(opcode, wanted ? on_possible_fault : NULL);
+}
+
 void gf_gpgx_flow_open(void) {
     memset(&flow, 0, sizeof flow);
     flow.activity.emit = emit_activity;
@@ -277,25 +320,27 @@ void gf_gpgx_flow_open(void) {
 }
 
 void gf_gpgx_flow_start(void) {
-    bool is_traced = gf_gpgx_trace.wants != 0;
+    bool is_traced = gpgx_follows_cpu();
     if (is_traced && !flow.has_wrappers)
         add_wrappers();
     if (!is_traced && flow.has_wrappers)
         remove_wrappers();
     flow.has_wrappers = is_traced;
+    wrap_faults(gpgx_wants(GF_TRACE_EVERY_BRANCH));
     gf_gpgx_observe_interrupts(flow.observer, is_traced);
-    if (!is_traced)
+    if (!gf_gpgx_trace.wants)
         return;
     flow.may_be_in_unseen_interrupt = !gpgx_takes_interrupt(MEGADRIVE_HBLANK_LEVEL);
     Wait wait = find_wait();
-    gf_activity_start(&flow.activity, gf_gpgx_trace.frame_start, wait.pc, wait.sp);
+    Wait start = gpgx_wants(GF_TRACE_EVERY_BRANCH) ? (Wait){.pc = gpgx_pc(), .sp = gpgx_sp(0)} : wait;
+    gf_activity_start(&flow.activity, gf_gpgx_trace.frame_start, start.pc, start.sp);
     if (wait.kind != GF_WORKING)
         begin_wait(wait, gf_gpgx_trace.frame_start);
 }
 
 void gf_gpgx_flow_before_frame(void) {
     memset(flow.working_loops, 0, sizeof flow.working_loops);
-    flow.busy_poll = NO_ADDRESS;
+    flow.busy_poll = flow.last_jump = NO_ADDRESS;
 }
 
 /* A loop is known by its branch back, which the game may not have reached yet on its first turn. */
@@ -305,4 +350,21 @@ void gf_gpgx_flow_after_frame(void) {
     Wait wait = find_wait();
     if (wait.kind != GF_WORKING && wait.sp == gpgx_sp(0))
         begin_wait(wait, gf_gpgx_trace.frame_end);
+}
+
+void gf_gpgx_flow_moved(uint32_t from) {
+    if (!gpgx_follows_cpu())
+        return;
+    gf_activity_wake(&flow.activity, gpgx_now(), gpgx_pc(), gpgx_sp(0));
+    report(GF_EVENT_JUMP, gpgx_now(), from, gpgx_sp(0));
+}
+
+void gf_gpgx_flow_before_call(void) {
+    flow.games_activity = flow.activity;
+    flow.activity.now = GF_WORKING;
+    flow.activity.depth = 0;
+}
+
+void gf_gpgx_flow_after_call(void) {
+    flow.activity = flow.games_activity;
 }

@@ -15,6 +15,8 @@ static struct {
     void (*before_vdp_data)(bool is_write);
 
     GpgxWrite vdp_wrapper;
+    GpgxDeviceWrapper device_wrapper;
+    GpgxPage unwrapped_vdp; /* while `device_wrapper` is set, it stands in for the VDP's original page */
 
     GpgxPage ignoring, freezing; /* the core's functions for where nothing is */
     int rom_pages;
@@ -60,38 +62,55 @@ static void announce_access(GpgxAccess access) {
         gpgx_first_observer(set)->before_access(access);
 }
 
-static unsigned read_unhooked(uint32_t address, int size) {
-    GpgxRead read = size == 1 ? original_page(address)->read8 : original_page(address)->read16;
+unsigned gf_gpgx_access_unhooked(GpgxAccess access) {
+    const GpgxPage *page = original_page(access.address);
+    if (hooks.device_wrapper && access.address / GPGX_PAGE_SIZE == VDP_PAGE)
+        page = &hooks.unwrapped_vdp;
+    if (access.is_write) {
+        (access.size == 1 ? page->write8 : page->write16)(access.address, access.data);
+        return 0;
+    }
+    GpgxRead read = access.size == 1 ? page->read8 : page->read16;
     if (read)
-        return read(address);
-    return size == 1 ? gpgx_byte(&gf_gpgx_cpu, address) : gpgx_word(&gf_gpgx_cpu, address);
+        return read(access.address);
+    return access.size == 1 ? gpgx_byte(&gf_gpgx_cpu, access.address)
+                            : gpgx_word(&gf_gpgx_cpu, access.address);
+}
+
+static unsigned access_announced(GpgxAccess access) {
+    announce_access(access);
+    if (hooks.device_wrapper && access.address >= MEGADRIVE_EXPANSION_END)
+        return hooks.device_wrapper(access);
+    return gf_gpgx_access_unhooked(access);
 }
 
 static unsigned read_byte(unsigned address) {
-    announce_access((GpgxAccess){.address = address, .size = 1});
-    return read_unhooked(address, 1);
+    return access_announced((GpgxAccess){.address = address, .size = 1});
 }
 
 /* The core reads both words of a long with the first one's function, even if the second lies in work RAM. */
 static unsigned read_word(unsigned address) {
-    announce_access((GpgxAccess){.address = address, .size = 2});
-    return read_unhooked(address, 2);
+    return access_announced((GpgxAccess){.address = address, .size = 2});
 }
 
 static void patch_map(void);
 static void patch_device_page(int number);
 
+static void follow_remap(void) {
+    patch_map();
+    for (int id = 0; id < GPGX_MOST_OBSERVERS; id++)
+        if (gf_gpgx_observers[id].after_remap)
+            gf_gpgx_observers[id].after_remap();
+}
+
 /* A write to the I/O page can make the core put its own functions back. */
 static void write_announced(GpgxAccess access) {
-    enum { PADS = 0xA100, Z80_BUS = 0xA111, Z80_RESET = 0xA112 };
-    announce_access(access);
-    const GpgxPage *original = original_page(access.address);
-    (access.size == 1 ? original->write8 : original->write16)(access.address, access.data);
-    uint32_t device = access.address >> 8;
-    if (device == Z80_BUS || device == Z80_RESET)
+    access_announced(access);
+    uint32_t device = access.address & ~0xFFU;
+    if (device == MEGADRIVE_Z80_BUS || device == MEGADRIVE_Z80_RESET)
         patch_device_page(Z80_PAGE);
-    else if (access.address / GPGX_PAGE_SIZE == IO_PAGE && device != PADS)
-        patch_map();
+    else if (access.address / GPGX_PAGE_SIZE == IO_PAGE && device != MEGADRIVE_IO)
+        follow_remap();
 }
 
 static void write_byte(unsigned address, unsigned data) {
@@ -203,8 +222,9 @@ static void write_vdp_word(unsigned address, unsigned data) {
 
 /* The Z80's way onto the bus. */
 
-static const GpgxBankPage *announce_z80(uint32_t address, bool is_write) {
-    GpgxAccess access = {.address = address, .z80_address = address, .size = 1, .is_write = is_write};
+static const GpgxBankPage *announce_z80(uint32_t address, uint8_t data, bool is_write) {
+    GpgxAccess access = {
+        .address = address, .z80_address = address, .data = data, .size = 1, .is_write = is_write};
     if (address < GPGX_PAGE_SIZE)
         access.address = VDP_PORTS + address - MEGADRIVE_Z80_VDP;
     else
@@ -214,11 +234,11 @@ static const GpgxBankPage *announce_z80(uint32_t address, bool is_write) {
 }
 
 static unsigned read_for_z80(unsigned address) {
-    return announce_z80(address, false)->read(address);
+    return announce_z80(address, 0, false)->read(address);
 }
 
 static void write_for_z80(unsigned address, unsigned data) {
-    announce_z80(address, true)->write(address, data);
+    announce_z80(address, data, true)->write(address, data);
 }
 
 /* Patching. */
@@ -310,6 +330,34 @@ void gf_gpgx_observe_accesses(GpgxObserverId id) {
 
 void gf_gpgx_wrap_vdp_writes(GpgxWrite wrapper) {
     hooks.vdp_wrapper = wrapper;
+}
+
+static unsigned read_wrapped_byte(unsigned address) {
+    return hooks.device_wrapper((GpgxAccess){.address = address, .size = 1});
+}
+
+static unsigned read_wrapped_word(unsigned address) {
+    return hooks.device_wrapper((GpgxAccess){.address = address, .size = 2});
+}
+
+static void write_wrapped_byte(unsigned address, unsigned data) {
+    hooks.device_wrapper((GpgxAccess){.address = address, .data = data, .size = 1, .is_write = true});
+}
+
+static void write_wrapped_word(unsigned address, unsigned data) {
+    hooks.device_wrapper((GpgxAccess){.address = address, .data = data, .size = 2, .is_write = true});
+}
+
+/* The VDP's hooks are too hot to test for this wrapper. */
+void gf_gpgx_wrap_devices(GpgxDeviceWrapper wrapper) {
+    GpgxPage *vdp = &gf_gpgx_original_pages[VDP_PAGE];
+    hooks.device_wrapper = wrapper;
+    if (!wrapper) {
+        *vdp = hooks.unwrapped_vdp;
+        return;
+    }
+    hooks.unwrapped_vdp = *vdp;
+    *vdp = (GpgxPage){NULL, read_wrapped_byte, read_wrapped_word, write_wrapped_byte, write_wrapped_word};
 }
 
 /* The core sets these pages only at power-on. */

@@ -27,6 +27,12 @@ void gf_gpgx_observe_vdp_data(void (*before_vdp_data)(bool is_write));
 /* NULL removes a wrapper. */
 void gf_gpgx_wrap_vdp_writes(GpgxWrite wrapper);
 
+/* For every access to the VDP, the Z80's space and the I/O page. The wrapper gives what is read. */
+typedef unsigned (*GpgxDeviceWrapper)(GpgxAccess access);
+void gf_gpgx_wrap_devices(GpgxDeviceWrapper wrapper);
+/* For that wrapper to call. */
+unsigned gf_gpgx_access_unhooked(GpgxAccess access);
+
 /* The core has no functions for work RAM, so these do the access too. `base` is not used. */
 void gf_gpgx_wrap_ram(GpgxPage functions, GpgxWrite z80_write);
 

@@ -25,6 +25,7 @@ typedef struct {
     void (*before_vdp_control)(uint16_t word); /* a word is written to the VDP's control port */
     void (*before_vdp_status)(void);
     void (*before_access)(GpgxAccess access);
+    void (*after_remap)(void); /* a mapper may have changed banks; whoever has this is always called */
 } GpgxObserver;
 
 typedef uint8_t GpgxObserverId;
@@ -37,7 +38,7 @@ GpgxObserverId gf_gpgx_subscribe(GpgxObserver observer);
 typedef uint16_t GpgxObserverSet;
 enum { GPGX_MOST_OBSERVERS = 8 * sizeof(GpgxObserverSet) };
 
-extern GpgxObserver gf_gpgx_observers[GPGX_MOST_OBSERVERS];
+extern GpgxObserver gf_gpgx_observers[GPGX_MOST_OBSERVERS]; /* zeroed past the last */
 
 static inline void gpgx_set_member(GpgxObserverSet *set, GpgxObserverId id, bool is_member) {
     *set = is_member ? *set | 1U << id : *set & ~(1U << id);

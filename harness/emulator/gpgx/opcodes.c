@@ -28,12 +28,22 @@ static GpgxHandler unobserved_handler(uint16_t opcode) {
     return wrapper ? wrapper : gf_gpgx_original_handlers[opcode];
 }
 
+static GpgxObserverSet observers_of(uint16_t opcode) {
+    return hooks.of_opcode[opcode] | hooks.of_every_opcode;
+}
+
+/* An observer may move the CPU to another instruction, or make a later observer want this one. */
 static void run_observed_instruction(void) {
     uint16_t opcode = gf_gpgx_cpu.control->opcode;
+    GpgxObserverSet observers = 0;
+    for (unsigned set = observers_of(opcode); set;) {
+        unsigned first = set & -set;
+        observers |= first;
+        gpgx_first_observer(set)->before_instruction(opcode, gpgx_instruction_address());
+        opcode = gf_gpgx_cpu.control->opcode;
+        set = observers_of(opcode) & -(first << 1);
+    }
     uint32_t address = gpgx_instruction_address();
-    GpgxObserverSet observers = hooks.of_opcode[opcode] | hooks.of_every_opcode;
-    for (unsigned set = observers; set; set = gpgx_other_observers(set))
-        gpgx_first_observer(set)->before_instruction(opcode, address);
     unobserved_handler(opcode)();
     for (unsigned set = observers; set; set = gpgx_other_observers(set))
         if (gpgx_first_observer(set)->after_instruction)
@@ -41,8 +51,8 @@ static void run_observed_instruction(void) {
 }
 
 static void patch_opcode(uint16_t opcode) {
-    bool is_observed = hooks.of_opcode[opcode] || hooks.of_every_opcode;
-    gf_gpgx_cpu.handlers[opcode] = is_observed ? run_observed_instruction : unobserved_handler(opcode);
+    gf_gpgx_cpu.handlers[opcode] =
+        observers_of(opcode) ? run_observed_instruction : unobserved_handler(opcode);
 }
 
 void gf_gpgx_observe_opcode(GpgxObserverId id, uint16_t opcode, bool wanted) {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "console/megadrive/sgdk.h"
 #include "emulator/gpgx/arrays.h"
+#include "emulator/gpgx/breakpoints.h"
 #include "emulator/gpgx/faults.h"
 #include "emulator/gpgx/hooks.h"
 #include "emulator/gpgx/live_cpu.h"
@@ -18,9 +19,11 @@ enum { UNKNOWN_SP = 1 };
 GfShadow gf_gpgx_ram_shadow;
 
 static struct {
+    const GfCore *core;
     uint8_t *bytes;
     GfStack supervisor_stack, user_stack;
-    uint32_t known_sp; /* as the CPU holds it, while the current stack is up to date */
+    GfStack games_stacks[2]; /* those two, during a call */
+    uint32_t known_sp;       /* as the CPU holds it, while the current stack is up to date */
     GfRange heap;
     int heap_searches_left;
     bool has_symbols;
@@ -81,6 +84,16 @@ static void report_overflow(void *user, uint32_t pc, uint32_t hit) {
     gf_gpgx_report(&fault);
 }
 
+static inline bool may_be_watched(GfHitKind kind, uint32_t offset, uint32_t size) {
+    return gf_breakpoints_maybe_access(&gf_gpgx_breakpoints, kind, MEGADRIVE_RAM + offset, size);
+}
+
+__attribute__((noinline)) static void note_watched(GfHitKind kind, uint32_t offset, uint32_t size,
+                                                   const char *agent) {
+    gf_gpgx_breakpoints_note(
+        (GfHit){.kind = kind, .agent = agent, .address = MEGADRIVE_RAM + offset, .size = size});
+}
+
 /* Reads. */
 
 __attribute__((noinline)) static void read_suspect(uint32_t offset, uint32_t size, const char *agent) {
@@ -128,8 +141,23 @@ static unsigned read_word(unsigned address) {
     return address == 0 ? gf_gpgx_read_word(address) : read_ram(offset_of(address) & ~1U, 2);
 }
 
+static unsigned read_watched_byte(unsigned address) {
+    if (may_be_watched(GF_HIT_LOAD, offset_of(address), 1))
+        note_watched(GF_HIT_LOAD, offset_of(address), 1, NULL);
+    return read_byte(address);
+}
+
+static unsigned read_watched_word(unsigned address) {
+    if (address != 0 && may_be_watched(GF_HIT_LOAD, offset_of(address) & ~1U, 2))
+        note_watched(GF_HIT_LOAD, offset_of(address) & ~1U, 2, NULL);
+    return read_word(address);
+}
+
 void gf_gpgx_ram_check_dma(uint32_t address, uint32_t size) {
     size = GF_MIN(size, MEGADRIVE_RAM_SIZE);
+    for (uint32_t done = 0; gf_gpgx_breakpoints.loads && done < size; done += 2)
+        if (may_be_watched(GF_HIT_LOAD, offset_of(address + done), 2))
+            note_watched(GF_HIT_LOAD, offset_of(address + done), 2, "DMA");
     if (gf_shadow_count_written(&gf_gpgx_ram_shadow, offset_of(address), size) < size)
         read_suspect(offset_of(address), size, "DMA");
 }
@@ -169,13 +197,45 @@ static void write_word(unsigned address, unsigned data) {
     check_write(offset, 2);
 }
 
-static void write_for_z80(unsigned address, unsigned data) {
-    ram.bytes[offset_of(address) ^ GPGX_BYTE_SWAP] = data;
-    gf_shadow_store(&gf_gpgx_ram_shadow, offset_of(address), 1);
+static void write_watched_byte(unsigned address, unsigned data) {
+    if (may_be_watched(GF_HIT_STORE, offset_of(address), 1))
+        note_watched(GF_HIT_STORE, offset_of(address), 1, NULL);
+    write_byte(address, data);
 }
 
-void gf_gpgx_ram_open(const GfRamLayout *layout) {
+static void write_watched_word(unsigned address, unsigned data) {
+    if (may_be_watched(GF_HIT_STORE, offset_of(address) & ~1U, 2))
+        note_watched(GF_HIT_STORE, offset_of(address) & ~1U, 2, NULL);
+    write_word(address, data);
+}
+
+static void write_for_z80(unsigned address, unsigned data) {
+    uint32_t folded = MEGADRIVE_RAM + offset_of(address);
+    bool is_watched = gf_breakpoints_has_access(&gf_gpgx_breakpoints, GF_HIT_STORE, folded, 1);
+    if (is_watched)
+        gf_gpgx_breakpoints_note_z80(folded, gf_gpgx_z80_instruction(ram.core, address | MEGADRIVE_Z80_BANK));
+    ram.bytes[offset_of(address) ^ GPGX_BYTE_SWAP] = data;
+    gf_shadow_store(&gf_gpgx_ram_shadow, offset_of(address), 1);
+    if (is_watched)
+        gf_gpgx_breakpoints_report();
+}
+
+void gf_gpgx_ram_follow_breakpoints(void) {
+    GpgxPage functions = {NULL, read_byte, read_word, write_byte, write_word};
+    if (gf_gpgx_breakpoints.loads) {
+        functions.read8 = read_watched_byte;
+        functions.read16 = read_watched_word;
+    }
+    if (gf_gpgx_breakpoints.stores) {
+        functions.write8 = write_watched_byte;
+        functions.write16 = write_watched_word;
+    }
+    gf_gpgx_wrap_ram(functions, write_for_z80);
+}
+
+void gf_gpgx_ram_open(const GfCore *core, const GfRamLayout *layout) {
     memset(&ram, 0, sizeof ram);
+    ram.core = core;
     ram.bytes = gf_gpgx_cpu.pages[GPGX_PAGES - 1].base;
     gf_shadow_init(&gf_gpgx_ram_shadow, MEGADRIVE_RAM, MEGADRIVE_RAM_SIZE, ram.bytes, GPGX_BYTE_SWAP);
     ram.supervisor_stack.desc = ram.user_stack.desc = (GfStackDesc){.layout = layout,
@@ -185,7 +245,7 @@ void gf_gpgx_ram_open(const GfRamLayout *layout) {
     ram.has_symbols = layout->main.end != 0 || layout->sections.count > 0;
     ram.heap_searches_left = FRAMES_TO_FIND_HEAP;
     ram.checks_arrays = gf_gpgx_arrays_open(layout);
-    gf_gpgx_wrap_ram((GpgxPage){NULL, read_byte, read_word, write_byte, write_word}, write_for_z80);
+    gf_gpgx_ram_follow_breakpoints();
 }
 
 void gf_gpgx_ram_close(void) {
@@ -198,6 +258,20 @@ void gf_gpgx_ram_restart(void) {
     gf_stack_forget(&ram.supervisor_stack);
     gf_stack_forget(&ram.user_stack);
     gf_gpgx_arrays_restart();
+}
+
+void gf_gpgx_ram_before_call(void) {
+    ram.games_stacks[0] = ram.supervisor_stack;
+    ram.games_stacks[1] = ram.user_stack;
+    ram.known_sp = UNKNOWN_SP;
+    gf_stack_forget(&ram.supervisor_stack);
+}
+
+void gf_gpgx_ram_after_call(void) {
+    gf_gpgx_arrays_after_frame();
+    ram.supervisor_stack = ram.games_stacks[0];
+    ram.user_stack = ram.games_stacks[1];
+    ram.known_sp = UNKNOWN_SP;
 }
 
 static void search_for_heap(void) {

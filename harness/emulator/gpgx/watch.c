@@ -12,7 +12,8 @@ static void before_instruction(uint16_t opcode, uint32_t address) {
 }
 
 void gf_gpgx_watch_open(void) {
-    observer = gf_gpgx_subscribe((GpgxObserver){.before_instruction = before_instruction});
+    observer = gf_gpgx_subscribe(
+        (GpgxObserver){.before_instruction = before_instruction, .after_remap = gf_gpgx_watch_before_frame});
 }
 
 void gf_gpgx_watch(const uint32_t *addresses, size_t count) {
@@ -25,7 +26,7 @@ void gf_gpgx_watch(const uint32_t *addresses, size_t count) {
     gf_gpgx_observe_every_opcode(observer, watches_ram);
 }
 
-/* A mapper may have put other code at any of the addresses since the last frame. */
+/* A mapper may have put other code at any of the addresses. */
 void gf_gpgx_watch_before_frame(void) {
     const GfWatch *watches = gf_gpgx_trace.events->watches;
     for (ptrdiff_t i = 0; i < arrlen(watches); i++)

@@ -45,6 +45,8 @@ static int16_t on_input_state(unsigned port, unsigned device, unsigned index, un
 }
 
 static void on_input_poll(void) {
+    if (gf_retro->at_input)
+        longjmp(*gf_retro->at_input, 1);
 }
 
 static void on_video(const void *pixels, unsigned width, unsigned height, size_t pitch) {

@@ -76,7 +76,7 @@ static int collect_segments(struct dl_phdr_info *library, size_t size, void *use
     for (int i = 0; i < library->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &library->dlpi_phdr[i];
         GfSegment segment = {(uint8_t *)(library->dlpi_addr + header->p_vaddr), header->p_memsz,
-                             header->p_flags & PF_W, header->p_flags & PF_X};
+                             header->p_filesz, header->p_flags & PF_W, header->p_flags & PF_X};
         if (header->p_type == PT_LOAD)
             arrput(core->segments, segment);
     }

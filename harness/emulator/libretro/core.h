@@ -32,6 +32,7 @@
 typedef struct {
     uint8_t *start;
     size_t size;
+    size_t file_size;          /* the rest has the variables that start as 0 */
     bool writable, executable; /* as the file has it; tables of pointers are read-only once loaded */
 } GfSegment;
 

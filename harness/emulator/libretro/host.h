@@ -3,6 +3,7 @@
 #pragma once
 
 #include <libretro.h>
+#include <setjmp.h>
 #include <stdarg.h>
 
 #include "emulator/emulator.h"
@@ -61,6 +62,7 @@ struct GfRetro {
     double sound_rate, sound_owed;
     struct retro_frame_time_callback frame_time;
     uint16_t pads[GF_PADS];
+    jmp_buf *at_input; /* where the core's poll of the pads leads, or NULL */
     struct retro_game_info_ext game;
     bool needs_file, has_started, has_game, has_quit;
     char *folder, *rom_path, complaint[256];
@@ -74,6 +76,10 @@ const char *gf_retro_folder(GfRetro *retro, GfError *error);
 /* The host memory behind a CPU address in the core's memory map, or NULL. `region` may be NULL. */
 uint8_t *gf_retro_mapped(const GfRetro *retro, uint32_t address,
                          const struct retro_memory_descriptor **region);
+
+/* Runs the start of a frame, and leaves it where the core polls the pads. It is for a tap that knows what its
+   core has done by then. */
+void gf_retro_run_until_input(GfRetro *retro);
 
 /* For GfEmulatorOps. */
 void gf_retro_close(GfEmulator *emulator);

@@ -29,6 +29,14 @@ int gf_retro_run(GfEmulator *emulator, const GfInput *input, int frames, bool dr
     return 0;
 }
 
+void gf_retro_run_until_input(GfRetro *retro) {
+    jmp_buf at_input;
+    retro->at_input = &at_input;
+    if (setjmp(at_input) == 0)
+        retro->core.run();
+    retro->at_input = NULL;
+}
+
 bool gf_retro_reset(GfEmulator *emulator, GfError *error) {
     (void)error;
     gf_core_hush();

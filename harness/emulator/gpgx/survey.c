@@ -1,0 +1,36 @@
+#include "emulator/gpgx/survey.h"
+
+#include <sys/mman.h>
+
+#include "base/memory.h"
+#include "base/process.h"
+
+typedef struct {
+    const GfCore *core;
+    size_t rom_size;
+    GpgxSurvey *found; /* shared with the parent, which so keeps what was found before a crash */
+} Job;
+
+static void survey_in_copy(int socket, void *user) {
+    (void)socket;
+    const Job *job = user;
+    GpgxRun *variables = gf_gpgx_list_variables(job->core, job->rom_size);
+    void ***code_pointers = gf_gpgx_list_code_pointers(job->core, variables);
+    gf_gpgx_find_fm(variables, code_pointers, &job->found->fm);
+    arrfree(code_pointers);
+    arrfree(variables);
+}
+
+GpgxSurvey gf_gpgx_survey(const GfCore *core, size_t rom_size) {
+    GpgxSurvey *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return (GpgxSurvey){0};
+    GfChild child;
+    GfError ignored;
+    if (gf_child_start(&child, survey_in_copy, &(Job){core, rom_size, shared}, &ignored))
+        gf_child_finish(&child, &ignored);
+    GpgxSurvey found = *shared;
+    munmap(shared, sizeof *shared);
+    return found;
+}

@@ -1,0 +1,13 @@
+/* Finds the core's sound and drawing with no symbols. A forked copy makes experiments on the chips, so the
+   run is not touched, and a wrong guess on an unknown build ends only the copy. */
+#pragma once
+
+#include "emulator/gpgx/fm.h"
+
+/* Whatever was not found, or did not prove itself, is NULL. */
+typedef struct {
+    GpgxFm fm;
+} GpgxSurvey;
+
+/* For a core that has just been powered on, once gf_gpgx_cpu is set and before any hook is. */
+GpgxSurvey gf_gpgx_survey(const GfCore *core, size_t rom_size);
