@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "cpu/flow.h"
+#include "cpu/instruction.h"
 
 enum { GF_MOST_REGISTERS = 24, GF_NO_REGISTER = -1 };
 
@@ -76,6 +77,7 @@ typedef struct {
     bool (*is_conditional_branch)(const uint8_t code[4], const GfRegisters *registers);
     /* Where control goes after the instruction at a pointer to code. */
     GfFlow (*decode_flow)(const uint8_t window[GF_FLOW_WINDOW], uint32_t pointer);
+    GfDecoder *decode;
     /* Appends the entries of the functions that this code surely calls to an stb_ds array. */
     void (*find_called_functions)(GfCode code, uint32_t **entries);
 } GfCpu;

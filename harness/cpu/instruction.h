@@ -10,21 +10,27 @@ enum { GF_DECODED_BEFORE = 4, GF_DECODED_BYTES = 8 };
 typedef enum {
     GF_RUNS_ON,
     GF_CALLS,
-    GF_MAY_BRANCH, /* a jump or a return with a condition */
-    GF_BRANCHES    /* one with none: it never reaches the next instruction */
+    GF_JUMPS,
+    GF_RETURNS,
+    GF_TRAPS /* a compiler's trap, or no instruction at all */
 } GfInstructionFlow;
 
 typedef struct {
     uint32_t size;
     GfInstructionFlow flow;
-    bool has_target; /* the instruction itself says where it leads */
-    uint32_t target;
+    bool is_conditional; /* it may also run on */
+    bool has_target;     /* the instruction itself says where it leads */
+    uint32_t target;     /* an address; the code there is of the same instruction set */
     /* The fewest cycles that it takes with no wait states, when it runs on and when it branches. */
     uint32_t cycles, cycles_if_taken;
     /* Its claim, beside other instructions', to cycles that those figures do not explain. 0 if its operands
        cannot make it slower; a byte of code in a cartridge counts as 1. */
     uint32_t variability;
 } GfInstruction;
+
+static inline bool gf_instruction_may_run_on(const GfInstruction *instruction) {
+    return instruction->flow == GF_RUNS_ON || instruction->flow == GF_CALLS || instruction->is_conditional;
+}
 
 /* `pointer` is its address, with the bits that a pointer to such code has. */
 typedef GfInstruction GfDecoder(const uint8_t *bytes, uint32_t pointer);

@@ -22,6 +22,7 @@ const GfCpu gf_cpu_arm = {
     .pc = ARM_PC,
     .sp = ARM_SP,
     .conventions = gf_arm_conventions,
+    .decode = gf_arm_decode_instruction,
     .is_conditional_branch = is_conditional_branch,
     .find_called_functions = gf_arm_find_called_functions,
 };

@@ -54,16 +54,25 @@ static GfInstruction decode_thumb_call(uint32_t high, uint32_t low, uint32_t add
     uint32_t offset = (high & 0x7FF) << 12 | (low & 0x7FF) << 1;
     return (GfInstruction){4,
                            GF_CALLS,
-                           true,
-                           address + 4 + (offset ^ SIGN) - SIGN,
+                           .has_target = true,
+                           .target = address + 4 + (offset ^ SIGN) - SIGN,
                            .cycles = 2 + REFILL_CYCLES,
                            .cycles_if_taken = 2 + REFILL_CYCLES};
+}
+
+/* The undefined encodings that a compiler's trap uses, and Thumb's that ARMv4T lacks. */
+static bool is_undefined(uint32_t opcode, bool thumb) {
+    if (thumb)
+        return (opcode & 0xFF00) == 0xDE00 || (opcode & 0xF800) == 0xE800;
+    return (opcode & 0x0E000010) == 0x06000010 || opcode >> 28 == 0xF;
 }
 
 GfInstruction gf_arm_decode_instruction(const uint8_t *bytes, uint32_t pointer) {
     enum { ALWAYS = 14 };
     bool thumb = pointer & ARM_THUMB_BIT;
     uint32_t address = gf_arm_address_of(pointer), opcode = thumb ? gf_le16(bytes) : gf_le32(bytes);
+    if (address % gf_arm_instruction_size(thumb) != 0 || is_undefined(opcode, thumb))
+        return (GfInstruction){gf_arm_instruction_size(thumb), .flow = GF_TRAPS};
     if (thumb && (opcode & 0xF800) == 0xF000 && (gf_le16(bytes + 2) & 0xF800) == 0xF800)
         return decode_thumb_call(opcode, gf_le16(bytes + 2), address);
 
@@ -80,9 +89,10 @@ GfInstruction gf_arm_decode_instruction(const uint8_t *bytes, uint32_t pointer) 
         return instruction;
     instruction.has_target = branch.direct;
     instruction.target = branch.target - GF_DECODED_BEFORE + address;
+    instruction.is_conditional = gf_arm_is_conditional_branch(opcode, thumb);
     if (branch.kind == ARM_CALL)
         instruction.flow = GF_CALLS;
     else
-        instruction.flow = gf_arm_is_conditional_branch(opcode, thumb) ? GF_MAY_BRANCH : GF_BRANCHES;
+        instruction.flow = branch.kind == ARM_JUMP ? GF_JUMPS : GF_RETURNS;
     return instruction;
 }

@@ -180,8 +180,6 @@ static GfInstruction decode_plain(uint16_t opcode, uint16_t next) {
         return decode_miscellaneous(opcode, next);
     if (line == 5)
         return decode_quick(opcode);
-    if (m68000_is_line_a_or_f(opcode) || opcode == M68000_ILLEGAL)
-        return (GfInstruction){.size = 2, .flow = GF_BRANCHES};
     if (line == 7) /* MOVEQ */
         return fixed(2, 4);
     return line == LINE_SHIFT ? decode_shift(opcode) : decode_arithmetic(opcode);
@@ -189,14 +187,15 @@ static GfInstruction decode_plain(uint16_t opcode, uint16_t next) {
 
 /* Bcc, BRA, BSR and DBcc. */
 static GfInstruction decode_relative(uint16_t opcode, uint16_t next, uint32_t address) {
-    enum { ALWAYS, TO_SUBROUTINE };
-    GfInstruction branch = {M68000_DECREMENT_LENGTH, GF_MAY_BRANCH, .has_target = true, .cycles = 14};
+    enum { TO_SUBROUTINE = 1 }; /* condition 0 is "always" */
+    GfInstruction branch = {M68000_DECREMENT_LENGTH, GF_JUMPS, .is_conditional = true, .has_target = true,
+                            .cycles = 14};
     if (gf_m68000_kind(opcode) != M68000_DECREMENT) {
         int condition = opcode >> 8 & 0xF;
         branch.size = m68000_branch_length(opcode);
         branch.cycles = branch.size == 2 ? 8 : 12;
-        if (condition <= TO_SUBROUTINE)
-            branch.flow = condition == ALWAYS ? GF_BRANCHES : GF_CALLS;
+        branch.is_conditional = condition > TO_SUBROUTINE;
+        branch.flow = condition == TO_SUBROUTINE ? GF_CALLS : GF_JUMPS;
     }
     branch.target = address + 2 + (uint32_t)(branch.size == 2 ? (int8_t)opcode : (int16_t)next);
     return branch;
@@ -214,20 +213,22 @@ static GfInstruction decode_jump(const uint8_t *bytes, uint32_t address, GfInstr
 
 GfInstruction gf_m68000_decode_instruction(const uint8_t *bytes, uint32_t pointer) {
     uint16_t opcode = gf_be16(bytes), next = gf_be16(bytes + 2);
+    if (opcode == M68000_ILLEGAL || opcode == M68000_GCC_TRAP || m68000_is_line_a_or_f(opcode) || pointer % 2)
+        return (GfInstruction){.size = 2, .flow = GF_TRAPS};
     M68000Kind kind = gf_m68000_kind(opcode);
     if (kind == M68000_OTHER || kind == M68000_TRAP || kind == M68000_SET_STATUS) {
         GfInstruction plain = decode_plain(opcode, next);
         plain.cycles_if_taken = plain.cycles;
         return plain;
     }
-    GfInstruction branch = {.size = 2, .flow = GF_BRANCHES};
+    GfInstruction branch = {.size = 2, .flow = GF_RETURNS};
     if (opcode >= 0x5000)
         branch = decode_relative(opcode, next, pointer);
     else if (kind == M68000_CALL || kind == M68000_JUMP)
-        branch = decode_jump(bytes, pointer, kind == M68000_CALL ? GF_CALLS : GF_BRANCHES);
+        branch = decode_jump(bytes, pointer, kind == M68000_CALL ? GF_CALLS : GF_JUMPS);
     branch.target &= M68000_ADDRESS_MASK;
     branch.cycles_if_taken = (uint32_t)gf_m68000_cycles(opcode);
-    if (branch.flow != GF_MAY_BRANCH)
+    if (!branch.is_conditional)
         branch.cycles = branch.cycles_if_taken;
     return branch;
 }

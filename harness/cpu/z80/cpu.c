@@ -28,5 +28,6 @@ const GfCpu gf_cpu_z80 = {
     .sp = GF_Z80_SP,
     .find_called_functions = gf_z80_find_called_functions,
     .conventions = gf_z80_conventions,
+    .decode = gf_z80_decode_instruction,
     .is_conditional_branch = is_conditional_branch,
 };

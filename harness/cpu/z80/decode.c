@@ -21,9 +21,10 @@ GfInstruction gf_z80_decode_instruction(const uint8_t *bytes, uint32_t pointer) 
     instruction.cycles_if_taken = decoded.cycles;
     instruction.has_target = gf_z80_holds_target(&decoded);
     instruction.target = decoded.target;
+    instruction.is_conditional = gf_z80_is_conditional(&decoded);
     if (decoded.flow == GF_Z80_CALL)
         instruction.flow = GF_CALLS;
     else
-        instruction.flow = gf_z80_is_conditional(&decoded) ? GF_MAY_BRANCH : GF_BRANCHES;
+        instruction.flow = decoded.flow == GF_Z80_JUMP ? GF_JUMPS : GF_RETURNS;
     return instruction;
 }
