@@ -49,16 +49,32 @@ static bool trace_last_frames(GfMachine *copy, void *user, GByteArray *answer, G
     return true;
 }
 
-bool gf_machine_append_whereabouts(GfMachine *machine, GfError *error) {
-    if (!machine->emulator || !gf_emulator_can(machine->emulator, GF_CAN_STOP, NULL))
+/* `calls` gets a text to free, or NULL if no call is known. */
+static bool find_whereabouts(GfMachine *machine, uint32_t *address, char **calls, GfError *error) {
+    if (!gf_emulator_can(machine->emulator, GF_CAN_STOP, error))
         return false;
-    g_autoptr(GBytes) answer = gf_machine_second_run(machine, trace_last_frames, NULL, &(GfError){0});
+    g_autoptr(GBytes) answer = gf_machine_second_run(machine, trace_last_frames, NULL, error);
     if (!answer)
         return false;
     GfUnpacker in = gf_unpacker(answer);
+    GF_UNPACK(&in, *address);
+    *calls = gf_unpack_text(&in);
+    return true;
+}
+
+char *gf_machine_backtrace_now(GfMachine *machine, GfError *error) {
     uint32_t address;
-    GF_UNPACK(&in, address);
-    GF_AUTO char *calls = gf_unpack_text(&in);
+    char *calls;
+    if (!find_whereabouts(machine, &address, &calls, error))
+        return NULL;
+    return calls ? calls : gf_format("0x%X", address);
+}
+
+bool gf_machine_append_whereabouts(GfMachine *machine, GfError *error) {
+    uint32_t address;
+    GF_AUTO char *calls = NULL;
+    if (!machine->emulator || !find_whereabouts(machine, &address, &calls, &(GfError){0}))
+        return false;
     gf_error_append(error, "\n  the CPU is at 0x%X", address);
     return calls ? gf_error_append(error, ", in %s", calls) : false;
 }

@@ -20,6 +20,27 @@ uint32_t gf_row_named(GfProfiler *profiler, const char *name, uint32_t address, 
     return row;
 }
 
+static void describe_symbol(GfProfiler *profiler, const GfSymbol *symbol, GfAddressInfo *info) {
+    info->function = gf_row_named(profiler, symbol->name, info->start, false);
+    info->is_entry = info->address == info->start && !symbol->is_cold;
+    info->has_exact_size = symbol->has_exact_size;
+    info->is_clone = symbol->is_clone;
+    info->is_label = symbol->is_label;
+    info->is_stub = symbol->is_stub;
+    if (info->is_entry || info->has_exact_size)
+        info->called_function = info->function;
+}
+
+/* A label is part of its routine, unless the user lists it or a call through a pointer enters it. */
+static void describe_label(GfProfiler *profiler, const GfCodeRange *range, GfAddressInfo *info) {
+    describe_symbol(profiler, range->label, info);
+    if (info->function == GF_NONE || profiler->figures.functions[info->function].is_listed)
+        return;
+    uint32_t entry = range->start - (range->label->address - range->symbol->address);
+    info->function = gf_row_named(profiler, range->symbol->name, entry, false);
+    info->is_entry = info->is_label = info->has_exact_size = false;
+}
+
 GfAddressInfo *gf_look_up_address(GfProfiler *profiler, uint32_t address) {
     const GfSymbols *symbols = profiler->desc.symbols;
     const GfConsole *console = gf_symbols_rom(symbols)->console;
@@ -30,15 +51,10 @@ GfAddressInfo *gf_look_up_address(GfProfiler *profiler, uint32_t address) {
     const char *known = console->name_address ? console->name_address(address) : NULL;
     /* An assembler's list has constants among its labels, and they reach up to the next one. */
     bool prefers_known = known && range.symbol && !range.symbol->has_exact_size && address != range.start;
-    if (range.symbol && !prefers_known) {
-        info->function = gf_row_named(profiler, range.symbol->name, range.start, false);
-        info->is_entry = address == range.start && !range.symbol->is_cold;
-        info->has_exact_size = range.symbol->has_exact_size;
-        info->is_clone = range.symbol->is_clone;
-        info->is_label = range.symbol->is_label;
-        info->is_stub = range.symbol->is_stub;
-        if (info->is_entry || info->has_exact_size)
-            info->called_function = info->function;
+    if (range.label && !prefers_known) {
+        describe_label(profiler, &range, info);
+    } else if (range.symbol && !prefers_known) {
+        describe_symbol(profiler, range.symbol, info);
     } else if (known) {
         info->function = gf_row_named(profiler, known, address, false);
         info->called_function = info->function;

@@ -48,6 +48,11 @@ typedef struct {
 /* Every function that has code in the ROM, once, however often it was cloned or inlined. */
 const GfSourceFunction *gf_symbols_functions(GfSymbols *symbols, size_t *count);
 
+/* Appends those that a name stands for to an stb_ds array. */
+void gf_symbols_functions_named(GfSymbols *symbols, const char *name, const GfSourceFunction ***found);
+/* Whether the compiler put the body of a function of that name into another. */
+bool gf_symbols_is_inlined(GfSymbols *symbols, const char *name);
+
 /* Appends to an stb_ds array every address at which a call of a function begins: its own, its clones' and
    those of its inlined copies. Each call passes one of them. `error` may be NULL. */
 bool gf_symbols_all_entries(GfSymbols *symbols, const char *function, GfEntry **entries, GfError *error);
@@ -58,7 +63,8 @@ typedef struct {
     uint32_t caller;   /* the inlined call that holds this one and comes before it, or GF_NOT_INLINED */
     const char *file;  /* of the call, or NULL */
     int line;
-    bool is_part; /* the compiler split this off the function that holds it, and then put it back */
+    bool is_part;          /* the compiler split this off the function that holds it, and then put it back */
+    uint64_t dwarf_offset; /* of its entry, which says where its arguments are */
 } GfInlinedCall;
 
 const GfInlinedCall *gf_symbols_inlined_calls(GfSymbols *symbols, size_t *count);

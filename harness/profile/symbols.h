@@ -14,28 +14,33 @@ typedef enum {
     GF_SYMBOL_CONSTANT /* a port, or a number that the linker worked out: it takes no memory */
 } GfSymbolKind;
 
-typedef struct {
+typedef struct GfSymbol {
     const char *name; /* "enemy.c:update" for a static whose name another file uses too */
     uint32_t address;
     uint32_t size; /* bytes; up to the next symbol where the file does not say */
     GfSymbolKind kind;
-    const char *file;     /* of a static, or NULL */
-    bool has_exact_size;  /* no function that the file leaves out can lie within `size` */
-    bool is_clone;        /* a copy or part of a function, made by the compiler */
-    bool is_cold;         /* the rarely run half of a function, which is jumped into and never called */
-    bool is_part;         /* the rest of a function, which its first half calls */
-    bool is_label;        /* local to an assembly file: a function only if something calls it */
-    bool is_stub;         /* a veneer or trampoline: it only passes a call on */
-    bool is_local;        /* to its file, or by LTO to the program */
-    bool has_own_size;    /* the file gave `size` */
-    uint32_t unused_bits; /* of the linker's address, which the console does not decode */
-    uint32_t code_size;   /* the part of `size` that is its own, if it is a function */
+    const char *file;       /* of a static, or NULL */
+    bool has_exact_size;    /* no function that the file leaves out can lie within `size` */
+    bool is_clone;          /* a copy or part of a function, made by the compiler */
+    bool is_cold;           /* the rarely run half of a function, which is jumped into and never called */
+    bool is_part;           /* the rest of a function, which its first half calls */
+    bool is_label;          /* local to an assembly file: a function only if something calls it */
+    bool may_be_compiled;   /* the file does not tell it from a compiler's function */
+    bool is_linker_mark;    /* the start or the end of a section, and no function */
+    bool is_stub;           /* a veneer or trampoline: it only passes a call on */
+    bool is_local;          /* to its file, or by LTO to the program */
+    bool has_own_size;      /* the file gave `size` */
+    uint32_t unused_bits;   /* of the linker's address, which the console does not decode */
+    uint32_t pointer_flags; /* what a pointer to it adds to its address, if an ELF says: Thumb's bit */
+    uint32_t code_size;     /* the part of `size` that is its own, if it is a function */
+    const struct GfSymbol *routine; /* that holds it, if it is only a label that is jumped to; else NULL */
 } GfSymbol;
 
 typedef struct {
     const char *name;
     uint32_t address, size;
-    bool is_stored; /* the ROM holds its contents, wherever it runs */
+    bool is_stored;       /* the ROM holds its contents, wherever it runs */
+    const uint8_t *bytes; /* those contents, if an ELF has them */
 } GfSection;
 
 /* Reads `path`, or if it is NULL looks where SDKs leave symbols. The ROM must outlive the table. */
@@ -69,9 +74,15 @@ const GfSymbol *gf_symbols_symbol_at(const GfSymbols *symbols, uint32_t address)
 typedef struct {
     const GfSymbol *symbol; /* or NULL */
     uint32_t start, size;   /* in the same bank as the address that was asked for */
+    const GfSymbol *label; /* or NULL. If there is one, the range is only its part of the routine `symbol`. */
 } GfCodeRange;
 
 GfCodeRange gf_symbols_range_at(const GfSymbols *symbols, uint32_t address);
+
+/* The instruction at an address, by the ELF or the ROM. Fails where they do not tell. */
+bool gf_symbols_decode(const GfSymbols *symbols, uint32_t address, GfInstruction *instruction);
+/* Whether a function is one that a compiler calls by itself, as for a multiplication or to copy a struct. */
+bool gf_is_compiler_helper(const char *name);
 
 /* Both are in the order of their addresses. The symbols are those that take memory, and do not overlap. */
 const GfSymbol *const *gf_symbols_layout(const GfSymbols *symbols, size_t *count);
@@ -98,5 +109,3 @@ typedef struct {
 GfSourceFrame *gf_symbols_frames_at(GfSymbols *symbols, uint32_t address);
 /* "strike (game.c:24)", or only "strike". The caller frees it. */
 char *gf_source_frame_text(GfSourceFrame frame);
-/* A function that the compiler copied `function` into, or NULL if DWARF names none. */
-const char *gf_symbols_inlined_into(GfSymbols *symbols, const char *function);

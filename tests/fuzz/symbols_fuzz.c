@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "fuzz.h"
 #include "profile/footprint.h"
+#include "profile/source.h"
 #include "rom_bytes.h"
 
 enum { MOST_SYMBOLS_ASKED = 12, LONGEST_PLACE = 60 };
@@ -22,7 +23,7 @@ static void ask_about(GfSymbols *symbols, const GfSymbol *symbol) {
     gf_symbols_range_at(symbols, symbol->address + symbol->size);
     GfSourceLine source = gf_symbols_line_at(symbols, symbol->address);
     HOLDS(!source.file || source.bytes_left >= 1);
-    gf_symbols_inlined_into(symbols, symbol->name);
+    gf_symbols_is_inlined(symbols, symbol->name);
 }
 
 static void read_symbols(const GfRom *rom, const uint8_t *data, size_t size) {

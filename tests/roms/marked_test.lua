@@ -176,7 +176,6 @@ local function suite(console, file)
     assert_fails(function() m:u8("enemies[0].flag") end, "bit field")
     assert_fails(function() m:u8("leader.x") end, "it is a pointer")
     assert_fails(function() m:u8("grid[1") end, "neither .field nor [number]")
-    assert_fails(function() m:profile(1):budget("count_tick", 99) end, '"count_tick" was inlined into update')
   end)
 end
 

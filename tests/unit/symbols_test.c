@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "made_up_rom.h"
 #include "profile/footprint.h"
+#include "profile/source.h"
 #include "support.h"
 
 static GfSymbols *symbols;
@@ -246,7 +247,7 @@ UNIT(a_damaged_elf_is_refused_or_read_safely) {
         if (!damaged)
             continue;
         resolved += gf_symbols_resolve(damaged, "enemies[3].score.points[2]", &(uint32_t){0}, &last_error);
-        gf_symbols_inlined_into(damaged, "count_tick");
+        gf_symbols_is_inlined(damaged, "count_tick");
         gf_symbols_line_at(damaged,
                            rom->console->areas->start + (uint32_t)gf_random_below(&seed, (int)rom->size));
         gf_footprints_free(gf_footprints(damaged));

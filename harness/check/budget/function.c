@@ -15,14 +15,9 @@ static bool refuse_unmeasured(const GfBudget *budget, const GfFunction *function
             budget->name, GF_GROUPED(first), GF_GROUPED(last));
     gf_fail_as(error, GF_ERROR_BUDGET, "%s never ran in frames %s to %s, so its budget cannot be checked",
                budget->name, GF_GROUPED(first), GF_GROUPED(last));
-
-    const char *caller = gf_symbols_inlined_into(gf_machine_symbols(budget->profile->machine), budget->name);
-    if (caller)
-        return gf_error_append(error, "; it was inlined into %s, so mark it __attribute__((noinline))",
-                               caller);
     return gf_error_append(error,
-                           "; profile a part of the game that calls it, or if its callers have inlined it, "
-                           "mark it __attribute__((noinline))");
+                           "; profile a part of the game that calls it. If its callers have inlined it, "
+                           "build with -g, or mark it __attribute__((noinline))");
 }
 
 /* A call that the profile's end cut off is in no figure, but may be over the limit already. */

@@ -28,5 +28,6 @@ const GfCpu gf_cpu_m68000 = {
     .sp = M68000_SP,
     .find_called_functions = gf_m68000_find_called_functions,
     .conventions = gf_m68000_conventions,
+    .decode = gf_m68000_decode_instruction,
     .is_conditional_branch = is_conditional_branch,
 };

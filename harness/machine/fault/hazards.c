@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "profile/source.h"
 
 enum { UNDATED = -1, LONGEST_PATTERN = 64 };
 
@@ -177,7 +178,7 @@ static bool choose_scope(GfMachine *machine, const char *function, GfHazardAllow
     uint32_t *entries = NULL;
     bool is_known = gf_symbols_entries(machine->symbols, function, &entries, error);
     arrfree(entries);
-    if (!is_known && !gf_symbols_inlined_into(machine->symbols, function))
+    if (!is_known && !gf_symbols_is_inlined(machine->symbols, function))
         return false;
     allowance->scope = GF_IN_FUNCTION;
     allowance->function = gf_strdup(function);

@@ -1,10 +1,6 @@
 /* Opening an ELF's DWARF, and reading its paths, its ranges of code and where its variables are. */
 #include "profile/symbols/dwarf.h"
 
-#include <string.h>
-
-#include "base/text.h"
-
 struct GfDwarf {
     Dwarf *session; /* NULL if the file has no DWARF */
     bool is_indexed;
@@ -12,9 +8,6 @@ struct GfDwarf {
         uint32_t key; /* address */
         Dwarf_Die value;
     } * variables;
-    struct {
-        const char *key, *value;
-    } * inlined_into;
 };
 
 static GfDwarf *open_dwarf(GfSymbols *symbols) {
@@ -29,13 +22,16 @@ void gf_dwarf_free(GfDwarf *dwarf) {
     if (!dwarf)
         return;
     hmfree(dwarf->variables);
-    shfree(dwarf->inlined_into);
     dwarf_end(dwarf->session);
     free(dwarf);
 }
 
+Dwarf *gf_dwarf_session(GfSymbols *symbols) {
+    return open_dwarf(symbols)->session;
+}
+
 bool gf_dwarf_next_unit(GfSymbols *symbols, Dwarf_CU **unit, Dwarf_Die *root) {
-    Dwarf *session = open_dwarf(symbols)->session;
+    Dwarf *session = gf_dwarf_session(symbols);
     return session && dwarf_get_units(session, *unit, unit, NULL, NULL, root, NULL) == 0;
 }
 
@@ -69,7 +65,7 @@ static void note_variable(GfSymbols *symbols, Dwarf_Die *variable) {
     hmput(symbols->dwarf->variables, address, *variable);
 }
 
-static void index_children(GfSymbols *symbols, Dwarf_Die *parent, const char *function, int depth) {
+static void index_children(GfSymbols *symbols, Dwarf_Die *parent, int depth) {
     Dwarf_Die die;
     if (depth == GF_DEEPEST_NESTING || dwarf_child(parent, &die) != 0)
         return;
@@ -77,13 +73,9 @@ static void index_children(GfSymbols *symbols, Dwarf_Die *parent, const char *fu
         int tag = dwarf_tag(&die);
         if (tag == DW_TAG_variable)
             note_variable(symbols, &die);
-        const char *inlined = tag == DW_TAG_inlined_subroutine && function ? dwarf_diename(&die) : NULL;
-        if (inlined)
-            shput(symbols->dwarf->inlined_into, inlined, function);
-        if (tag == DW_TAG_subprogram)
-            index_children(symbols, &die, dwarf_diename(&die), depth + 1);
-        else if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
-            index_children(symbols, &die, function, depth + 1);
+        bool is_function = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
+        if (is_function || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace)
+            index_children(symbols, &die, depth + 1);
     } while (dwarf_siblingof(&die, &die) == 0);
 }
 
@@ -93,16 +85,9 @@ static GfDwarf *indexed_dwarf(GfSymbols *symbols) {
         return dwarf;
     Dwarf_Die root;
     for (Dwarf_CU *unit = NULL; gf_dwarf_next_unit(symbols, &unit, &root);)
-        index_children(symbols, &root, NULL, 0);
+        index_children(symbols, &root, 0);
     dwarf->is_indexed = true;
     return dwarf;
-}
-
-const char *gf_symbols_inlined_into(GfSymbols *symbols, const char *function) {
-    GfDwarf *dwarf = indexed_dwarf(symbols);
-    /* DWARF's names carry no class or namespace. */
-    const char *colon = strrchr(function, ':');
-    return shget(dwarf->inlined_into, colon ? colon + 1 : function);
 }
 
 bool gf_dwarf_variable_at(GfSymbols *symbols, uint32_t address, Dwarf_Die *variable) {

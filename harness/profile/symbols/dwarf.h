@@ -9,7 +9,9 @@
 /* How far into nested entries a search goes, so that a damaged file cannot keep it going. */
 enum { GF_DEEPEST_NESTING = 64 };
 
-/* Steps through the compilation units, from a NULL `unit`. Opens the DWARF, if there is any, on first use. */
+/* Opens the DWARF on first use. NULL if there is none. */
+Dwarf *gf_dwarf_session(GfSymbols *symbols);
+/* Steps through the compilation units, from a NULL `unit`. */
 bool gf_dwarf_next_unit(GfSymbols *symbols, Dwarf_CU **unit, Dwarf_Die *root);
 /* The full path of a file that a unit names. */
 const char *gf_dwarf_path(GfSymbols *symbols, Dwarf_Die *root, const char *name);

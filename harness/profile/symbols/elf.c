@@ -73,12 +73,13 @@ static bool read_sections(GfSymbols *symbols, size_t file_size, GfError *error) 
         const char *name = elf_strptr(symbols->elf, names, header.sh_name);
         GfSection section = {gf_symbols_keep(symbols, name ? name : "?"),
                              (uint32_t)header.sh_addr & gf_symbols_cpu(symbols)->address_mask,
-                             (uint32_t)header.sh_size, header.sh_type != SHT_NOBITS};
+                             (uint32_t)header.sh_size, .is_stored = header.sh_type != SHT_NOBITS};
         arrput(symbols->sections, section);
         is_complete = !section.is_stored ||
                       (header.sh_offset <= file_size && header.sh_size <= file_size - header.sh_offset);
         if (!section.is_stored || !is_complete)
             continue;
+        arrlast(symbols->sections).bytes = symbols->bytes + header.sh_offset;
         Stored entry = {section.name, load_address(symbols->elf, &header), symbols->bytes + header.sh_offset,
                         header.sh_size};
         arrput(stored, entry);
@@ -108,15 +109,28 @@ static GfSymbolKind kind_of(Elf *elf, const GElf_Sym *entry) {
     return GF_SYMBOL_UNKNOWN;
 }
 
+/* ARM's "$a", "$t" and "$d" mark where ARM code, Thumb code and data begin. */
+static void note_content(GfSymbols *symbols, const char *name, const GElf_Sym *entry) {
+    const GfCpu *cpu = gf_symbols_cpu(symbols);
+    GfContent content = {(uint32_t)entry->st_value & cpu->address_mask,
+                         name[1] == 't' ? cpu->code_pointer_flags : 0, name[1] == 'd'};
+    if (kind_of(symbols->elf, entry) != GF_SYMBOL_CONSTANT)
+        arrput(symbols->contents, content);
+}
+
 static void read_table(GfSymbols *symbols, Elf_Data *table, size_t names) {
     const char *file = NULL;
     GElf_Sym entry;
     for (int i = 0; gelf_getsym(table, i, &entry); i++) {
         const char *name = elf_strptr(symbols->elf, names, entry.st_name);
         int type = GELF_ST_TYPE(entry.st_info);
-        /* ARM's "$a", "$t" and "$d" mark kinds of content, and ".L" starts the compiler's own labels. */
-        if (!name || type == STT_SECTION || entry.st_shndx == SHN_UNDEF || name[0] == '$' || name[0] == '.')
+        /* ".L" starts the compiler's own labels. */
+        if (!name || type == STT_SECTION || entry.st_shndx == SHN_UNDEF || name[0] == '.')
             continue;
+        if (name[0] == '$') {
+            note_content(symbols, name, &entry);
+            continue;
+        }
         if (type == STT_FILE) {
             file = name[0] && name[0] != '<' ? gf_symbols_keep(symbols, name) : NULL;
             continue;
@@ -131,7 +145,8 @@ static void read_table(GfSymbols *symbols, Elf_Data *table, size_t names) {
                            .has_exact_size = entry.st_size != 0};
         symbol.is_label = type == STT_NOTYPE && is_local;
         if (type == STT_FUNC)
-            symbol.address &= ~gf_symbols_cpu(symbols)->code_pointer_flags;
+            symbol.pointer_flags = symbol.address & gf_symbols_cpu(symbols)->code_pointer_flags;
+        symbol.address &= ~symbol.pointer_flags;
         /* LTO makes globals local, and their file has no name. */
         if (is_local && !file && symbol.size && GELF_ST_VISIBILITY(entry.st_other) == STV_DEFAULT)
             symbols->is_lto = true;

@@ -134,6 +134,7 @@ static Scope read_inlined_call(Reader *reader, Dwarf_Die *die, Scope outer) {
     gf_dwarf_number(die, DW_AT_call_line, &line);
     gf_dwarf_number(die, DW_AT_call_column, &column);
     call.line = (int)line;
+    call.dwarf_offset = dwarf_dieoffset(die);
     /* GCC says that a part is called from the function's own name, or from nowhere. */
     bool is_at_name = call.line == function->line && (int)column == reader->definitions[call.function].column;
     call.is_part = call.function == outer.function && (is_at_name || !line);
@@ -183,27 +184,36 @@ static void read_units(Reader *reader) {
     }
 }
 
+/* Of the lines at one address, the first is that of the function's name. */
+static const GfLineRow *first_line_of(GfSymbols *symbols, const GfSymbol *symbol) {
+    size_t count;
+    const GfLineRow *rows = gf_symbols_lines(symbols, &count);
+    size_t first = symbol->address ? GF_COUNT_UP_TO(rows, address, symbol->address - 1) : 0;
+    return first < count && rows[first].address == symbol->address ? &rows[first] : NULL;
+}
+
+static bool may_be_function(const GfSymbols *symbols, const GfSymbol *symbol) {
+    if (symbol->is_stub || symbol->is_label || symbol->is_linker_mark)
+        return false;
+    const GfMemoryArea *area = gf_area_at(symbols->rom->console, symbol->address);
+    return symbol->kind == GF_SYMBOL_CODE || (symbol->kind == GF_SYMBOL_UNKNOWN && !(area && area->is_ram));
+}
+
 /* Assembly, code that was built without -g, and all of SDCC's. */
 static void add_undescribed_symbols(Reader *reader) {
     GfSymbols *symbols = reader->symbols;
     for (ptrdiff_t i = 0; i < arrlen(symbols->layout); i++) {
-        const GfSymbol *symbol = symbols->layout[i];
-        const GfMemoryArea *area = gf_area_at(symbols->rom->console, symbol->address);
-        bool may_be_code = symbol->kind == GF_SYMBOL_UNKNOWN && !symbol->is_label && !(area && area->is_ram);
-        if (symbol->kind != GF_SYMBOL_CODE && !may_be_code)
+        const GfSymbol *part = symbols->layout[i], *symbol = part->routine ? part->routine : part;
+        if (!may_be_function(symbols, symbol) || g_hash_table_contains(reader->described, symbol))
             continue;
-        if (symbol->is_stub || g_hash_table_contains(reader->described, symbol))
-            continue;
-        GfSourceLine first = gf_symbols_line_at(symbols, symbol->address);
-        size_t row = GF_COUNT_UP_TO(symbols->lines, address, symbol->address);
-        for (; row > 0 && symbols->lines[row - 1].address == symbol->address; row--)
-            first = (GfSourceLine){symbols->lines[row - 1].file, .line = symbols->lines[row - 1].line};
-        GfSourceFunction named = {symbol->name, first.file, first.line,
-                                  .may_be_data = may_be_code && !first.file};
+        const GfLineRow *line = first_line_of(symbols, symbol);
+        GfSourceFunction named = {symbol->name, .may_be_data = symbol->kind == GF_SYMBOL_UNKNOWN};
+        if (line)
+            named = (GfSourceFunction){symbol->name, line->file, .line = line->line};
         uint32_t position = add_function(reader, named, (Definition){.symbol_name = symbol->name});
         GfSourceFunction *function = &reader->index->functions[position];
-        arrput(function->ranges, ((GfAddressRange){symbol->address, symbol->code_size}));
-        if (!symbol->is_cold)
+        arrput(function->ranges, ((GfAddressRange){part->address, part->code_size}));
+        if (part == symbol && !symbol->is_cold)
             arrput(function->entries, entry_of_symbol(symbol));
     }
 }

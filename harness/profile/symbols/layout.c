@@ -8,7 +8,7 @@
 
 /* Of the symbols at one address, the first wins: a linker script's "__text_start" yields to a function. */
 static int rank(const GfSymbol *symbol) {
-    return (symbol->kind == GF_SYMBOL_CONSTANT) * 8 + !symbol->size * 4 +
+    return (symbol->kind == GF_SYMBOL_CONSTANT) * 16 + symbol->is_linker_mark * 8 + !symbol->size * 4 +
            (symbol->kind == GF_SYMBOL_UNKNOWN) * 2 + (symbol->name[0] == '_');
 }
 
@@ -105,7 +105,13 @@ static void index_names(GfSymbols *symbols) {
         qualify_statics(symbols, symbols->by_name[i].value);
 }
 
+static int contents_by_address(const void *first, const void *second) {
+    return GF_ORDER(((const GfContent *)first)->address, ((const GfContent *)second)->address);
+}
+
 void gf_symbols_index(GfSymbols *symbols) {
+    if (symbols->contents)
+        qsort(symbols->contents, arrlenu(symbols->contents), sizeof(GfContent), contents_by_address);
     if (symbols->sections)
         qsort(symbols->sections, arrlenu(symbols->sections), sizeof(GfSection), sections_by_address);
     if (!symbols->all)
@@ -116,11 +122,10 @@ void gf_symbols_index(GfSymbols *symbols) {
     index_names(symbols);
 }
 
-/* How many of the layout's symbols start at or below the address. */
-static ptrdiff_t count_up_to(const GfSymbols *symbols, uint32_t address) {
-    ptrdiff_t low = 0, high = arrlen(symbols->layout);
+size_t gf_symbols_count_up_to(const GfSymbols *symbols, uint32_t address) {
+    size_t low = 0, high = arrlenu(symbols->layout);
     while (low < high) {
-        ptrdiff_t middle = (low + high) / 2;
+        size_t middle = (low + high) / 2;
         if (symbols->layout[middle]->address <= address)
             low = middle + 1;
         else
@@ -129,21 +134,28 @@ static ptrdiff_t count_up_to(const GfSymbols *symbols, uint32_t address) {
     return low;
 }
 
+static GfCodeRange range_of(const GfSymbol *symbol) {
+    if (symbol->kind == GF_SYMBOL_DATA || symbol->is_linker_mark)
+        return (GfCodeRange){NULL, symbol->address, symbol->code_size, NULL};
+    if (symbol->routine)
+        return (GfCodeRange){symbol->routine, symbol->address, symbol->code_size, symbol};
+    return (GfCodeRange){symbol, symbol->address, symbol->code_size, NULL};
+}
+
 static GfCodeRange range_at(const GfSymbols *symbols, uint32_t address) {
     const GfMemoryArea *area = gf_area_at(symbols->rom->console, address);
     uint64_t start = area ? area->start : address & ~(BANK_SIZE - 1);
     uint64_t end = start + (area ? area->size : BANK_SIZE);
-    ptrdiff_t next = count_up_to(symbols, address);
+    size_t next = gf_symbols_count_up_to(symbols, address);
     if (next > 0) {
         const GfSymbol *below = symbols->layout[next - 1];
         if (address - below->address < below->code_size)
-            return (GfCodeRange){below->kind == GF_SYMBOL_DATA ? NULL : below, below->address,
-                                 below->code_size};
+            return range_of(below);
         start = GF_MAX(start, (uint64_t)below->address + below->code_size);
     }
-    if (next < arrlen(symbols->layout))
+    if (next < arrlenu(symbols->layout))
         end = GF_MIN(end, symbols->layout[next]->address);
-    return (GfCodeRange){NULL, (uint32_t)start, (uint32_t)(end - start)};
+    return (GfCodeRange){NULL, (uint32_t)start, (uint32_t)(end - start), NULL};
 }
 
 GfCodeRange gf_symbols_range_at(const GfSymbols *symbols, uint32_t address) {
@@ -161,7 +173,7 @@ const GfSymbol *gf_symbols_function_at(const GfSymbols *symbols, uint32_t addres
 }
 
 const GfSymbol *gf_symbols_symbol_at(const GfSymbols *symbols, uint32_t address) {
-    ptrdiff_t count = count_up_to(symbols, address);
+    size_t count = gf_symbols_count_up_to(symbols, address);
     const GfSymbol *below = count > 0 ? symbols->layout[count - 1] : NULL;
     return below && address - below->address < below->size ? below : NULL;
 }

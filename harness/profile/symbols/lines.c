@@ -1,6 +1,6 @@
 /* The line table: which line each instruction was compiled from. */
-#include "base/path.h"
-#include "base/text.h"
+#include <string.h>
+
 #include "profile/symbols/dwarf.h"
 
 static const GfAddressRange *range_holding(const GfAddressRange *sorted, uint32_t address) {
@@ -68,10 +68,28 @@ static int by_address_and_line(const void *first, const void *second) {
     return a->address != b->address ? GF_ORDER(a->address, b->address) : GF_ORDER(a->line, b->line);
 }
 
+/* Of the lines at one address, the last has the code, and the others are empty. SDCC's files lose their
+   order. It is that of the source, except that the step of a loop comes after the loop's body. */
+static void put_loop_steps_last(GfSymbols *symbols) {
+    GfLineRow *rows = symbols->lines;
+    for (ptrdiff_t first = 1, last; first < arrlen(rows); first = last + 1) {
+        for (last = first; last + 1 < arrlen(rows) && rows[last + 1].address == rows[first].address;)
+            last++;
+        GfLineRow before = rows[first - 1], step = rows[first];
+        bool is_entry = gf_symbols_range_at(symbols, step.address).start == step.address;
+        if (is_entry || before.address == step.address || step.line >= before.line ||
+            strcmp(step.file, before.file) != 0)
+            continue;
+        memmove(&rows[first], &rows[first + 1], (size_t)(last - first) * sizeof *rows);
+        rows[last] = step;
+    }
+}
+
 /* SDCC says only where a line starts. It reaches to the next one, or to the end of its function. */
 static void finish_sdcc_lines(GfSymbols *symbols) {
     size_t count = arrlenu(symbols->lines), kept = 0;
     qsort(symbols->lines, count, sizeof(GfLineRow), by_address_and_line);
+    put_loop_steps_last(symbols);
     for (size_t i = 0; i < count; i++) {
         GfLineRow row = symbols->lines[i];
         GfCodeRange function = gf_symbols_range_at(symbols, row.address);
@@ -103,7 +121,7 @@ GfSourceLine gf_symbols_line_at(GfSymbols *symbols, uint32_t address) {
     if (!range.symbol)
         return (GfSourceLine){0};
     /* The banks that a program starts in are linked with no bank number. */
-    address = range.symbol->address + (address - range.start);
+    address = (range.label ? range.label : range.symbol)->address + (address - range.start);
     count = GF_COUNT_UP_TO(rows, address, address);
     const GfLineRow *row = count ? &rows[count - 1] : NULL;
     if (!row || address - row->address >= row->size)

@@ -10,8 +10,9 @@
 static const char *const elf_paths[] = {
     "%s.elf",       "%s.ELF",       "%s.out",          "%s.gba.elf", "release/%s.out",
     "debug/%s.out", "build/%s.elf", "../build/%s.elf", "out/%s.out", NULL};
-static const char *const text_paths[] = {"%s.noi", "%s.NOI", "out/%s.noi", "../../out/%s.noi", "%s.sym",
-                                         "%s.SYM", "%s.map", "%s.MAP",     "build/%s.map",     NULL};
+static const char *const text_paths[] = {"%s.noi",       "%s.NOI", "out/%s.noi", "../../out/%s.noi",
+                                         "%s.sym",       "%s.SYM", "%s.map",     "%s.MAP",
+                                         "build/%s.map", "%s.cdb", "out/%s.cdb", NULL};
 /* SGDK calls every ROM rom.bin, so this file can belong to no ROM of another name. */
 static const char *const sgdk_paths[] = {"symbol.txt", "release/symbol.txt", "debug/symbol.txt", NULL};
 
@@ -27,38 +28,52 @@ static bool is_elf(const uint8_t *bytes, size_t size) {
     return size >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0;
 }
 
-static bool read_text(GfSymbols *symbols, char *text, size_t size, GfError *error) {
+static bool refuse_text(const GfSymbols *symbols, size_t size, GfError *error) {
+    if (size == 0)
+        return gf_error(error, "%s is empty, and holds no symbols; build it again, or remove it",
+                        symbols->path);
+    return gf_error(
+        error, "%s holds no symbols; goldframe reads ELF, and symbol.txt, .noi, .cdb, .map or .sym in UTF-8",
+        symbols->path);
+}
+
+/* Level editors write .map files too, and anything may write .out. */
+static bool may_be_another_kind_of_file(const char *path, size_t size) {
+    return size > 0 && (gf_ends_with(path, ".map") || gf_ends_with(path, ".out"));
+}
+
+typedef enum { NAMED_BY_USER, FOUND_BY_SEARCH } Origin;
+
+/* Takes over the bytes, which a zero follows. */
+static bool read_symbols(GfSymbols *symbols, uint8_t *bytes, size_t size, Origin origin, GfError *error) {
+    if (is_elf(bytes, size)) {
+        symbols->bytes = bytes;
+        return gf_read_elf_symbols(symbols, size, error);
+    }
+    GF_AUTO char *text = (char *)bytes;
     if (strlen(text) == size)
         gf_read_text_symbols(symbols, text + gf_bom_length(text));
     if (arrlen(symbols->all) > 0)
         return true;
-    if (size == 0)
-        return gf_error(error, "%s is empty, and holds no symbols; build it again, or remove it",
-                        symbols->path);
-    return gf_error(error,
-                    "%s holds no symbols; goldframe reads ELF, and symbol.txt, .noi, .map or .sym in UTF-8",
-                    symbols->path);
-}
-
-/* Takes over the bytes, which a zero follows. */
-static bool read_symbols(GfSymbols *symbols, uint8_t *bytes, size_t size, GfError *error) {
-    if (is_elf(bytes, size)) {
-        symbols->bytes = bytes;
-        if (!gf_read_elf_symbols(symbols, size, error))
-            return false;
-        gf_symbols_index(symbols);
-        return true;
-    }
-    GF_AUTO char *text = (char *)bytes;
-    if (!read_text(symbols, text, size, error))
+    if (origin == FOUND_BY_SEARCH && may_be_another_kind_of_file(symbols->path, size))
         return false;
-    gf_symbols_index(symbols);
-    return gf_symbols_check_text(symbols, error);
+    return refuse_text(symbols, size, error);
 }
 
-static GfSymbols *parse(const GfRom *rom, const char *path, uint8_t *bytes, size_t size, GfError *error) {
+static bool finish_table(GfSymbols *symbols, GfError *error) {
+    gf_symbols_index(symbols);
+    gf_symbols_find_routines(symbols);
+    return symbols->elf ? true : gf_symbols_check_text(symbols, error);
+}
+
+/* NULL, with `error` left as it is, if a search has found something that is no symbol file at all. */
+static GfSymbols *parse(const GfRom *rom, const char *path, uint8_t *bytes, size_t size, Origin origin,
+                        GfError *error) {
     GfSymbols *symbols = new_table(rom, path);
-    if (read_symbols(symbols, bytes, size, error))
+    bool is_read = read_symbols(symbols, bytes, size, origin, error);
+    if (is_read)
+        is_read = finish_table(symbols, error);
+    if (is_read)
         return symbols;
     gf_symbols_free(symbols);
     return NULL;
@@ -66,34 +81,13 @@ static GfSymbols *parse(const GfRom *rom, const char *path, uint8_t *bytes, size
 
 GfSymbols *gf_symbols_parse(const GfRom *rom, const char *path, const uint8_t *bytes, size_t size,
                             GfError *error) {
-    return parse(rom, path, memcpy(gf_alloc(size + 1, 1), bytes, size), size, error);
+    return parse(rom, path, memcpy(gf_alloc(size + 1, 1), bytes, size), size, NAMED_BY_USER, error);
 }
 
-/* Level editors write .map files too, and anything may write .out. */
-static bool may_be_another_kind_of_file(const char *path, const uint8_t *bytes, size_t size) {
-    if (size == 0 || is_elf(bytes, size))
-        return false;
-    return gf_ends_with(path, ".map") || gf_ends_with(path, ".out");
-}
-
-/* NULL, with `error` left as it is, if there is no file or it is no symbol file at all. */
-static GfSymbols *try_file(const GfRom *rom, const char *path, GfError *error) {
-    bool exists = g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
-    if (!exists || gf_is_folder(path))
-        return NULL;
+static GfSymbols *read_file(const GfRom *rom, const char *path, Origin origin, GfError *error) {
     size_t size;
     uint8_t *bytes = gf_read_file(path, GF_SYMBOL_FILE_LIMIT, &size, error);
-    if (!bytes)
-        return NULL;
-    bool may_be_other = may_be_another_kind_of_file(path, bytes, size);
-    GfSymbols *symbols = new_table(rom, path);
-    GfError reason;
-    if (read_symbols(symbols, bytes, size, &reason))
-        return symbols;
-    if (!may_be_other || symbols->all)
-        *error = reason;
-    gf_symbols_free(symbols);
-    return NULL;
+    return bytes ? parse(rom, path, bytes, size, origin, error) : NULL;
 }
 
 /* The first file that serves. The first that is there and does not serve leaves its reason in `refusal`. */
@@ -103,8 +97,10 @@ static GfSymbols *search(const GfRom *rom, const char *const *patterns, GfError 
     for (; *patterns; patterns++) {
         GF_AUTO char *name = gf_format(*patterns, stem);
         GF_AUTO char *path = gf_path_join(folder, name);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) || gf_is_folder(path))
+            continue;
         GfError reason = {.status = GF_OK};
-        GfSymbols *symbols = try_file(rom, path, &reason);
+        GfSymbols *symbols = read_file(rom, path, FOUND_BY_SEARCH, &reason);
         if (symbols)
             return symbols;
         if (refusal->status == GF_OK)
@@ -114,12 +110,8 @@ static GfSymbols *search(const GfRom *rom, const char *const *patterns, GfError 
 }
 
 GfSymbols *gf_symbols_load(const GfRom *rom, const char *path, GfError *error) {
-    if (path || rom->is_elf) {
-        size_t size;
-        path = path ? path : rom->path;
-        uint8_t *bytes = gf_read_file(path, GF_SYMBOL_FILE_LIMIT, &size, error);
-        return bytes ? parse(rom, path, bytes, size, error) : NULL;
-    }
+    if (path || rom->is_elf)
+        return read_file(rom, path ? path : rom->path, NAMED_BY_USER, error);
     GfError refusal = {.status = GF_OK};
     GfSymbols *symbols = search(rom, elf_paths, &refusal);
     /* The text files beside a stale ELF are as stale, and might not show it. */
@@ -149,6 +141,7 @@ void gf_symbols_free(GfSymbols *symbols) {
     arrfree(symbols->next_namesake);
     shfree(symbols->by_name);
     arrfree(symbols->layout);
+    arrfree(symbols->contents);
     arrfree(symbols->lines);
     arrfree(symbols->sections);
     arrfree(symbols->all);

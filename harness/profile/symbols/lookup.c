@@ -53,6 +53,10 @@ static const char *suggestion(GfSymbols *symbols, const char *name) {
             return symbols->by_name[i].key;
         gf_nearest_offer(&nearest, symbols->by_name[i].key);
     }
+    /* Inlined functions have no symbols. They are known once something has asked for them. */
+    for (ptrdiff_t i = 0; i < arrlen(symbols->source.functions); i++)
+        if (strcmp(symbols->source.functions[i].name, name) != 0)
+            gf_nearest_offer(&nearest, symbols->source.functions[i].name);
     return nearest.best;
 }
 
@@ -94,17 +98,14 @@ bool gf_symbols_named(GfSymbols *symbols, const char *name, const GfSymbol ***fo
 }
 
 static bool refuse_function(GfSymbols *symbols, const char *name, GfError *error) {
-    static const char remedy[] = "mark it __attribute__((noinline)), or name its caller instead";
-    const char *caller = gf_symbols_inlined_into(symbols, name);
-    if (caller)
-        return gf_fail_as(error, GF_ERROR_MISTAKE,
-                          "\"%s\" was inlined into %s, so %s has no such function: %s", name, caller,
-                          symbols->path, remedy);
     const char *meant = refuse(symbols, "function", name, error);
     if (!symbols->path)
         return false;
-    gf_error_append(error, "%s If the compiler inlined it, as release builds do, %s", meant ? "" : ".",
-                    remedy);
+    gf_error_append(
+        error,
+        "%s If the compiler inlined it, as release builds do, build with -g, which changes no code, or "
+        "mark it __attribute__((noinline))",
+        meant ? "" : ".");
     if (symbols->is_sdcc && !symbols->lines)
         gf_error_append(error, ". SDCC lists static functions only with --debug");
     return false;

@@ -93,6 +93,32 @@ static bool is_stub(const char *name) {
            g_str_has_prefix(name, "__sdcc_bcall") || g_str_has_prefix(name, "__sdcc_bjump");
 }
 
+/* Linker scripts name them "__iwram_start", "__bss_end__" or "_etext". */
+static bool is_linker_mark(const char *name) {
+    static const char *const whole[] = {"_stext", "_etext", "_sdata", "_edata", "_end", "__end__", NULL};
+    static const char *const endings[] = {"_start", "_start__", "_end", "_end__", "_lma"};
+    if (name[0] != '_')
+        return false;
+    for (size_t i = 0; name[1] == '_' && i < GF_COUNT(endings); i++)
+        if (gf_ends_with(name + 2, endings[i]))
+            return true;
+    return g_strv_contains(whole, name);
+}
+
+bool gf_is_compiler_helper(const char *name) {
+    static const char pattern[] =
+        "^(mem(cpy|move|set)|__?(aeabi|gnu|sdcc)_.*|_+mem(cpy|move|set)"
+        "|__[a-z_]+([sdht]i|[sd]f)[234]?"                          /* libgcc's "__mulsi3" */
+        "|_(mul|div|mod|rl|rr)[su]*(char|int|long|longlong)(_.*)?" /* SDCC's "_divuint" */
+        "|_(mul|div|mod)[su]?(8|16)|__fs[a-z0-9]+|__[a-z]+2fs)$";
+    static GRegex *helpers;
+    if (name[0] != '_' && !g_str_has_prefix(name, "mem"))
+        return false;
+    if (!helpers)
+        helpers = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_match(helpers, name, 0, NULL);
+}
+
 const char *gf_symbols_keep(GfSymbols *symbols, const char *text) {
     /* stb_ds copies the text, though its parameter is not const. */
     return stbds_stralloc(&symbols->texts, (char *)text);
@@ -112,6 +138,7 @@ void gf_symbols_add(GfSymbols *symbols, GfSymbol symbol) {
     GF_AUTO char *demangled = gf_demangle(name);
     symbol.is_stub = is_stub(name);
     symbol.name = gf_symbols_keep(symbols, gf_name_without_signature(demangled ? demangled : name));
+    symbol.is_linker_mark = symbol.kind == GF_SYMBOL_UNKNOWN && !symbol.size && is_linker_mark(name);
     symbol.has_own_size = symbol.size != 0;
     symbol.unused_bits = symbol.address & ~gf_symbols_cpu(symbols)->address_mask;
     symbol.address &= gf_symbols_cpu(symbols)->address_mask;

@@ -64,6 +64,22 @@ static bool is_named(const GfSourceFunction *function, const char *name) {
     return function->file && strcmp(gf_path_name(function->file), file) == 0;
 }
 
+void gf_symbols_functions_named(GfSymbols *symbols, const char *name, const GfSourceFunction ***found) {
+    const GfSourceFunction *functions = gf_source_index(symbols)->functions;
+    for (ptrdiff_t i = 0; i < arrlen(functions); i++)
+        if (is_named(&functions[i], name))
+            arrput(*found, &functions[i]);
+}
+
+bool gf_symbols_is_inlined(GfSymbols *symbols, const char *name) {
+    const GfSourceIndex *index = gf_source_index(symbols);
+    for (ptrdiff_t i = 0; i < arrlen(index->inlined_calls); i++)
+        if (!index->inlined_calls[i].is_part &&
+            is_named(&index->functions[index->inlined_calls[i].function], name))
+            return true;
+    return false;
+}
+
 static void add_entry(GfEntry **entries, ptrdiff_t first, GfEntry entry) {
     for (ptrdiff_t i = first; i < arrlen(*entries); i++)
         if ((*entries)[i].address == entry.address)
@@ -72,14 +88,13 @@ static void add_entry(GfEntry **entries, ptrdiff_t first, GfEntry entry) {
 }
 
 bool gf_symbols_all_entries(GfSymbols *symbols, const char *name, GfEntry **entries, GfError *error) {
-    const GfSourceFunction *functions = gf_source_index(symbols)->functions;
+    const GfSourceFunction **functions = NULL;
+    gf_symbols_functions_named(symbols, name, &functions);
     ptrdiff_t first = arrlen(*entries);
-    for (ptrdiff_t i = 0; i < arrlen(functions); i++) {
-        if (!is_named(&functions[i], name))
-            continue;
-        for (ptrdiff_t k = 0; k < arrlen(functions[i].entries); k++)
-            add_entry(entries, first, functions[i].entries[k]);
-    }
+    for (ptrdiff_t i = 0; i < arrlen(functions); i++)
+        for (ptrdiff_t k = 0; k < arrlen(functions[i]->entries); k++)
+            add_entry(entries, first, functions[i]->entries[k]);
+    arrfree(functions);
     if (arrlen(*entries) > first)
         return true;
     /* The symbols also know addresses, aliases, labels and the linker's spelling of a name. */

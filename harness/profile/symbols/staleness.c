@@ -1,31 +1,15 @@
 /* Holds a text file's symbols against the ROM. Such a file has no code to compare, so this looks for
    addresses in the ROM's code that only another build's symbols would explain. Each rule needs evidence: a
    file that lists a few names, or a ROM with no known pattern in it, passes. */
-#include <string.h>
-
-#include "base/bytes.h"
-#include "base/text.h"
+#include "cpu/m68000/operands.h"
 #include "profile/symbols/table.h"
 
 enum {
     FARTHEST_SHIFT = 0x2000,
     LEAST_SHIFTED = 4,  /* functions, to be sure of a file that may leave some out */
     LEAST_ENTRIES = 16, /* for their share to mean something */
-    MOST_COMPARED = 64, /* of the last entries, which bounds the search for a shift */
-    OPERAND_SIZE = 4,
-    LOOP_BYTES = 32 /* from the operand that starts a clearing loop to the one that ends it */
+    MOST_COMPARED = 64  /* of the last entries, which bounds the search for a shift */
 };
-
-static GfCode rom_as_code(const GfRom *rom) {
-    const GfConsole *console = rom->console;
-    const GfMemoryArea *area = console->areas;
-    uint32_t address = console->rom_address ? console->rom_address(rom->data, rom->size) : area->start;
-    size_t size = GF_MIN(rom->size, area->start + area->size - address);
-    /* Only the first half of a larger cartridge's window stays where it is. */
-    if (gf_main_cpu(console)->is_banked && rom->size > size && address == area->start)
-        size /= 2;
-    return (GfCode){rom->data, address, (uint32_t)size};
-}
 
 static bool starts_symbol(const GfSymbols *symbols, uint32_t address) {
     const GfSymbol *symbol = gf_symbols_symbol_at(symbols, address);
@@ -40,7 +24,7 @@ static int by_value(const void *first, const void *second) {
 /* The functions that the ROM surely calls, in order and each once, as an stb_ds array. */
 static uint32_t *find_entries(const GfSymbols *symbols) {
     uint32_t *entries = NULL;
-    gf_symbols_cpu(symbols)->find_called_functions(rom_as_code(symbols->rom), &entries);
+    gf_symbols_cpu(symbols)->find_called_functions(gf_rom_as_code(symbols->rom), &entries);
     if (!entries)
         return NULL;
     qsort(entries, arrlenu(entries), sizeof *entries, by_value);
@@ -118,21 +102,9 @@ static bool functions_have_moved(const GfSymbols *symbols, const uint32_t *entri
     return shifted >= LEAST_SHIFTED && shifted > compared / 2;
 }
 
-/* Whether the ROM holds the address as a 68000 operand at this offset. */
-static bool is_operand_at(const GfSymbols *symbols, size_t offset, uint32_t linker_address) {
-    return gf_be32(symbols->rom->data + offset) == linker_address;
-}
-
-/* The offset of the first such operand, or the ROM's size. */
-static size_t find_operand(const GfSymbols *symbols, uint32_t linker_address) {
-    for (size_t offset = 0; offset + OPERAND_SIZE <= symbols->rom->size; offset += 2)
-        if (is_operand_at(symbols, offset, linker_address))
-            return offset;
-    return symbols->rom->size;
-}
-
 static bool is_operand(const GfSymbols *symbols, uint32_t linker_address) {
-    return find_operand(symbols, linker_address) < symbols->rom->size;
+    GfCode code = gf_rom_as_code(symbols->rom);
+    return gf_m68000_find_operand(code, linker_address) < code.size;
 }
 
 /* SGDK's start-up loads the end of the code, and its heap begins at the end of the variables, rounded up. */
@@ -148,26 +120,28 @@ static bool sgdk_ends_have_moved(GfSymbols *symbols) {
 /* Start-up code clears from a linker's mark, which shares the first variable's address, to a second mark.
    That one has moved if the loop ends where no symbol starts, and past the first variable. */
 static bool clearing_loop_has_moved(const GfSymbols *symbols, const GfSymbol *mark) {
-    size_t start = find_operand(symbols, mark->address | mark->unused_bits);
+    GfCode code = gf_rom_as_code(symbols->rom);
     const GfMemoryArea *ram = gf_area_at(symbols->rom->console, mark->address);
-    size_t end = GF_MIN(start + LOOP_BYTES, symbols->rom->size - OPERAND_SIZE);
-    for (size_t offset = start + OPERAND_SIZE; offset <= end; offset += 2) {
-        uint32_t address = gf_be32(symbols->rom->data + offset) & gf_symbols_cpu(symbols)->address_mask;
-        if (gf_area_at(symbols->rom->console, address) != ram || address <= mark->address)
-            continue;
-        const GfSymbol *holder = gf_symbols_symbol_at(symbols, address);
-        return holder && holder->address > mark->address && holder->address != address &&
-               address - holder->address < FARTHEST_SHIFT;
+    uint32_t *operands = NULL, end = 0;
+    gf_m68000_operands_of_loop(code, gf_m68000_find_operand(code, mark->address | mark->unused_bits),
+                               &operands);
+    for (ptrdiff_t i = 0; i < arrlen(operands) && !end; i++) {
+        uint32_t address = operands[i] & gf_symbols_cpu(symbols)->address_mask;
+        if (gf_area_at(symbols->rom->console, address) == ram && address > mark->address)
+            end = address;
     }
-    return false;
+    arrfree(operands);
+    const GfSymbol *holder = end ? gf_symbols_symbol_at(symbols, end) : NULL;
+    return holder && holder->address > mark->address && holder->address != end &&
+           end - holder->address < FARTHEST_SHIFT;
 }
 
 static bool variables_have_moved(const GfSymbols *symbols) {
     for (ptrdiff_t i = 1; i < arrlen(symbols->all); i++) {
         const GfSymbol *symbol = &symbols->all[i];
         const GfMemoryArea *area = gf_area_at(symbols->rom->console, symbol->address);
-        bool is_mark = area && area->is_ram && symbol->address == symbol[-1].address &&
-                       symbol->kind == GF_SYMBOL_DATA && symbols->rom->size >= OPERAND_SIZE;
+        bool is_mark =
+            area && area->is_ram && symbol->address == symbol[-1].address && symbol->kind == GF_SYMBOL_DATA;
         if (is_mark && clearing_loop_has_moved(symbols, symbol))
             return true;
     }
@@ -175,20 +149,15 @@ static bool variables_have_moved(const GfSymbols *symbols) {
 }
 
 /* SDCC's start-up code copies the first values of variables, from the end of the code to the end of the other
-   variables: "ld a,b; or c; jr z,n; ld de,to; ld hl,from; ldir". Both move with any change of size. */
+   variables. Both move with any change of size. */
 static bool sdcc_copy_has_moved(const GfSymbols *symbols) {
-    enum { TO = 5, FROM = 8, LDIR = 10, LENGTH = 12, LD_DE = 0x11, LD_HL = 0x21 };
-    GfCode code = rom_as_code(symbols->rom);
-    bool has_copy = false;
-    for (const uint8_t *at = code.bytes; at + LENGTH <= code.bytes + code.size; at++) {
-        if (memcmp(at, "\x78\xB1\x28", 3) != 0 || at[TO - 1] != LD_DE || at[FROM - 1] != LD_HL ||
-            memcmp(at + LDIR, "\xED\xB0", 2) != 0)
-            continue;
-        if (gf_le16(at + TO) == symbols->sdcc_copy.to && gf_le16(at + FROM) == symbols->sdcc_copy.from)
-            return false;
-        has_copy = true;
-    }
-    return has_copy;
+    GfSdccCopy *copies = gf_sdcc_find_copies(gf_rom_as_code(symbols->rom));
+    bool has_moved = copies != NULL;
+    for (ptrdiff_t i = 0; i < arrlen(copies); i++)
+        if (copies[i].from == symbols->sdcc_copy.from && copies[i].to == symbols->sdcc_copy.to)
+            has_moved = false;
+    arrfree(copies);
+    return has_moved;
 }
 
 /* What shows that the symbols are stale, or NULL. */

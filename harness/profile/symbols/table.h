@@ -5,6 +5,7 @@
 #include <libelf.h>
 
 #include "base/memory.h"
+#include "cpu/z80/sdcc.h"
 #include "profile/source.h"
 
 typedef struct {
@@ -26,6 +27,12 @@ typedef struct {
     GfExtent extent;
 } GfPlace;
 
+/* From here on an ARM ELF holds data, or code of one instruction set. */
+typedef struct {
+    uint32_t address, pointer_flags;
+    bool is_data;
+} GfContent;
+
 typedef struct GfDwarf GfDwarf;
 
 typedef struct {
@@ -46,6 +53,7 @@ struct GfSymbols {
     GfSymbol *all;
     GfSection *sections;
     GfLineRow *lines;
+    GfContent *contents;
 
     const GfSymbol **layout;
     GfNameEntry *by_name; /* a name without its file, to the first of its symbols in `all` */
@@ -56,11 +64,9 @@ struct GfSymbols {
     } * places; /* what gf_symbols_resolve has worked out */
 
     bool is_sdcc;
-    bool is_lto;        /* the ELF was linked with LTO */
-    bool lists_statics; /* it is nm's listing, with local functions: so it lacks none */
-    struct {
-        uint32_t from, to;
-    } sdcc_copy; /* the starts of _INITIALIZER and _INITIALIZED, or 0 */
+    bool is_lto;          /* the ELF was linked with LTO */
+    bool lists_statics;   /* it is nm's listing, with local functions: so it lacks none */
+    GfSdccCopy sdcc_copy; /* the starts of _INITIALIZER and _INITIALIZED, or 0 */
     bool lines_ready;
     GfSourceIndex source;
     GStringChunk *paths;
@@ -118,6 +124,12 @@ char *gf_name_without_signature(char *name);
 char *gf_name_after_file(const char *name);
 /* Sorts what a reader added, and fills in the sizes that it left out. */
 void gf_symbols_index(GfSymbols *symbols);
+/* Gives each label of an indexed table the routine that holds it. */
+void gf_symbols_find_routines(GfSymbols *symbols);
+/* How many of the layout's symbols start at or below the address. */
+size_t gf_symbols_count_up_to(const GfSymbols *symbols, uint32_t address);
+/* The part of a cartridge that the CPU always sees. */
+GfCode gf_rom_as_code(const GfRom *rom);
 
 /* Or NULL. */
 const GfSymbol *gf_symbols_first_named(GfSymbols *symbols, const char *name);

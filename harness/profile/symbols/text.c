@@ -108,7 +108,9 @@ static void add_sdcc(Reader *reader, char *name, uint32_t address) {
     else if (strchr(name, '$'))
         add_sdcc_debug(reader->symbols, name, address);
     else if (strncmp(name, "b_", 2) != 0 && name[0] != '.') /* "b_name" is the bank of "_name" */
-        gf_symbols_add(reader->symbols, (GfSymbol){.name = name + (name[0] == '_'), .address = address});
+        gf_symbols_add(reader->symbols, (GfSymbol){.name = name + (name[0] == '_'),
+                                                   .address = address,
+                                                   .may_be_compiled = name[0] == '_'});
 }
 
 /* The linker gives absolute areas no start, and lists ports and BIOS variables among the symbols. */
@@ -156,7 +158,7 @@ static void read_nm(GfSymbols *symbols, char **words, int count, const char *lin
     name[strcspn(name, "\t")] = '\0';
     symbol.name = gf_trim(name);
     symbol.kind = kind_of_nm_letter(letter);
-    symbol.has_exact_size = true;
+    symbol.has_exact_size = symbol.may_be_compiled = true;
     symbol.is_local = strchr("tbdr", words[at][0]) != NULL;
     symbols->lists_statics |= words[at][0] == 't';
     if (!strchr(".$", symbol.name[0]))
@@ -176,6 +178,14 @@ static void add_label(GfSymbols *symbols, char *name, uint32_t address) {
 
 static bool is_name(const char *word) {
     return isalpha((unsigned char)word[0]) || strchr("_.@", word[0]);
+}
+
+/* A .cdb has "L:name:address" for what a .noi has, and for C's names has only those of --debug. */
+static void read_cdb_line(Reader *reader, char *line) {
+    char *words[MOST_WORDS];
+    uint32_t address;
+    if (g_str_has_prefix(line, "L:") && split(line, ":", words) == 3 && parse_hex(words[2], &address))
+        add_sdcc(reader, words[1], address);
 }
 
 static void read_line(Reader *reader, char *line) {
@@ -215,7 +225,8 @@ static void add_ld_section(Reader *reader, uint32_t address, uint32_t size, bool
         const GfMemoryArea *area = gf_area_at(symbols->rom->console, address);
         reader->ld_takes_memory = area && size && (address || strcmp(name, ".text") == 0);
         GfSection section = {gf_symbols_keep(symbols, name), address, size,
-                             area && (!area->is_ram || (has_load_address && !strstr(name, "bss")))};
+                             .is_stored =
+                                 area && (!area->is_ram || (has_load_address && !strstr(name, "bss")))};
         if (reader->ld_takes_memory)
             arrput(symbols->sections, section);
     } else if (reader->ld_takes_memory && size && g_str_has_prefix(name, function_prefix)) {
@@ -234,7 +245,7 @@ static void add_ld_section(Reader *reader, uint32_t address, uint32_t size, bool
 static void add_ld_symbol(Reader *reader, const char *name, uint32_t address) {
     GfSymbols *symbols = reader->symbols;
     ptrdiff_t last = arrlen(symbols->all) - 1;
-    gf_symbols_add(symbols, (GfSymbol){.name = name, .address = address});
+    gf_symbols_add(symbols, (GfSymbol){.name = name, .address = address, .may_be_compiled = true});
     if (reader->ld_has_guess && strcmp(symbols->all[last].name, arrlast(symbols->all).name) != 0)
         arrdel(symbols->all, last);
     reader->ld_has_guess = false;
@@ -268,12 +279,15 @@ void gf_read_text_symbols(GfSymbols *symbols, char *text) {
     GF_AUTO char *whole_text = gf_strdup(text);
     Reader reader = {.symbols = symbols, .whole_text = whole_text};
     symbols->is_sdcc = strstr(text, "ASxxxx Linker") != NULL;
+    bool is_cdb = g_str_has_prefix(text, "M:") && strstr(text, "\nL:");
     char *ld_map = strstr(text, "Linker script and memory map");
     char *rest = ld_map ? ld_map : text;
     while (rest) {
         char *line = strsep(&rest, "\r\n");
         if (ld_map)
             read_ld_line(&reader, line);
+        else if (is_cdb)
+            read_cdb_line(&reader, line);
         else
             read_line(&reader, line);
     }
