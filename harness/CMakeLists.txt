@@ -18,7 +18,7 @@ target_link_libraries(gf_settings INTERFACE PkgConfig::GF_LIBRARIES ${GF_IBERTY}
 
 # What libgoldframe holds.
 add_library(gf_core OBJECT)
-gf_add_folders(gf_core base cpu console profile emulator machine check)
+gf_add_folders(gf_core base cpu console profile sound emulator machine check)
 # stb_ds's hash shifts a key's bytes into an int's sign bit, which only this makes defined.
 set_source_files_properties(base/stb.c PROPERTIES COMPILE_OPTIONS -fwrapv)
 gf_registry(gf_core console/console.h GfConsole gf_console console/*/console.c)

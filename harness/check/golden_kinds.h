@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-typedef enum { GF_GOLDEN_PICTURE, GF_GOLDEN_CYCLES, GF_GOLDEN_KIND_COUNT } GfGoldenKind;
+typedef enum { GF_GOLDEN_PICTURE, GF_GOLDEN_CYCLES, GF_GOLDEN_SOUND, GF_GOLDEN_KIND_COUNT } GfGoldenKind;
 
 typedef struct {
     const char *name;      /* a check's "kind" in results.json */
@@ -18,4 +18,5 @@ typedef struct {
 static const GfGoldenKindInfo gf_golden_kinds[GF_GOLDEN_KIND_COUNT] = {
     [GF_GOLDEN_PICTURE] = {"golden", ".png", .is_png = true},
     [GF_GOLDEN_CYCLES] = {"cycles", ".txt", .is_per_emulator = true, .is_text = true},
+    [GF_GOLDEN_SOUND] = {"sound", ".sound", .is_text = true},
 };

@@ -12,8 +12,8 @@
 /* Each list is in the order of its enum. */
 static const char *const status_names[] = {"passed", "failed", "missing", "updated", NULL};
 static const char *const diagnosis_names[] = {"", "timing", "size", "shift", "colours", "place", NULL};
-static const char *const file_keys[GF_CHECK_FILE_COUNT] = {"actual",       "expected",       "diff",
-                                                           "actual_frame", "expected_frame", "animation"};
+static const char *const file_keys[GF_CHECK_FILE_COUNT] = {
+    "actual", "expected", "diff", "actual_frame", "expected_frame", "animation", "wav", "roll"};
 
 void gf_check_clear(GfCheck *check) {
     free(check->name);
@@ -31,6 +31,7 @@ void gf_check_clear(GfCheck *check) {
     for (ptrdiff_t i = 0; i < arrlen(check->golden.changes); i++)
         free(check->golden.changes[i].name);
     arrfree(check->golden.changes);
+    gf_free_strings(check->golden.differences);
     free(check->budget.unit);
     free(check->unknown_kind);
     *check = (GfCheck){0};
@@ -68,6 +69,13 @@ static json_t *changes_to_json(const GfFigureChange *changes) {
     return list;
 }
 
+static json_t *texts_to_json(char *const *texts) {
+    json_t *list = json_array();
+    for (ptrdiff_t i = 0; i < arrlen(texts); i++)
+        json_array_append_new(list, gf_json_text(texts[i]));
+    return list;
+}
+
 static void write_golden(json_t *json, const GfGoldenDetails *golden) {
     write_text(json, "file", golden->file);
     write_text(json, "summary", golden->summary);
@@ -83,6 +91,8 @@ static void write_golden(json_t *json, const GfGoldenDetails *golden) {
         json_object_set_new(json, "frames", json_integer(golden->frames));
     if (golden->has_figures)
         json_object_set_new(json, "changes", changes_to_json(golden->changes));
+    if (golden->differences)
+        json_object_set_new(json, "differences", texts_to_json(golden->differences));
     if (golden->is_pending)
         json_object_set_new(json, "pending", json_true());
 }
@@ -157,6 +167,16 @@ static bool read_changes(const json_t *list, GfGoldenDetails *golden, GfError *e
     return true;
 }
 
+static bool read_differences(const json_t *list, GfGoldenDetails *golden, GfError *error) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *text;
+        if (!gf_json_unpack(json_array_get(list, i), error, "s", &text))
+            return false;
+        arrput(golden->differences, gf_strdup(text));
+    }
+    return true;
+}
+
 static bool read_diagnosis(const json_t *json, GfGoldenDetails *golden, GfError *error) {
     const char *kind = "", *text = NULL;
     GfRect *bounds = &golden->bounds;
@@ -183,6 +203,8 @@ static bool read_golden(const json_t *json, GfGoldenDetails *golden, GfError *er
     golden->doubt = gf_strdup(doubt);
     golden->is_pending = is_pending;
     if (!read_diagnosis(json, golden, error))
+        return false;
+    if (!read_differences(json_object_get(json, "differences"), golden, error))
         return false;
     return read_changes(changes, golden, error);
 }

@@ -24,6 +24,8 @@ typedef enum {
     GF_FILE_ACTUAL_FRAME, /* a sequence's first wrong frame */
     GF_FILE_EXPECTED_FRAME,
     GF_FILE_ANIMATION,
+    GF_FILE_WAV,  /* what a sound golden's run played */
+    GF_FILE_ROLL, /* and its notes, for the report to draw */
     GF_CHECK_FILE_COUNT
 } GfCheckFile;
 
@@ -63,6 +65,8 @@ typedef struct {
 
     bool has_figures;
     GfFigureChange *changes; /* an stb_ds array of the figures that moved */
+
+    char **differences; /* of a sound: an stb_ds array of the first few, in words */
 } GfGoldenDetails;
 
 typedef struct {

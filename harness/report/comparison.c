@@ -16,7 +16,9 @@ typedef struct {
 } Row;
 
 bool gf_comparison_is_alike(const GfComparison *comparison) {
-    return !arrlen(comparison->differences) && !comparison->crashes[GF_OLD] && !comparison->crashes[GF_NEW];
+    if (arrlen(comparison->differences) > 0 || comparison->sound.summary)
+        return false;
+    return !comparison->crashes[GF_OLD] && !comparison->crashes[GF_NEW];
 }
 
 static void print_difference(const GfViewDifference *difference, const char *out_dir) {
@@ -102,10 +104,16 @@ static void print_by_side(char *const texts[GF_SIDES]) {
 void gf_comparison_print(const GfComparison *comparison, int from, const char *out_dir) {
     for (ptrdiff_t i = 0; i < arrlen(comparison->differences); i++)
         print_difference(&comparison->differences[i], out_dir);
+    const GfSoundComparison *sound = &comparison->sound;
+    if (sound->summary)
+        printf("frame %s: sound differs: %s\n", GF_GROUPED(sound->frame), sound->summary);
     print_by_side(comparison->hazards);
     print_by_side(comparison->crashes);
     if (gf_comparison_is_alike(comparison))
-        printf("No view differs in frames %s-%s.\n", GF_GROUPED(from), GF_GROUPED(comparison->last_frame));
+        printf("No view differs in frames %s-%s.%s\n", GF_GROUPED(from), GF_GROUPED(comparison->last_frame),
+               sound->was_compared ? " The sound is the same." : "");
+    if (sound->why_not)
+        printf("Sound was not compared: %s\n", sound->why_not);
     putchar('\n');
     print_cycles(&comparison->cycles[GF_OLD], &comparison->cycles[GF_NEW]);
 }
@@ -120,6 +128,16 @@ static json_t *differences_json(const GfViewDifference *differences) {
                                               "y", bounds.y, "width", bounds.width, "height", bounds.height));
     }
     return list;
+}
+
+static json_t *sound_json(const GfSoundComparison *sound) {
+    if (sound->why_not)
+        return json_pack("{so}", "error", gf_json_text(sound->why_not));
+    if (!sound->was_compared)
+        return json_null();
+    if (!sound->summary)
+        return json_pack("{sb}", "differs", false);
+    return json_pack("{sb si ss}", "differs", true, "frame", sound->frame, "text", sound->summary);
 }
 
 static json_t *cycles_json(const GfSideCycles *cycles) {
@@ -144,6 +162,7 @@ bool gf_comparison_write_json(const GfComparison *comparison, const char *path, 
         gf_json_text(comparison->hazards[GF_OLD]), gf_json_text(comparison->hazards[GF_NEW]), "frames",
         comparison->last_frame, "cycles", cycles_json(&comparison->cycles[GF_OLD]),
         cycles_json(&comparison->cycles[GF_NEW]));
+    json_object_set_new(file, "sound", sound_json(&comparison->sound));
     return gf_json_save(file, path, error);
 }
 
@@ -156,6 +175,8 @@ void gf_comparison_free(GfComparison *comparison) {
     for (ptrdiff_t i = 0; i < arrlen(comparison->differences); i++)
         free(comparison->differences[i].view);
     arrfree(comparison->differences);
+    free(comparison->sound.why_not);
+    free(comparison->sound.summary);
     for (int side = 0; side < GF_SIDES; side++) {
         free(comparison->crashes[side]);
         free(comparison->hazards[side]);

@@ -13,6 +13,16 @@ typedef struct {
     GfRect bounds;
 } GfViewDifference;
 
+/* What --view calls the sound. */
+#define GF_SOUND_VIEW "sound"
+
+typedef struct {
+    bool was_compared;
+    char *why_not; /* NULL if it was compared, or not asked for */
+    char *summary; /* of its differences, or NULL if it has none */
+    int frame;     /* of the first */
+} GfSoundComparison;
+
 /* In place of a function's name, it stands for the frames' busy cycles. */
 #define GF_FRAME_ROW "(frame)"
 
@@ -34,9 +44,10 @@ typedef struct {
     char *hazards[GF_SIDES];       /* NULL, or their list */
     int last_frame;                /* that was compared */
     GfSideCycles cycles[GF_SIDES];
+    GfSoundComparison sound;
 } GfComparison;
 
-/* Whether the two were alike in every view, with no crash. Cycles and hazards do not count. */
+/* Whether the two were alike in every view and in sound, with no crash. Cycles and hazards do not count. */
 bool gf_comparison_is_alike(const GfComparison *comparison);
 void gf_comparison_print(const GfComparison *comparison, int from, const char *out_dir);
 bool gf_comparison_write_json(const GfComparison *comparison, const char *path, GfError *error);

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "check/diagnosis/difference.h"
+#include "sound/describe.h"
+#include "sound/score_text.h"
 
 typedef struct {
     const char *name;
@@ -37,10 +39,6 @@ static bool ask_both(Comparer *comparer, GfSideRequest request, GfError *error) 
     return receive_both(comparer, error);
 }
 
-static bool names_views(const GfCompareDesc *desc) {
-    return desc->views && *desc->views;
-}
-
 static View *find_view(const Comparer *comparer, const char *name) {
     for (ptrdiff_t i = 0; i < arrlen(comparer->views); i++)
         if (strcmp(comparer->views[i].name, name) == 0)
@@ -48,13 +46,14 @@ static View *find_view(const Comparer *comparer, const char *name) {
     return NULL;
 }
 
-/* `all` lists the views that there are, the screen first. */
+/* `all` lists the views that there are, the screen first. The sound is among them, and is compared apart. */
 static bool add_views(Comparer *comparer, const char *const *all, GfError *error) {
-    for (const char *const *name = names_views(comparer->desc) ? comparer->desc->views : all; *name; name++) {
+    for (const char *const *name = gf_compare_names_views(comparer->desc) ? comparer->desc->views : all;
+         *name; name++) {
         int index = gf_index_of(all, *name);
         if (index < 0)
             return gf_error_unknown(error, "view", *name, all);
-        if (!find_view(comparer, all[index]))
+        if (strcmp(all[index], GF_SOUND_VIEW) != 0 && !find_view(comparer, all[index]))
             arrput(comparer->views, ((View){.name = all[index], .is_screen = index == 0}));
     }
     return true;
@@ -71,6 +70,7 @@ static bool choose_views(Comparer *comparer, GfError *error) {
     arrput(all, "screen");
     for (const char *const *view = old->views; *view; view++)
         arrput(all, *view);
+    arrput(all, GF_SOUND_VIEW);
     arrput(all, NULL);
     bool added = add_views(comparer, all, error);
     arrfree(all);
@@ -106,7 +106,7 @@ static bool record_difference(Comparer *comparer, const char *view, int frame, G
 
 /* Most video modes lack some views. But one that the user names must be compared, as must the screen. */
 static bool must_still_be_compared(const Comparer *comparer, const View *view) {
-    return !view->was_compared && (view->is_screen || names_views(comparer->desc));
+    return !view->was_compared && (view->is_screen || gf_compare_names_views(comparer->desc));
 }
 
 static bool needs_video_hash(const Comparer *comparer) {
@@ -200,6 +200,45 @@ static bool compare_frames(Comparer *comparer, GfError *error) {
     return check_all_were_compared(comparer, error);
 }
 
+static bool read_score(const Comparer *comparer, int side, GfScore *score, GfError *error) {
+    const char *text = comparer->sides[side].answer.score;
+    return gf_score_parse(text, strlen(text), "a side's score", score, error);
+}
+
+static bool compare_scores(Comparer *comparer, GfError *error) {
+    g_auto(GfScore) old = {0};
+    g_auto(GfScore) new = {0};
+    if (!read_score(comparer, GF_OLD, &old, error))
+        return false;
+    if (!read_score(comparer, GF_NEW, &new, error))
+        return false;
+    GfSoundDifference *differences = gf_match_scores(&old, &new, GF_DEFAULT_DRIFT);
+    GfScoreComparison scores = {&old, &new, GF_DEFAULT_DRIFT, comparer->desc->from - 1, differences};
+    GfSoundComparison *sound = &comparer->result->sound;
+    sound->was_compared = true;
+    if (differences) {
+        sound->frame = scores.frames_before + differences[0].frame;
+        sound->summary = gf_summarise_differences(&scores);
+    }
+    arrfree(differences);
+    return true;
+}
+
+/* Not every core's sound can be followed. But if the user names it, it must be. */
+static bool compare_sound(Comparer *comparer, GfError *error) {
+    if (!gf_compare_wants_sound(comparer->desc))
+        return true;
+    const char *why_not = comparer->sides[GF_OLD].answer.why_unheard;
+    if (!why_not)
+        why_not = comparer->sides[GF_NEW].answer.why_unheard;
+    if (!why_not)
+        return compare_scores(comparer, error);
+    if (gf_compare_names_views(comparer->desc))
+        return gf_error(error, "%s", why_not);
+    comparer->result->sound.why_not = gf_strdup(why_not);
+    return true;
+}
+
 static bool finish_sides(Comparer *comparer, GfError *error) {
     if (!ask_both(comparer, (GfSideRequest){.action = GF_SIDE_FINISH}, error))
         return false;
@@ -212,7 +251,7 @@ static bool finish_sides(Comparer *comparer, GfError *error) {
         if (!result->crashes[side])
             result->crashes[side] = g_steal_pointer(&answer->crash);
     }
-    return true;
+    return compare_sound(comparer, error);
 }
 
 static void remove_pictures_of(const GfCompareDesc *desc, const char *view) {

@@ -7,6 +7,8 @@
 #include "machine/fault/end_checks.h"
 #include "machine/fault/hazard_report.h"
 #include "machine/profiling.h"
+#include "machine/sound.h"
+#include "sound/score_text.h"
 
 char *gf_compare_picture_path(const GfCompareDesc *desc, const char *view, int which) {
     static const char *const names[] = {[GF_OLD] = "old", [GF_NEW] = "new", [GF_SIDES] = "diff"};
@@ -36,6 +38,8 @@ static void pack_answer(GByteArray *out, const GfSideAnswer *answer) {
     GF_PACK(out, *answer);
     gf_pack_text(out, answer->crash);
     gf_pack_text(out, answer->hazards);
+    gf_pack_text(out, answer->score);
+    gf_pack_text(out, answer->why_unheard);
     GF_PACK_ARRAY(out, answer->views);
     for (ptrdiff_t i = 0; i < arrlen(answer->views); i++)
         gf_pack_text(out, answer->views[i].why_missing);
@@ -64,6 +68,8 @@ static GfSideAnswer unpack_answer(GfUnpacker in) {
     GF_UNPACK(&in, answer);
     answer.crash = gf_unpack_text(&in);
     answer.hazards = gf_unpack_text(&in);
+    answer.score = gf_unpack_text(&in);
+    answer.why_unheard = gf_unpack_text(&in);
     GF_UNPACK_ARRAY(&in, answer.views);
     for (ptrdiff_t i = 0; i < arrlen(answer.views); i++)
         answer.views[i].why_missing = gf_unpack_text(&in);
@@ -82,6 +88,8 @@ static GfSideAnswer unpack_answer(GfUnpacker in) {
 static void free_answer(GfSideAnswer *answer) {
     free(answer->crash);
     free(answer->hazards);
+    free(answer->score);
+    free(answer->why_unheard);
     for (ptrdiff_t i = 0; i < arrlen(answer->views); i++)
         free(answer->views[i].why_missing);
     arrfree(answer->views);
@@ -97,6 +105,8 @@ typedef struct {
     GfMachine *machine;
     GfProfile *profile; /* NULL if the emulator cannot count cycles */
     GfError why_uncounted;
+    GfSound *sound; /* NULL if none is wanted, or it cannot be followed */
+    GfError why_unheard;
 } SideState;
 
 static bool open_machine(SideState *side, GfSideAnswer *answer, GfError *error) {
@@ -107,6 +117,8 @@ static bool open_machine(SideState *side, GfSideAnswer *answer, GfError *error) 
     if (!gf_run(side->machine, desc->from - 1, error))
         return false;
     side->profile = gf_profile_begin(side->machine, NULL, &side->why_uncounted);
+    if (gf_compare_wants_sound(desc))
+        side->sound = gf_sound_begin(side->machine, &side->why_unheard);
     answer->console = gf_machine_console(side->machine);
     return true;
 }
@@ -163,7 +175,17 @@ static bool count_cycles(GfProfile *profile, GfSideCycles *cycles, GfError *erro
     return true;
 }
 
+static void finish_sound(SideState *side, GfSideAnswer *answer) {
+    bool is_heard = side->sound ? gf_sound_end(side->sound, &side->why_unheard) : false;
+    if (is_heard)
+        answer->score = gf_score_format(&side->sound->score);
+    else
+        answer->why_unheard = gf_strdup(side->why_unheard.message);
+}
+
 static bool finish(SideState *side, GfSideAnswer *answer, GfError *error) {
+    if (gf_compare_wants_sound(side->desc))
+        finish_sound(side, answer);
     bool is_counted = false;
     if (side->profile)
         is_counted = count_cycles(side->profile, &answer->cycles, &side->why_uncounted);
@@ -171,9 +193,9 @@ static bool finish(SideState *side, GfSideAnswer *answer, GfError *error) {
         answer->cycles.why_uncounted = gf_strdup(side->why_uncounted.message);
         answer->cycles.status = side->why_uncounted.status;
     }
-    bool is_sound = gf_machine_check_end(side->machine, GF_SPEND_MACHINE, error);
+    bool ends_well = gf_machine_check_end(side->machine, GF_SPEND_MACHINE, error);
     answer->hazards = gf_machine_list_hazards(side->machine);
-    return is_sound ? true : keep_crash(answer, error);
+    return ends_well ? true : keep_crash(answer, error);
 }
 
 static bool serve(SideState *side, const GfSideRequest *request, GfSideAnswer *answer, GfError *error) {
@@ -212,6 +234,7 @@ static void side_main(int socket, void *user) {
         gf_send_error(socket, &error);
     free_answer(&answer);
     gf_profile_free(side->profile);
+    gf_sound_free(side->sound);
     gf_close(side->machine);
 }
 

@@ -8,10 +8,19 @@ typedef struct {
     /* Runs in the side's own process. */
     GfMachine *(*open)(int side, void *user, GfError *error);
     void *user;
-    int from, frames;         /* the first frame that is compared and measured, and the last */
-    const char *const *views; /* NULL-ended; with none, every view of the console */
+    int from, frames; /* the first frame that is compared and measured, and the last */
+    /* NULL-ended, and GF_SOUND_VIEW may be among them. With none, the sound and every view of the console. */
+    const char *const *views;
     const char *out_dir; /* gets <view>.old.png, .new.png and .diff.png of each view's first difference */
 } GfCompareDesc;
+
+static inline bool gf_compare_names_views(const GfCompareDesc *desc) {
+    return desc->views && *desc->views;
+}
+
+static inline bool gf_compare_wants_sound(const GfCompareDesc *desc) {
+    return !gf_compare_names_views(desc) || gf_index_of(desc->views, GF_SOUND_VIEW) >= 0;
+}
 
 /* Names are a console's own, which lie at the same address in each process. */
 typedef struct {
@@ -34,6 +43,8 @@ typedef struct {
     uint64_t video_hash;
     GfViewHash *views; /* an stb_ds array, in the order of the request */
     GfSideCycles cycles;
+    char *score;       /* as a golden's text, or NULL */
+    char *why_unheard; /* NULL, unless a score was wanted and there is none */
 } GfSideAnswer;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "starter/first_test.h"
 
+#include <goldframe/sound.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ extern const char gf_file_starter_first_test_lua_in[];
 
 /* The parts of the file that come from playing the game. */
 typedef struct {
-    char *hazards, *boot, *moves, *budget;
+    char *hazards, *boot, *moves, *budget, *sound;
     bool has_symbols;
 } Parts;
 
@@ -53,6 +54,24 @@ static char *moves_test(const GfSurvey *survey) {
     return g_string_free(out, false);
 }
 
+/* Up to the frames that the budget measures. */
+static void put_moves(GString *out, const GfSurvey *survey) {
+    for (int i = 0; i < survey->move_count; i++)
+        put_move(out, &survey->moves[i]);
+    if (survey->rest)
+        g_string_append_printf(out, "  m:run(%d)\n", survey->rest);
+}
+
+static char *sound_test(const GfSurvey *survey) {
+    g_autoptr(GString) moves = g_string_new("");
+    put_moves(moves, survey);
+    g_string_append_printf(moves, "  m:run(%d)\n", GF_MOVE_FRAMES);
+    GString *out = g_string_new("\ntest(\"plays its sound\", function(m)\n");
+    gf_new_test_put_sound(out, moves->str);
+    g_string_append(out, "end)\n");
+    return g_string_free(out, false);
+}
+
 static bool budget_test(GfMachine *machine, const GfSurvey *survey, char **text, GfError *error) {
     GfError why;
     if (!gf_machine_can(machine, GF_CAN_TRACE, &why)) {
@@ -63,10 +82,7 @@ static bool budget_test(GfMachine *machine, const GfSurvey *survey, char **text,
     }
     GString *out = g_string_new("");
     g_string_append(out, "\ntest(\"keeps to its budget\", function(m)\n");
-    for (int i = 0; i < survey->move_count; i++)
-        put_move(out, &survey->moves[i]);
-    if (survey->rest)
-        g_string_append_printf(out, "  m:run(%d)\n", survey->rest);
+    put_moves(out, survey);
     bool measured = gf_put_first_budget(out, machine, GF_MOVE_FRAMES, error);
     g_string_append(out, "end)\n");
     *text = g_string_free(out, false);
@@ -89,13 +105,8 @@ static bool judge_screen_at(GfMachine *machine, int frame, GfError *error) {
     return gf_machine_judge_view(machine, "screen", NULL, NULL, error);
 }
 
-/* Plays again from power-on to where the survey ended. The survey went by saved states, which not every
-   emulator restores to the cycle, and it met the hazards of moves that the test will not make. */
-static bool play_as_tested(GfMachine *machine, const GfSurvey *survey, GfError *error) {
-    int end = gf_frame(machine);
-    gf_machine_forget_hazards(machine);
-    if (!gf_machine_seek(machine, 0, error))
-        return false;
+/* From the end of the setup to the end of the budget's frames. */
+static bool play_tests(GfMachine *machine, const GfSurvey *survey, int end, Parts *parts, GfError *error) {
     if (!judge_screen_at(machine, survey->settled + GF_STEADY_FRAMES, error))
         return false;
     int frame = survey->settled;
@@ -104,7 +115,27 @@ static bool play_as_tested(GfMachine *machine, const GfSurvey *survey, GfError *
         if (!judge_screen_at(machine, frame, error))
             return false;
     }
-    return gf_machine_seek(machine, end, error);
+    if (!gf_machine_seek(machine, end, error))
+        return false;
+    return budget_test(machine, survey, &parts->budget, error);
+}
+
+/* Plays again from power-on, past where the survey ended. The survey went by saved states, which not every
+   emulator restores to the cycle, and it met the hazards of moves that the test will not make. */
+static bool play_as_tested(GfMachine *machine, const GfSurvey *survey, Parts *parts, GfError *error) {
+    int end = gf_frame(machine);
+    gf_machine_forget_hazards(machine);
+    if (!gf_machine_seek(machine, 0, error))
+        return false;
+    if (!gf_machine_seek(machine, survey->settled, error))
+        return false;
+    GfSound *sound = gf_sound_begin(machine, &(GfError){0});
+    bool played = play_tests(machine, survey, end, parts, error);
+    bool is_heard = sound ? gf_sound_end(sound, &(GfError){0}) : false;
+    if (is_heard && !gf_sound_is_silent(sound))
+        parts->sound = sound_test(survey);
+    gf_sound_free(sound);
+    return played;
 }
 
 static bool play(GfMachine *machine, const GfFirmware *firmware, Parts *parts, GfError *error) {
@@ -118,9 +149,7 @@ static bool play(GfMachine *machine, const GfFirmware *firmware, Parts *parts, G
                           survey.settled);
     parts->boot = g_string_free(boot, false);
     parts->moves = moves_test(&survey);
-    if (!play_as_tested(machine, &survey, error))
-        return false;
-    if (!budget_test(machine, &survey, &parts->budget, error))
+    if (!play_as_tested(machine, &survey, parts, error))
         return false;
     bool ends_on_golden = survey.move_count > 0 && survey.moves[survey.move_count - 1].is_held;
     if (ends_on_golden && !judge_screen_at(machine, gf_frame(machine), error))
@@ -159,7 +188,8 @@ static bool write_file(const GfFirstTestDesc *desc, const Parts *parts, GfError 
     GF_AUTO char *text = gf_template_fill(
         gf_file_starter_first_test_lua_in,
         (const char *const[]){"ROM", rom, "HAZARDS", parts->hazards, "HINT", hint, "BOOT", parts->boot,
-                              "STEADY", steady, "MOVES", parts->moves, "BUDGET", parts->budget, NULL});
+                              "STEADY", steady, "MOVES", parts->moves, "BUDGET", parts->budget, "SOUND",
+                              parts->sound ? parts->sound : "", NULL});
     return gf_write_file(desc->path, text, strlen(text), error);
 }
 
@@ -189,5 +219,6 @@ bool gf_write_first_test(const GfFirstTestDesc *desc, GfError *error) {
     free(parts.boot);
     free(parts.moves);
     free(parts.budget);
+    free(parts.sound);
     return written;
 }

@@ -111,6 +111,15 @@ void gf_new_test_put_input(GString *out, const GfConsole *console, const GfSpan 
     }
 }
 
+void gf_new_test_put_sound(GString *out, const char *statements) {
+    g_string_append(out, "  local s = m:sound(function()\n");
+    g_auto(GStrv) lines = g_strsplit(statements, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            g_string_append_printf(out, "  %s\n", *line);
+    g_string_append(out, "  end)\n  s:golden(\"" GF_NEW_SOUND_NAME "\")\n");
+}
+
 static void put_hazards_of_kind(GString *out, const GfMachine *machine, GfFaultKind kind) {
     const GfHazard *hazards = gf_machine_hazards(machine);
     g_autoptr(GHashTable) written = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);

@@ -17,6 +17,10 @@ char *gf_new_test_rom_line(const char *path, const GfMachineDesc *desc);
    of the first are down already, and those of the last stay down. */
 void gf_new_test_put_input(GString *out, const GfConsole *console, const GfSpan *flat, int from, int to);
 
+/* Those statements, with a golden named GF_NEW_SOUND_NAME of what is heard while they run. */
+#define GF_NEW_SOUND_NAME "sound"
+void gf_new_test_put_sound(GString *out, const char *statements);
+
 /* The statements that accept each hazard that counts, with a comment on it, so that the test passes. */
 void gf_new_test_put_hazards(GString *out, const GfMachine *machine);
 

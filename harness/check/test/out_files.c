@@ -12,7 +12,8 @@
 
 static bool is_out_file(const char *path) {
     static const char *const endings[] = {"/" GF_OUT_PENDING, "/" GF_OUT_REPLAY, GF_OUT_DIFFERENCE,
-                                          GF_OUT_VIEW, GF_OUT_ANIMATION};
+                                          GF_OUT_VIEW,        GF_OUT_ANIMATION,  GF_OUT_WAV,
+                                          GF_OUT_ROLL};
     for (size_t i = 0; i < GF_COUNT(endings); i++)
         if (gf_ends_with(path, endings[i]))
             return true;

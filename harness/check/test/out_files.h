@@ -17,6 +17,8 @@
 #define GF_OUT_DIFFERENCE ".diff.png"
 #define GF_OUT_VIEW ".view.png"
 #define GF_OUT_ANIMATION ".frames.gif"
+#define GF_OUT_WAV GF_OUT_ACTUAL ".wav"
+#define GF_OUT_ROLL ".roll.json"
 
 /* Of results.json and pending.json. */
 enum { GF_OUT_VERSION = 1 };

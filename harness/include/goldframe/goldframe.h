@@ -15,6 +15,7 @@ extern "C" {
 #include "render.h"
 #include "scroll.h"
 #include "size.h"
+#include "sound.h"
 
 #ifdef __cplusplus
 }

@@ -13,7 +13,8 @@
 
 extern const char gf_file_report_tests_page_body_html[], gf_file_report_tests_page_style_css[],
     gf_file_report_tests_page_comparison_js[], gf_file_report_tests_page_detail_js[],
-    gf_file_report_tests_page_ticks_js[], gf_file_report_tests_page_list_js[];
+    gf_file_report_tests_page_roll_js[], gf_file_report_tests_page_ticks_js[],
+    gf_file_report_tests_page_list_js[];
 
 /* Past these the page names files and does not hold them, so that it still opens at once. */
 #define ROOM_FOR_FAILURES (40 * GF_MIB)
@@ -59,6 +60,7 @@ static void embed_comparisons(Bundle *bundle, const GfTestResult *test) {
         embed_out_file(bundle, gf_check_file_to_show(check, GF_FILE_ACTUAL));
         embed_out_file(bundle, gf_check_file_to_show(check, GF_FILE_EXPECTED));
         embed_out_file(bundle, check->files[GF_FILE_DIFFERENCE]);
+        embed_out_file(bundle, check->files[GF_FILE_ROLL]);
         count++;
     }
     embed_out_file(bundle, test->replay);
@@ -68,6 +70,7 @@ static void embed_context(Bundle *bundle, const GfTestResult *test) {
     for (ptrdiff_t i = 0; i < arrlen(test->checks); i++) {
         const GfCheck *check = &test->checks[i];
         embed_out_file(bundle, check->files[GF_FILE_ANIMATION]);
+        embed_out_file(bundle, check->files[GF_FILE_WAV]);
         for (ptrdiff_t j = 0; j < arrlen(check->views); j++)
             embed_out_file(bundle, check->views[j].path);
     }
@@ -114,7 +117,8 @@ bool gf_html_write(const GfResults *results, const char *out_dir, GfError *error
         gf_format("goldframe: %zu passed, %zu failed", counts.passed, counts.failed + counts.errors);
     GF_AUTO char *path = gf_path_join(out_dir, GF_OUT_REPORT);
     const char *scripts[] = {gf_file_report_tests_page_comparison_js, gf_file_report_tests_page_detail_js,
-                             gf_file_report_tests_page_ticks_js, gf_file_report_tests_page_list_js, NULL};
+                             gf_file_report_tests_page_roll_js,       gf_file_report_tests_page_ticks_js,
+                             gf_file_report_tests_page_list_js,       NULL};
     return gf_page_write(&(GfPage){title, gf_file_report_tests_page_style_css,
                                    gf_file_report_tests_page_body_html, scripts, data},
                          path, error);

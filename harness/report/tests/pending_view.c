@@ -95,6 +95,15 @@ static void show_files(const GfCheck *record, const char *out_dir) {
     gf_print_panels(stdout, panels, 3, part, columns, rows / 2);
 }
 
+/* A score is too long to print, and its differences say more. */
+static void show_sound(const GfCheck *record, const char *out_dir) {
+    char **differences = record->golden.differences;
+    for (ptrdiff_t i = 1; i < arrlen(differences); i++)
+        print_indented(differences[i]);
+    show_files(record, out_dir);
+    free(show_path(record, out_dir, GF_FILE_WAV, "listen"));
+}
+
 void gf_pending_show(const GfPending *pending, const GfVersions *versions, const char *out_dir) {
     const GfGoldenDetails *golden = &pending->record.golden;
     bool is_new = !versions->expected.bytes;
@@ -106,6 +115,8 @@ void gf_pending_show(const GfPending *pending, const GfVersions *versions, const
     }
     if (!is_new && arrlen(golden->changes) > 0)
         show_changes(golden->changes);
+    else if (golden->kind == GF_GOLDEN_SOUND)
+        show_sound(&pending->record, out_dir);
     else if (gf_golden_kinds[golden->kind].is_text)
         print_indented((const char *)versions->actual.bytes);
     else

@@ -121,6 +121,7 @@ static void print_picture_paths(const GfCheck *checks, const char *out_dir) {
             continue;
         print_out_file("actual: ", out_dir, checks[i].files[GF_FILE_ACTUAL]);
         print_out_file("difference: ", out_dir, checks[i].files[GF_FILE_DIFFERENCE]);
+        print_out_file("listen: ", out_dir, checks[i].files[GF_FILE_WAV]);
         count++;
     }
 }

@@ -399,6 +399,41 @@ function Profile:cycles(name) end
 ---@return goldframe.Command[]
 function Profile:commands(frame) end
 
+---Listens to the frames that run.
+---@param scene integer|goldframe.Scene frames, or a function that runs them
+---@return goldframe.Sound
+function Machine:sound(scene) end
+
+---@class goldframe.Note
+---@field channel string such as "FM 3"
+---@field frame integer in which it began
+---@field length integer in frames
+---@field pitch string the nearest semitone, such as "A4" or "C#5"; "-" if it has none
+---@field hertz number
+---@field volume integer at its loudest, in decibels: 0 or less
+---@field instrument string
+---@field held boolean it was sounding already
+---@field slurred boolean the note before changed its pitch, with no new attack
+
+---@class goldframe.Sound
+---@field notes goldframe.Note[] in the order of their frames
+---@field silent boolean no channel played a note or a sample
+local Sound = {}
+
+---Whether a channel played any note or sample.
+---@param channel string such as "PSG 1", "DAC" or "FIFO A"
+---@return boolean
+function Sound:plays(channel) end
+
+---Compares the notes and the samples' loudness with the stored ones.
+---@param name string
+---@param options? { drift?: integer } frames by which a note may come early or late; default 2
+function Sound:golden(name, options) end
+
+---Writes what the emulator played as a WAV file.
+---@param path string from the test file's folder
+function Sound:save(path) end
+
 ---@class goldframe.Image
 ---@field width integer
 ---@field height integer

@@ -34,6 +34,7 @@ function gallery(selector, entries) {
 function checkHeading(check) {
   let what = "Golden";
   if (check.changes) what = "Cycle golden";
+  else if (check.roll) what = "Sound";
   else if (check.frames) what = "Sequence";
   return el("h3", `${what} “${visible(check.name)}” `, el("span.faint", `in frame ${grouped(check.frame)}`));
 }
@@ -86,6 +87,7 @@ function cycleCheck(check) {
 // What a check holds decides how it is shown, so that the page needs no list of the kinds of golden.
 function changedCheck(check) {
   if (check.changes) return cycleCheck(check);
+  if (check.roll) return soundCheck(check);
   if (check.actual.endsWith(".png")) return pictureCheck(check);
   return el("section", checkHeading(check), diagnosis(check), el("p.faint", visible(`See ${outPath(check.actual)}`)));
 }
@@ -146,6 +148,7 @@ function nextSteps(test) {
   const pending = pendingOf(test);
   const steps = [
     wentWrong(test) && test.rerun && command("Run it again", test.rerun),
+    test.debug && command("Debug it", test.debug),
     pending.length > 0 && command("Accept", acceptCommand(pending)),
     test.replay && command("Watch it", watchCommand(test)),
     replay && el("p", el("a", { href: replay, download: "input.replay" }, "input.replay"),

@@ -1,0 +1,15 @@
+/* Turns the events of GF_TRACE_SOUND into a score. */
+#pragma once
+
+#include "console/console.h"
+#include "sound/score.h"
+
+typedef struct GfTranscriber GfTranscriber;
+
+/* The score must be empty, and outlast the transcriber. */
+GfTranscriber *gf_transcriber_new(GfTiming timing, GfScore *score);
+/* A GfEventSink. */
+void gf_transcriber_feed(void *user, const GfEvent *events, size_t count);
+/* Completes the score, and frees the transcriber. False if no event told of the chips, so that their silence
+   proves nothing. */
+bool gf_transcriber_finish(GfTranscriber *transcriber);

@@ -1,0 +1,1 @@
+gba_rom(scale_gba SOURCES ../../sound/main.c console.c)

@@ -1,0 +1,1 @@
+msx_rom(scale_msx SOURCES ../../sound/main.c console.c)
