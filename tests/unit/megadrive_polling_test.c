@@ -158,8 +158,36 @@ UNIT(no_loop_that_stores_to_memory_waits_whatever_comes_first) {
     }
 }
 
+UNIT(only_a_loop_whose_turns_are_all_alike_is_a_spin) {
+    static const struct {
+        uint16_t body[4];
+        int length;
+        uint16_t branch;
+        M68000Spin spin;
+    } loops[] = {
+        {{0}, 0, BRA, M68000_SPINS_ON_RAM},
+        {{0x4A51}, 1, BEQ, M68000_SPINS_ON_RAM},                  /* tst.w (a1) */
+        {{0x3010, 0x0800, 0x0003}, 3, BEQ, M68000_SPINS_ON_BEAM}, /* move.w (a0),d0; btst #3,d0 */
+        {{0x3010, 0x44C0}, 2, BPL, M68000_SPINS_ON_BEAM},         /* the same bit, by move d0,ccr */
+        {{0x3010, 0x44C0}, 2, BEQ, M68000_NO_SPIN},               /* the horizontal blank's bit */
+        {{0x3010, 0x44C0}, 2, 0x6E00, M68000_NO_SPIN},            /* both of them, by bgt */
+        {{0x3028, 0xFFFC, 0x4A51}, 3, BEQ, M68000_NO_SPIN},       /* it reads the data port too */
+        {{0x4A78, 0x2000}, 2, BEQ, M68000_NO_SPIN},               /* tst.w of ROM */
+        {{0x4A59}, 1, BEQ, M68000_NO_SPIN},                       /* tst.w (a1)+ */
+        {{0x9051}, 1, BNE, M68000_NO_SPIN},                       /* sub.w (a1),d0 */
+        {{0x3011, 0xC0D1}, 2, BEQ, M68000_NO_SPIN},               /* mulu, whose cycles vary */
+        {{0x4AD1}, 1, BNE, M68000_NO_SPIN},                       /* tas (a1) */
+        {{0x4A51, 0x6602}, 2, BRA, M68000_NO_SPIN},               /* a second way out */
+    };
+    for (size_t i = 0; i < GF_COUNT(loops); i++)
+        if (gf_m68000_judge_spin(&cpu, assemble(loops[i].body, loops[i].length, loops[i].branch)) !=
+            loops[i].spin)
+            fail_msg("loop %zu is misjudged", i);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_loop_whose_turns_are_all_alike_is_a_spin),
         cmocka_unit_test(loops_are_told_apart_by_what_they_test_and_change),
         cmocka_unit_test(a_wait_is_found_from_each_of_its_instructions_and_no_other_address),
         cmocka_unit_test(a_callee_that_may_go_on_to_work_is_no_poll),

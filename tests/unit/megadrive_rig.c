@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "emulator/libretro/core.h"
 
 enum { START_UP_FRAMES = 15, LONGEST_SCRIPT_FRAMES = 20 };
 
@@ -19,12 +20,17 @@ int md_close(void **state) {
     return 0;
 }
 
-void md_open(GfMachineDesc desc) {
+void md_power_on(GfMachineDesc desc) {
     md_close(NULL);
     GF_AUTO char *path = gf_path_join(GF_ROM_DIR, desc.rom);
     desc.rom = path;
-    desc.core = getenv("GPGX_CORE");
+    GF_AUTO char *installed = gf_core_find("genesis_plus_gx");
+    desc.core = getenv("GPGX_CORE") ? getenv("GPGX_CORE") : installed;
     assert_ok(md = gf_open(&desc, &last_error));
+}
+
+void md_open(GfMachineDesc desc) {
+    md_power_on(desc);
     md_run(START_UP_FRAMES);
 }
 

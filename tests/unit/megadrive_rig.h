@@ -10,6 +10,8 @@ extern GfMachine *md;
 /* Closes any machine before, and runs the probe through its start-up. `desc.rom` is a file of the build, or
    an absolute path. */
 void md_open(GfMachineDesc desc);
+/* The same, but it runs no frame. */
+void md_power_on(GfMachineDesc desc);
 /* A cmocka teardown. */
 int md_close(void **state);
 void md_run(int frames);

@@ -157,9 +157,14 @@ static uint64_t hash_of_edges(uint64_t hash) {
     return hash;
 }
 
-/* Gives a hash of the pictures, with right held. */
+static void ignore_sound(void *user, const int16_t *stereo, size_t frames) {
+    (void)user, (void)stereo, (void)frames;
+}
+
+/* Gives a hash of the pictures, with right held. It listens, since sound that nobody hears may be skipped. */
 static uint64_t play_demo(void) {
     uint64_t hash = 0;
+    emulator->ops->hear(emulator, ignore_sound, NULL);
     GfInput input;
     assert_ok(gf_input_parse(rom->console, "right", &input, &last_error));
     for (int frame = 0; frame < 90; frame++) {

@@ -62,9 +62,7 @@ static VdpPixel plane_pixel(const GfVideo *video, int plane, int x, int y) {
 
 /* How far the line is moved to the right. */
 static int line_shift(const GfVideo *video, int plane, int line) {
-    static const int line_masks[] = {0x00, 0x07, 0xF8, 0xFF};
-    int entry = line & line_masks[video->registers[VDP_MODE_3] & VDP_MODE_3_HSCROLL];
-    return gf_md_word(video, (video->registers[VDP_HSCROLL_TABLE] << 10) + entry * 4 + plane * 2) & 0x3FF;
+    return gf_md_word(video, vdp_hscroll_address(video->registers, plane, line)) & 0x3FF;
 }
 
 static int scroll_word(const GfVideo *video, int index) {

@@ -86,6 +86,13 @@ static inline int vdp_register_number(uint16_t word) {
     return word >> 8 & 0x1F;
 }
 
+/* Where in VRAM a line's horizontal scroll of plane A or B lies. */
+static inline int vdp_hscroll_address(const uint8_t *registers, int plane, int line) {
+    static const int line_masks[] = {0x00, 0x07, 0xF8, 0xFF};
+    int entry = line & line_masks[registers[VDP_MODE_3] & VDP_MODE_3_HSCROLL];
+    return (registers[VDP_HSCROLL_TABLE] & 0x3F) << 10 | entry * 4 | plane * 2;
+}
+
 /* Where a sprite's cached words lie in a GfVideo's `extra`. */
 static inline int vdp_cached_sprite(int number) {
     return 2 * (VDP_SCROLL_WORDS + number * VDP_CACHED_WORDS);

@@ -2,10 +2,12 @@
    the next. Then only something outside can end it, and the bits that its branches test say what. */
 #include "cpu/m68000/polling.h"
 
+#include <stddef.h>
+
 #include "cpu/m68000/instructions.h"
 #include "cpu/m68000/turn.h"
 
-enum { LONGEST_LOOP = 64, MOST_INSTRUCTIONS = 64, DEEPEST_CALL = 3 };
+enum { LONGEST_LOOP = 64, LONGEST_SPIN = 24, MOST_INSTRUCTIONS = 64, DEEPEST_CALL = 3 };
 
 /* The straight way through a loop and its callees, on which no conditional branch is taken. Such a branch
    either leaves the loop or skips ahead. Code that one skips to might work, so the path must pass it. */
@@ -116,12 +118,17 @@ static bool carries_register(const Turn *turn) {
     return carried != 0;
 }
 
+static void begin_turn(Turn *turn, const M68000 *cpu) {
+    *turn = (Turn){.cpu = cpu};
+    for (int i = 0; i < M68000_GENERAL_REGISTERS; i++)
+        turn->registers[i].bits = cpu->registers[i];
+}
+
 static GfLoopKind judge(const M68000 *cpu, M68000Loop loop, uint32_t through) {
     if (loop.tail - loop.head - loop.gap_size > LONGEST_LOOP)
         return GF_LOOP_WORKS;
-    Turn turn = {.cpu = cpu};
-    for (int i = 0; i < M68000_GENERAL_REGISTERS; i++)
-        turn.registers[i].bits = cpu->registers[i];
+    Turn turn;
+    begin_turn(&turn, cpu);
     if (!read_turn(&turn, loop, through))
         return GF_LOOP_WORKS;
     /* A test of registers alone is code that a compiler has shared between paths, and it runs once. */
@@ -155,4 +162,72 @@ bool gf_m68000_find_wait(const M68000 *cpu, uint32_t pc, M68000Loop *loop) {
         return true;
     uint32_t return_address = m68000_read_long(cpu, cpu->registers[M68000_SP]) & M68000_ADDRESS_MASK;
     return find_wait_around(cpu, return_address, pc, loop);
+}
+
+/* Spins. */
+
+/* The instructions whose cycles do not depend on data, and whose effect a turn follows exactly. */
+static bool may_be_in_spin(uint16_t opcode) {
+    enum { MODE_MASK = 0x38, MODE_INDEXED = 0x30 };
+    static const struct {
+        uint16_t mask, bits;
+    } kinds[] = {
+        {0xF1C0, 0x1000}, {0xE1C0, 0x2000}, /* MOVE to a data register */
+        {0xFF00, 0x4A00},                   /* TST */
+        {0xFFC0, 0x0800},                   /* BTST with a constant */
+        {0xFF00, 0x0200}, {0xFF00, 0x0C00}, /* ANDI and CMPI */
+        {0xF100, 0xC000}, {0xF100, 0xB000}, /* AND and CMP, with a register */
+        {0xF100, 0x9000},                   /* SUB from a register */
+        {0xFFC0, 0x44C0},                   /* MOVE to CCR */
+    };
+    bool is_moveq = (opcode & 0xF100) == 0x7000, is_logical_shift = (opcode & 0xF038) == 0xE008;
+    if (opcode == M68000_NOP || is_moveq || is_logical_shift)
+        return true;
+    if ((opcode & MODE_MASK) == MODE_INDEXED)
+        return false;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if ((opcode & kinds[i].mask) == kinds[i].bits)
+            return true;
+    return false;
+}
+
+/* The comparisons of signed and unsigned numbers test several flags. */
+static bool tests_other_than_beam(const Turn *turn, uint16_t branch) {
+    enum { IF_CARRY_CLEAR = 4, IF_MINUS = 11 };
+    int code = branch >> 8 & 15;
+    if (code >= IF_CARRY_CLEAR && code <= IF_MINUS)
+        return gf_turn_condition(turn, branch).device;
+    return is_conditional(branch) &&
+           (turn->zero.device | turn->negative.device | turn->carry.device | turn->overflow.device);
+}
+
+M68000Spin gf_m68000_judge_spin(const M68000 *cpu, M68000Loop loop) {
+    if (loop.tail - loop.head > LONGEST_SPIN)
+        return M68000_NO_SPIN;
+    Turn turn;
+    begin_turn(&turn, cpu);
+    for (turn.pc = loop.head; turn.pc < loop.tail;) {
+        uint16_t opcode = gf_turn_fetch(&turn);
+        if (!may_be_in_spin(opcode))
+            return M68000_NO_SPIN;
+        gf_turn_compute(&turn, opcode);
+    }
+    uint16_t branch = cpu->read_word(loop.tail);
+    if (turn.pc != loop.tail || gf_m68000_kind(branch) != M68000_BRANCH)
+        return M68000_NO_SPIN;
+    if (turn.has_effects || turn.reads_elsewhere || turn.read_first & turn.written ||
+        tests_other_than_beam(&turn, branch))
+        return M68000_NO_SPIN;
+    return turn.reads_device ? M68000_SPINS_ON_BEAM : M68000_SPINS_ON_RAM;
+}
+
+bool gf_m68000_find_spin(const M68000 *cpu, uint32_t pc, M68000Loop *loop) {
+    for (uint32_t tail = pc; tail <= pc + LONGEST_SPIN; tail += 2) {
+        if (gf_m68000_kind(cpu->read_word(tail)) != M68000_BRANCH)
+            continue;
+        *loop = (M68000Loop){.head = gf_m68000_branch_target(cpu, tail), .tail = tail};
+        if (loop->head <= pc && gf_m68000_judge_spin(cpu, *loop) != M68000_NO_SPIN)
+            return true;
+    }
+    return false;
 }

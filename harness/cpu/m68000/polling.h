@@ -18,3 +18,11 @@ static inline bool m68000_is_in_loop(M68000Loop loop, uint32_t address) {
 GfLoopKind gf_m68000_judge_loop(const M68000 *cpu, M68000Loop loop);
 /* Finds the loop that waits of which the instruction at `pc` is a part, or in whose callee it lies. */
 bool gf_m68000_find_wait(const M68000 *cpu, uint32_t pc, M68000Loop *loop);
+
+/* A spin is a loop whose turns are all alike to the bit and the cycle, for as long as RAM and the beam's line
+   stay the same. It has one branch, stores nothing, and reads only RAM or the ports that show the beam. */
+typedef enum { M68000_NO_SPIN, M68000_SPINS_ON_RAM, M68000_SPINS_ON_BEAM } M68000Spin;
+
+M68000Spin gf_m68000_judge_spin(const M68000 *cpu, M68000Loop loop);
+/* Finds the spin of which the instruction at `pc` is a part. */
+bool gf_m68000_find_spin(const M68000 *cpu, uint32_t pc, M68000Loop *loop);

@@ -81,6 +81,7 @@ static TurnValue read_byte(Turn *turn, uint32_t address) {
     if (cpu->bus->area(address) == M68000_DEVICE) {
         turn->reads_device = true;
         uint8_t beam = cpu->bus->beam_bits(address);
+        turn->reads_elsewhere |= !beam && !cpu->bus->beam_bits(address ^ 1);
         return (TurnValue){0xFF, beam, 0xFF & ~beam};
     }
     TurnByte *byte = ram_byte(turn, address);
@@ -89,6 +90,7 @@ static TurnValue read_byte(Turn *turn, uint32_t address) {
     if (byte)
         byte->is_read_first = true;
     turn->reads_memory = true;
+    turn->reads_elsewhere |= !byte;
     return (TurnValue){.bits = cpu->read_word(address) >> (address % 2 ? 0 : 8) & 0xFF};
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     TurnValue zero, negative, carry, overflow; /* what each flag depends on */
     bool has_effects;                          /* it does something that a poll would not */
     bool reads_memory, reads_device;
+    bool reads_elsewhere; /* from ROM, which may be a mapper's, or from a device's word with no beam in it */
     bool tests_anything, tests_beam, tests_device; /* in its conditional branches */
 } Turn;
 

@@ -1,5 +1,4 @@
-/* Genesis Plus GX: upstream's build, which Debian has, and the libretro fork. Every frame is drawn and mixed,
-   because the sprite collision flag comes from the drawing and the FM chip's timers from the mixing. */
+/* Genesis Plus GX: upstream's build, which Debian has, and the libretro fork. */
 #include <glib.h>
 #include <string.h>
 
@@ -27,7 +26,9 @@ typedef struct {
     uint8_t *state;
     size_t state_size;
     bool is_state_fresh, is_video_fresh;
-    bool is_in_frame; /* or in a call, so whoever asks is a hook */
+    bool is_in_frame;  /* or in a call, so whoever asks is a hook */
+    bool is_undrawn;   /* the last frame */
+    GfImage *composed; /* that frame's stand-in, once it is asked for */
     GpgxVideo video;
     GfVideo unwritten_video;
     bool has_tap;
@@ -70,6 +71,16 @@ static const GfVideo *video(GfEmulator *emulator, GfError *error) {
     Gpgx *gpgx = (Gpgx *)emulator;
     invalidate_state_in_frame(gpgx);
     return refresh_video(gpgx, error) ? &gpgx->video.video : NULL;
+}
+
+/* Only a crash ends a run on a frame that was not drawn. Video memory then gives its picture. */
+static const GfImage *screen(GfEmulator *emulator, GfError *error) {
+    Gpgx *gpgx = (Gpgx *)emulator;
+    if (!gpgx->is_undrawn)
+        return gf_retro_screen(emulator, error);
+    if (!gpgx->composed && refresh_video(gpgx, error))
+        gpgx->composed = gf_console_megadrive.compose(&gpgx->video.video, NULL);
+    return gpgx->composed;
 }
 
 /* The host's byte for an address of work RAM or battery RAM, or NULL. */
@@ -301,21 +312,22 @@ static void close_gpgx(GfEmulator *emulator) {
     if (gpgx->has_tap)
         gf_gpgx_tap_close();
     free(gpgx->state);
+    gf_image_free(gpgx->composed);
     gf_retro_close(emulator);
 }
 
 static void before_frame(GfRetro *retro, int left, bool draw) {
-    (void)left, (void)draw;
     Gpgx *gpgx = (Gpgx *)retro;
     gpgx->is_in_frame = true;
     if (gpgx->has_tap)
-        gf_gpgx_tap_before_frame();
+        gf_gpgx_tap_before_frame(draw && left == 0, retro->sound != NULL);
 }
 
 static void after_frame(GfRetro *retro) {
     Gpgx *gpgx = (Gpgx *)retro;
     if (gpgx->has_tap)
-        gf_gpgx_tap_after_frame();
+        gpgx->is_undrawn = !gf_gpgx_tap_after_frame();
+    g_clear_pointer(&gpgx->composed, gf_image_free);
     gpgx->is_in_frame = false;
     invalidate_state(gpgx);
 }
@@ -329,7 +341,7 @@ static uint32_t colour(uint16_t rgb565) {
 static const GfEmulatorOps ops = {.close = close_gpgx,
                                   .run = gf_retro_run,
                                   .reset = reset,
-                                  .screen = gf_retro_screen,
+                                  .screen = screen,
                                   .video = video,
                                   .read = read_bytes,
                                   .write = write_bytes,

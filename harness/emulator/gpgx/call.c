@@ -59,8 +59,21 @@ static void enter_blank(void) {
     calls.is_in_blank = true;
 }
 
+/* The core takes an interrupt inside the write that enables it, and unless that is a MOVE.L, it first runs
+   the next instruction there. */
+static unsigned access_without_interrupt(GpgxAccess access) {
+    enum { MOVE_LONG = 0x2000 };
+    GpgxControl *control = gf_gpgx_cpu.control, before = *control;
+    control->interrupt_mask = M68000_SR_INTERRUPT_MASK;
+    control->opcode = MOVE_LONG;
+    unsigned value = gf_gpgx_access_unhooked(access);
+    control->interrupt_mask = before.interrupt_mask;
+    control->opcode = before.opcode;
+    return value;
+}
+
 /* Since time stands, a device is made to seem done with its work: the VDP is read as at the end of the frame,
-   and the YM2612 is never busy. The core takes an interrupt inside the write that enables it. */
+   and the YM2612 is never busy. */
 static unsigned access_device(GpgxAccess access) {
     bool is_vdp = access.address >= VDP_PORTS && (access.address & VDP_PORT_MASK) < VDP_PSG_PORT;
     int32_t clock = *gf_gpgx_cpu.clock;
@@ -68,12 +81,9 @@ static unsigned access_device(GpgxAccess access) {
         enter_blank();
     int32_t frame_end = gf_gpgx_trace.frame_lines * VDP_CLOCKS_PER_LINE;
     int32_t held_clock = is_vdp && !access.is_write ? frame_end : calls.held_clock;
-    uint32_t mask = gf_gpgx_cpu.control->interrupt_mask;
-    gf_gpgx_cpu.control->interrupt_mask = M68000_SR_INTERRUPT_MASK;
     *gf_gpgx_cpu.clock = held_clock;
-    unsigned value = gf_gpgx_access_unhooked(access);
+    unsigned value = access_without_interrupt(access);
     clock += *gf_gpgx_cpu.clock - held_clock;
-    gf_gpgx_cpu.control->interrupt_mask = mask;
 
     if (is_vdp && access.is_write && gf_gpgx_ports.started.kind != VDP_NO_DMA)
         clock += start_blanks((int)vdp_transfer_bytes(gf_gpgx_ports.started) / (2 * BYTES_IN_BLANK) + 1);
@@ -96,7 +106,7 @@ static void step(void) {
     } else {
         gf_gpgx_cpu.handlers[opcode]();
     }
-    *gf_gpgx_cpu.clock += calls.clocks[control->opcode];
+    *gf_gpgx_cpu.clock += calls.clocks[opcode];
 }
 
 static void run(const GfCall *call) {

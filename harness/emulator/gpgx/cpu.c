@@ -91,6 +91,8 @@ static void find_fields(GpgxCpu *cpu) {
     }
     if (!cpu->control)
         return;
+    cpu->slice_end = (int32_t *)cpu->registers - 1;
+    cpu->next_refresh = cpu->clock + 1;
     cpu->stacks = (uint32_t *)cpu->control - GPGX_STACKS;
     uint8_t *after = (uint8_t *)(cpu->control + 1);
     cpu->address_trap = (jmp_buf *)(after + -(uintptr_t)after % _Alignof(jmp_buf));

@@ -40,7 +40,9 @@ typedef void (*GpgxHandler)(void);
 
 typedef struct {
     GpgxPage *pages;
-    int32_t *clock; /* master clocks since the frame began */
+    int32_t *clock;              /* master clocks since the frame began */
+    const int32_t *slice_end;    /* the clock up to which the core is running the CPU */
+    const int32_t *next_refresh; /* of RAM; the same as `slice_end` in a build that has none */
     GpgxRegisters *registers;
     GpgxControl *control;
     uint32_t *stacks;      /* the pointer of the mode that the CPU is not in, at that mode's `supervisor` */

@@ -31,20 +31,9 @@ void gf_gpgx_emit_follow_clock(void) {
     gf_gpgx_trace.frame_clock += frame_clocks();
 }
 
-/* Where the events that have been sent leave the CPU: its last branch may be held back. */
-static uint32_t reported_pc(void) {
-    const GfEvent *late = gf_gpgx_trace.events->late;
-    for (ptrdiff_t i = 0; i < arrlen(late); i++)
-        if (gf_event_is_flow(late[i].kind) && late[i].from)
-            return late[i].from;
-    return gpgx_pc();
-}
-
 void gf_gpgx_emit_end_frame(void) {
     if (gf_gpgx_trace.wants)
-        gf_events_add(
-            gf_gpgx_trace.events,
-            (GfEvent){.time = gf_gpgx_trace.frame_end, .kind = GF_EVENT_FRAME, .to = reported_pc()});
+        gf_events_add_frame(gf_gpgx_trace.events, gf_gpgx_trace.frame_end, gpgx_pc());
     set_frame_bounds();
     gf_gpgx_trace.last_time = GF_MAX(gf_gpgx_trace.last_time, gf_gpgx_trace.frame_start);
 }

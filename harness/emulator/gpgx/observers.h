@@ -17,7 +17,7 @@ typedef struct {
     bool is_ignored; /* the core has nothing there at the moment */
 } GpgxAccess;
 
-/* Leave out the calls that the observer never asks for. `after_instruction` is optional. */
+/* Leave out the calls that the observer never asks for. An instruction's two are both optional. */
 typedef struct {
     GpgxInstructionHook before_instruction;    /* the PC is already past the opcode */
     GpgxInstructionHook after_instruction;     /* not after an address error */

@@ -39,7 +39,8 @@ static void run_observed_instruction(void) {
     for (unsigned set = observers_of(opcode); set;) {
         unsigned first = set & -set;
         observers |= first;
-        gpgx_first_observer(set)->before_instruction(opcode, gpgx_instruction_address());
+        if (gpgx_first_observer(set)->before_instruction)
+            gpgx_first_observer(set)->before_instruction(opcode, gpgx_instruction_address());
         opcode = gf_gpgx_cpu.control->opcode;
         set = observers_of(opcode) & -(first << 1);
     }

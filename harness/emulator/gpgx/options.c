@@ -43,3 +43,10 @@ bool gf_gpgx_set_region(GfRetro *retro, GfError *error) {
     gf_core_options_set(&retro->options, REGION_OPTION, retro->run.region == GF_PAL ? "pal" : ntsc);
     return true;
 }
+
+bool gf_gpgx_has_plain_options(const GfEmulatorDesc *run) {
+    for (const char *const *pair = run->options; *pair; pair += 2)
+        if (strcmp(pair[0], REGION_OPTION) != 0 && strcmp(pair[0], PAD_OPTION) != 0)
+            return false;
+    return true;
+}

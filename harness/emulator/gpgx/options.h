@@ -7,3 +7,6 @@
 bool gf_gpgx_read_options(const GfEmulatorDesc *run, unsigned *device, const char ***rest, GfError *error);
 /* The core's `prepare`. */
 bool gf_gpgx_set_region(GfRetro *retro, GfError *error);
+/* Whether the user has set none of the core's options but the region. Others may blend one frame into the
+   next, or put a boot ROM in, which locks the VDP. */
+bool gf_gpgx_has_plain_options(const GfEmulatorDesc *run);

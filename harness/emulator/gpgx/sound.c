@@ -8,6 +8,7 @@ MdSoundChips gf_gpgx_sound_chips;
 static struct {
     GpgxFmWrite *fm_write, original_fm_write;
     uint64_t last_time;
+    bool is_psg_slowed; /* so the core's registers are not the game's */
 } sound;
 
 static void send(GfEventKind kind, uint64_t time, GfSoundWrite write) {
@@ -45,6 +46,7 @@ static void before_access(GpgxAccess access) {
 
 void gf_gpgx_sound_open(GpgxFmWrite *fm_write) {
     sound.fm_write = fm_write;
+    sound.is_psg_slowed = false;
     gf_md_power_on_sound(&gf_gpgx_sound_chips);
     gf_gpgx_observe_accesses(gf_gpgx_subscribe((GpgxObserver){.before_access = before_access}));
 }
@@ -65,4 +67,28 @@ void gf_gpgx_sound_before_frame(void) {
         return;
     sound.original_fm_write = *sound.fm_write;
     *sound.fm_write = write_fm;
+}
+
+static void write_psg_unhooked(uint8_t byte) {
+    gpgx_write_vdp_unhooked(VDP_PORTS + VDP_PSG_PORT, byte);
+}
+
+static void restore_psg(void) {
+    GfSoundWrite *writes = gf_md_describe_sound(&gf_gpgx_sound_chips);
+    for (ptrdiff_t i = 0; i < arrlen(writes); i++)
+        if (writes[i].chip == GF_CHIP_SN76489)
+            write_psg_unhooked(writes[i].value);
+    arrfree(writes);
+}
+
+/* The core works for each edge of each channel, even a silent one, and games leave those at the highest
+   pitch. No game can read the chip, so it is set to the lowest. */
+void gf_gpgx_psg_skip(bool skips) {
+    static const uint8_t lowest_pitches[] = {0x8F, 0x3F, 0xAF, 0x3F, 0xCF, 0x3F, 0xE3};
+    if (skips)
+        for (size_t i = 0; i < sizeof lowest_pitches; i++)
+            write_psg_unhooked(lowest_pitches[i]);
+    else if (sound.is_psg_slowed)
+        restore_psg();
+    sound.is_psg_slowed = skips;
 }

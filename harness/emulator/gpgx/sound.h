@@ -11,3 +11,5 @@ void gf_gpgx_sound_open(GpgxFmWrite *fm_write);
 /* Follows START. */
 void gf_gpgx_sound_start(void);
 void gf_gpgx_sound_before_frame(void);
+/* Before each frame. While it is skipped, the core's PSG does not play what the game sent it. */
+void gf_gpgx_psg_skip(bool skips);

@@ -13,11 +13,14 @@ static struct {
     uint64_t moved_at; /* when a hook last changed the PC */
 } stops;
 
+uint64_t gf_gpgx_hook_calls;
+
 bool gf_gpgx_stop_is_set(void) {
     return gf_stop_is_set(stops.next);
 }
 
 void gf_gpgx_stop_follow(void) {
+    gf_gpgx_hook_calls++;
     gf_gpgx_observe_every_opcode(stops.observer, gf_gpgx_stop_is_set());
 }
 

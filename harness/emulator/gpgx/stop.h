@@ -10,6 +10,9 @@ void gf_gpgx_stop_open(GfStop *stop);
 void gf_gpgx_stop_follow(void);
 bool gf_gpgx_stop_is_set(void);
 
+/* Grows whenever a hook may have been called inside a frame. */
+extern uint64_t gf_gpgx_hook_calls;
+
 /* Around a hook that is called from an observer's `before_instruction`. The instruction that then runs is the
    one at the program counter, which the hook may have changed. */
 void gf_gpgx_pause(void);

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "emulator/gpgx/fm.h"
+#include "emulator/gpgx/renderer.h"
 
 /* Whatever was not found, or did not prove itself, is NULL. */
 typedef struct {
     GpgxFm fm;
+    GpgxRenderer renderer;
 } GpgxSurvey;
 
 /* For a core that has just been powered on, once gf_gpgx_cpu is set and before any hook is. */

@@ -5,19 +5,22 @@
 #include "emulator/gpgx/breakpoints.h"
 #include "emulator/gpgx/crashes.h"
 #include "emulator/gpgx/dma.h"
+#include "emulator/gpgx/drawing.h"
 #include "emulator/gpgx/emit.h"
 #include "emulator/gpgx/flow.h"
 #include "emulator/gpgx/hooks.h"
 #include "emulator/gpgx/kdebug.h"
+#include "emulator/gpgx/options.h"
 #include "emulator/gpgx/ports.h"
 #include "emulator/gpgx/ram.h"
 #include "emulator/gpgx/sound.h"
 #include "emulator/gpgx/state.h"
 #include "emulator/gpgx/stop.h"
 #include "emulator/gpgx/survey.h"
+#include "emulator/gpgx/waits.h"
 #include "emulator/gpgx/watch.h"
 
-static bool hears_z80;
+static bool hears_z80, has_plain_options;
 static GpgxSurvey survey;
 static GpgxTrace games_trace; /* during a call */
 
@@ -43,6 +46,10 @@ bool gf_gpgx_tap_open(GfRetro *retro, const uint8_t *state, size_t size, GfError
     gf_gpgx_accesses_open(retro);
     gf_gpgx_sound_open(survey.fm.write);
     gf_gpgx_ram_open(&retro->core, &retro->run.layout);
+    gf_gpgx_fm_open(survey.fm);
+    has_plain_options = gf_gpgx_has_plain_options(&retro->run);
+    gf_gpgx_drawing_open(has_plain_options ? survey.renderer : (GpgxRenderer){0});
+    gf_gpgx_waits_open();
     gf_gpgx_tap_restart(state);
     return true;
 }
@@ -81,12 +88,17 @@ static void before_running(void) {
     gf_gpgx_hooks_before_frame();
 }
 
-void gf_gpgx_tap_before_frame(void) {
+void gf_gpgx_tap_before_frame(bool is_seen, bool is_heard) {
     before_running();
+    gf_gpgx_fm_skip(!is_heard);
+    gf_gpgx_psg_skip(!is_heard && hears_z80 && has_plain_options);
+    gf_gpgx_drawing_before_frame(is_seen);
+    gf_gpgx_waits_before_frame();
     gf_gpgx_emit_before_frame();
 }
 
-void gf_gpgx_tap_after_frame(void) {
+bool gf_gpgx_tap_after_frame(void) {
+    gf_gpgx_waits_after_frame();
     gf_gpgx_emit_follow_clock();
     gf_gpgx_breakpoints_report();
     gf_gpgx_dma_after_frame();
@@ -95,6 +107,7 @@ void gf_gpgx_tap_after_frame(void) {
     if (gpgx_follows_cpu())
         gf_gpgx_flow_after_frame();
     gf_gpgx_emit_end_frame();
+    return gf_gpgx_drawing_after_frame();
 }
 
 /* A call is traced as a frame that has no end, no waits and no transfers. */

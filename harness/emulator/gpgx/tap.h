@@ -8,8 +8,9 @@
 /* For a core that has just been powered on, with its save state. If this fails, use no part of the tap. */
 bool gf_gpgx_tap_open(GfRetro *retro, const uint8_t *state, size_t size, GfError *error);
 void gf_gpgx_tap_close(void);
-void gf_gpgx_tap_before_frame(void);
-void gf_gpgx_tap_after_frame(void);
+/* What nobody will see or hear may be skipped. The second says whether the core's picture is whole. */
+void gf_gpgx_tap_before_frame(bool is_seen, bool is_heard);
+bool gf_gpgx_tap_after_frame(void);
 /* Around a call, with the function's registers in the CPU and its clock at 0. */
 void gf_gpgx_tap_before_call(void);
 void gf_gpgx_tap_after_call(void);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "base/memory.h"
 #include "emulator/gpgx/live_cpu.h"
@@ -57,21 +58,28 @@ void ***gf_gpgx_list_code_pointers(const GfCore *core, const GpgxRun *variables)
     return pointers;
 }
 
-uint8_t **gf_gpgx_list_copies(const GpgxRun *variables, const void *bytes, size_t size) {
-    uint8_t **copies = NULL;
-    for (const GpgxRun *run = variables; run < variables + arrlen(variables); run++) {
-        uint8_t *copy = memmem(run->start, run->end - run->start, bytes, size);
-        while (copy) {
-            arrput(copies, copy);
-            copy = memmem(copy + 1, run->end - copy - 1, bytes, size);
-        }
+/* wmemchr looks for four bytes many times as fast as memmem does. */
+static uint8_t *find_in_run(GpgxRun run, const void *bytes, size_t size) {
+    wchar_t first;
+    memcpy(&first, bytes, sizeof first);
+    uint8_t *at = run.start + -(uintptr_t)run.start % sizeof first;
+    for (; at + size <= run.end; at += sizeof first) {
+        at = (uint8_t *)wmemchr((wchar_t *)at, first, (run.end - size - at) / sizeof first + 1);
+        if (!at || memcmp(at, bytes, size) == 0)
+            return at;
     }
-    return copies;
+    return NULL;
 }
 
 void *gf_gpgx_find_only_copy(const GpgxRun *variables, const void *bytes, size_t size) {
-    uint8_t **copies = gf_gpgx_list_copies(variables, bytes, size);
-    void *only = arrlen(copies) == 1 ? copies[0] : NULL;
-    arrfree(copies);
+    uint8_t *only = NULL;
+    for (const GpgxRun *run = variables; run < variables + arrlen(variables); run++) {
+        uint8_t *copy = find_in_run(*run, bytes, size);
+        if (!copy)
+            continue;
+        if (only || find_in_run((GpgxRun){copy + 1, run->end}, bytes, size))
+            return NULL;
+        only = copy;
+    }
     return only;
 }
