@@ -22,7 +22,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Each emulator serves one console. apt passes over Genesis Plus GX where non-free is not enabled.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libretro-genesisplusgx, libretro-mgba, openmsx, cbios")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libretro-genesisplusgx, libretro-mgba, openmsx, cbios, libegl1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libcmocka-dev, gdb-multiarch")
 # Debian's cores depend on a front end, and would otherwise bring RetroArch with them.
 set(CPACK_DEBIAN_PACKAGE_PROVIDES libretro-frontend)

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "console/msx/cartridge.h"
 #include "console/rom_formats.h"
 
 static bool starts_with(const GfRom *rom, const char *magic) {
@@ -29,6 +30,9 @@ static bool refuse_unknown(const GfRom *rom, GfError *error) {
     for (size_t i = 0; i < GF_COUNT(mistakes); i++)
         if (starts_with(rom, mistakes[i].magic))
             return gf_error(error, "this is %s", mistakes[i].what);
+    const char *msx_file = gf_msx_describe_other_file(rom->data, rom->size, rom->extension);
+    if (msx_file)
+        return gf_error(error, "this is %s", msx_file);
     gf_error(error, "this is not a ROM that goldframe knows: it has no header of");
     for (const GfConsole *const *console = gf_consoles; *console; console++)
         gf_error_append(error, "%s the %s", list_separator(console == gf_consoles, !console[1]),

@@ -64,6 +64,32 @@ LUA
     goldframe test disk_test.lua
 }
 
+@test "a program, a BASIC listing and a tape are told from a ROM" {
+    printf '\x0E\x09\xC9' >GAME.COM
+    echo '10 PRINT "HI"' >game.bas
+    printf '\x1F\xA6\xDE\xBA\xCC\x13\x7D\x74' >game.tape
+    run -2 goldframe shot GAME.COM --frames 1 -o shot.png
+    says "MSX-DOS program"
+    says "AUTOEXEC.BAT"
+    run -2 goldframe shot game.bas --frames 1 -o shot.png
+    says "AUTOEXEC.BAS"
+    run -2 goldframe shot game.tape --frames 1 -o shot.png
+    says "cassette"
+}
+
+@test "a cartridge signed for a NEO mapper runs, or names the openMSX that it needs" {
+    { head -c 16 "$ROMS/chips_msx.rom" && printf ROM_NEO8; } >neo.rom
+    printf '\x18\x40' | dd of=neo.rom bs=1 seek=2 conv=notrunc status=none
+    printf '\xFB\x76\x18\xFC' >>neo.rom
+    truncate -s 1M neo.rom
+    run goldframe shot neo.rom --frames 300 -o shot.png
+    if [[ $(openmsx -v) == "openMSX 1"* ]]; then
+        says "NEO-8, which needs openMSX 20"
+    else
+        [ "$status" = 0 ]
+    fi
+}
+
 @test "a profile of a MegaROM names the function of each bank" {
     run -0 goldframe profile "$ROMS/banks_msx.rom" --option mapper=ASCII8SRAM8 --from 251 --frames 260 --json out.json
     [ "$(jq -c '[.functions[] | select(.name | startswith("in_bank")) | [.name, .calls, .max]] | sort' out.json)" = \

@@ -305,6 +305,23 @@ UNIT(each_crash_stops_the_run_in_its_frame) {
     }
 }
 
+UNIT(an_error_screen_of_the_bios_is_a_crash_that_quotes_it) {
+    msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
+    assert_ok(gf_hold(msx, "left+up+b", &last_error));
+    assert_refused(gf_run(msx, 10, &last_error), "CALLED NON EXISTING BASIC");
+    assert_int_equal(gf_machine_crash(msx)->fault.kind, GF_CRASH_FATAL_CALL);
+    assert_non_null(strstr(last_error.message, "call_basic"));
+}
+
+UNIT(a_machine_must_run_at_the_rate_of_the_region) {
+    if (msx_is_bluemsx())
+        skip();
+    GfMachineDesc desc = WITH("machine", "C-BIOS_MSX2_JP");
+    desc.region = "pal";
+    assert_ok(msx_try_open("crash_msx.rom", desc));
+    assert_refused(gf_run(msx, 300, &last_error), "runs at 60 Hz");
+}
+
 UNIT(the_reset_button_is_no_crash_and_the_firmware_no_arrival) {
     msx_boot("crash_msx.rom", (GfMachineDesc){0}, "ticks");
     assert_ok(gf_reset(msx, &last_error));
@@ -404,6 +421,8 @@ int main(void) {
         MSX_TEST(every_screen_is_of_the_frame_that_just_ran),
         MSX_TEST(printed_lines_reach_the_log_in_their_frame),
         MSX_TEST(each_crash_stops_the_run_in_its_frame),
+        MSX_TEST(an_error_screen_of_the_bios_is_a_crash_that_quotes_it),
+        MSX_TEST(a_machine_must_run_at_the_rate_of_the_region),
         MSX_TEST(the_reset_button_is_no_crash_and_the_firmware_no_arrival),
         MSX_TEST(only_ram_is_written),
         MSX_TEST(a_copy_and_a_saved_state_go_on_as_the_original_does),

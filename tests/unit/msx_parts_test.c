@@ -124,6 +124,15 @@ UNIT(the_debug_port_prints_text_and_numbers_by_lines) {
     assert_string_equal(lines, "a|n007 |a5h 10100101b |");
     gf_msx_debug_pause(&port, 60000);
     assert_string_equal(lines, "a|n007 |a5h 10100101b |z|");
+
+    /* A program that ends its own lines may take its time over one. */
+    lines[0] = '\0';
+    for (const char *text = "a\ntest..."; *text; text++)
+        gf_msx_debug_write(&port, DATA, *text, 60000);
+    gf_msx_debug_pause(&port, 600000);
+    assert_string_equal(lines, "a|");
+    gf_msx_debug_pause(&port, 60000000);
+    assert_string_equal(lines, "a|test...|");
 }
 
 static void append_draw(void *user, uint64_t time, GfVideoEvent event) {

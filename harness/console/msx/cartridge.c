@@ -29,7 +29,8 @@ bool gf_msx_is_disk(const uint8_t *data, size_t size) {
 
 const char *gf_msx_signed_mapper(const uint8_t *data, size_t size) {
     static const char *const signatures[][2] = {
-        {"ROM_ASC8", "ASCII8"}, {"ROM_AS16", "ASCII16"}, {"ROM_KON4", "Konami"}, {"ROM_KON5", "KonamiSCC"}};
+        {"ROM_ASC8", "ASCII8"}, {"ROM_AS16", "ASCII16"}, {"ROM_KON4", "Konami"},   {"ROM_KON5", "KonamiSCC"},
+        {"ROM_NEO8", "NEO-8"},  {"ROM_NE16", "NEO-16"},  {"ASCII16X", "ASCII16-X"}};
     const uint8_t *header = find_header(data, size);
     if (!header || (size_t)(header - data) + HEADER_SIZE + SIGNATURE_SIZE > size)
         return NULL;
@@ -37,6 +38,11 @@ const char *gf_msx_signed_mapper(const uint8_t *data, size_t size) {
         if (memcmp(header + HEADER_SIZE, signatures[i][0], SIGNATURE_SIZE) == 0)
             return signatures[i][1];
     return NULL;
+}
+
+bool gf_msx_is_new_mapper(const char *mapper) {
+    return strcasecmp(mapper, "NEO-8") == 0 || strcasecmp(mapper, "NEO-16") == 0 ||
+           strcasecmp(mapper, "ASCII16-X") == 0;
 }
 
 bool gf_msx_recognise(const uint8_t *data, size_t size) {
@@ -69,7 +75,8 @@ uint32_t gf_msx_routine_size(const uint8_t *data, size_t size, uint32_t address,
 
 GfRanges gf_msx_unwritable_ranges(const char *mapper) {
     static GfRange plain[] = {{0, 0xC000}}, ascii[] = {{0, 0x6000}, {0x8000, 0xC000}};
-    static GfRange ascii_with_battery[] = {{0, 0x6000}}, bios[] = {{0, 0x4000}};
+    static GfRange ascii_with_battery[] = {{0, 0x6000}}, bios[] = {{0, 0x4000}},
+                   below_mirrors[] = {{0, 0x1000}};
     static GfRange konami_scc[] = {{0, 0x5000}, {0x5800, 0x7000}, {0x7800, 0x9000}, {0xA000, 0xB000}};
     if (!mapper)
         return (GfRanges){plain, GF_COUNT(plain)};
@@ -79,6 +86,9 @@ GfRanges gf_msx_unwritable_ranges(const char *mapper) {
         return (GfRanges){ascii_with_battery, GF_COUNT(ascii_with_battery)};
     if (strcasecmp(mapper, "KonamiSCC") == 0)
         return (GfRanges){konami_scc, GF_COUNT(konami_scc)};
+    /* These have mirrors of their registers in most of the first page too. */
+    if (gf_msx_is_new_mapper(mapper))
+        return (GfRanges){below_mirrors, GF_COUNT(below_mirrors)};
     return (GfRanges){bios, GF_COUNT(bios)};
 }
 
@@ -170,4 +180,23 @@ GfMsxHeap gf_msx_find_heap(const uint8_t *data, size_t size) {
     GfMsxHeap heap = {.start = gf_le16(rest), .top_pointer = gf_le16(rest + 3)};
     bool fits = rest[2] == STORE_HL && heap.top_pointer >= RAM && heap.top_pointer < heap.start;
     return fits ? heap : (GfMsxHeap){0};
+}
+
+const char *gf_msx_describe_other_file(const uint8_t *data, size_t size, const char *extension) {
+#define AND_RUN_THE_DISK                                                                                \
+    ", and run the .dsk file with the option \"machine\" set to an openMSX machine with a drive whose " \
+    "ROMs you have, such as Philips_NMS_8250"
+    static const char tape_header[] = "\x1F\xA6\xDE\xBA\xCC\x13\x7D\x74";
+    bool has_tape_header = size >= strlen(tape_header) && memcmp(data, tape_header, strlen(tape_header)) == 0;
+    if (has_tape_header || g_strcmp0(extension, ".cas") == 0)
+        return "an MSX cassette, which goldframe cannot play. Put its files on a disk image with an "
+               "AUTOEXEC.BAS "
+               "that loads them" AND_RUN_THE_DISK;
+    if (g_strcmp0(extension, ".com") == 0)
+        return "an MSX-DOS program, not a ROM. Put it on a disk image with MSX-DOS and an AUTOEXEC.BAT that "
+               "names it" AND_RUN_THE_DISK;
+    if (g_strcmp0(extension, ".bas") == 0)
+        return "a BASIC program, not a ROM. For an MSX, put it on a disk image as "
+               "AUTOEXEC.BAS" AND_RUN_THE_DISK;
+    return NULL;
 }

@@ -14,6 +14,8 @@ uint16_t gf_msx_entry(const uint8_t *data, size_t size);
 /* The MegaROM mapper that a cartridge's signature names ("ASCII8", "ASCII16", "Konami", "KonamiSCC"), or
    NULL if it has none. */
 const char *gf_msx_signed_mapper(const uint8_t *data, size_t size);
+/* Whether it is one of those that only openMSX has, from version 20. */
+bool gf_msx_is_new_mapper(const char *mapper);
 
 /* The addresses at which neither the BIOS nor a cartridge with that mapper has a register or a save chip.
    `mapper` is openMSX's name for it, or NULL for a plain ROM. */
@@ -35,3 +37,7 @@ typedef struct {
 
 /* Found by the start-up code, so it needs no symbols. Zeroed if the game has none. */
 GfMsxHeap gf_msx_find_heap(const uint8_t *data, size_t size);
+
+/* What an MSX file is that is no cartridge or disk, and how to run it: a phrase that follows "this is". NULL
+   for any other file. `extension` is in lower case, with its dot. */
+const char *gf_msx_describe_other_file(const uint8_t *data, size_t size, const char *extension);

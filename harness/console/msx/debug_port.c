@@ -2,16 +2,19 @@
 
 #include <stdio.h>
 
+#include "console/msx/msx.h"
+
 enum { MODE_SAME_LINE = 0x40, MODE_KIND = 0x30, MODE_SINGLE = 0x10, MODE_STREAM = 0x20 };
 /* A stream's mode holds one of these, and a single byte's a bit for each. */
 typedef enum { HEX, BINARY, DECIMAL, CHARACTER, FORMATS } Format;
-enum { SILENCE_CYCLES = 2000 };
+enum { SILENCE_CYCLES = 2000, LONG_SILENCE_CYCLES = 10 * GF_MSX_CPU_HERTZ };
 
 static void end_line(GfMsxDebugPort *port) {
     port->line[port->length] = '\0';
     if (port->length)
         port->print(port->user, port->line);
     port->length = 0;
+    port->follows_line_feed = false;
 }
 
 static void put_number(GfMsxDebugPort *port, uint8_t value, Format format) {
@@ -31,8 +34,10 @@ static void put(GfMsxDebugPort *port, uint8_t value, Format format) {
         put_number(port, value, format);
     else if (value != '\0' && value != '\r' && value != '\n')
         port->line[port->length++] = (char)value;
-    if ((format == CHARACTER && value == '\n') || port->length >= GF_MSX_LONGEST_LINE)
+    bool is_line_feed = format == CHARACTER && value == '\n';
+    if (is_line_feed || port->length >= GF_MSX_LONGEST_LINE)
         end_line(port);
+    port->follows_line_feed |= is_line_feed;
 }
 
 void gf_msx_debug_write(GfMsxDebugPort *port, int address, uint8_t value, uint64_t time) {
@@ -53,7 +58,7 @@ void gf_msx_debug_write(GfMsxDebugPort *port, int address, uint8_t value, uint64
 }
 
 void gf_msx_debug_pause(GfMsxDebugPort *port, uint64_t time) {
-    if (time - port->last_write > SILENCE_CYCLES)
+    if (time - port->last_write > (port->follows_line_feed ? LONG_SILENCE_CYCLES : SILENCE_CYCLES))
         end_line(port);
 }
 

@@ -6,13 +6,14 @@
 
 #include "console/trace.h"
 
-enum { GF_MSX_DEBUG_MODE_PORT = 0x2E, GF_MSX_DEBUG_DATA_PORT = 0x2F, GF_MSX_LONGEST_LINE = 1000 };
+enum { GF_MSX_DEBUG_MODE_PORT = 0x2E, GF_MSX_DEBUG_DATA_PORT = 0x2F, GF_MSX_LONGEST_LINE = 4000 };
 
 /* Starts zeroed, but for `print` and `user`. */
 typedef struct {
     void (*print)(void *user, const char *line);
     void *user;
     uint8_t mode;
+    bool follows_line_feed; /* the line began after a line feed of the program's own */
     uint64_t last_write;
     size_t length;
     char line[GF_MSX_LONGEST_LINE + 64];
@@ -21,7 +22,7 @@ typedef struct {
 /* `time` is in CPU cycles. */
 void gf_msx_debug_write(GfMsxDebugPort *port, int address, uint8_t value, uint64_t time);
 /* Call when the machine stops. MSXgl ends a line only by starting the next, so one that has not grown for a
-   while is taken to be finished. */
+   while is taken to be finished. A program that ends its own lines is given longer. */
 void gf_msx_debug_pause(GfMsxDebugPort *port, uint64_t time);
 
 enum {

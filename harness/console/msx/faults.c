@@ -92,6 +92,35 @@ GfFault gf_msx_stack_overflow(uint32_t instruction, uint16_t hit, bool is_heap) 
     return with_detail(fault, "the stack has grown into");
 }
 
+static const struct {
+    const char *text, *detail;
+} bios_errors[GF_MSX_BIOS_ERRORS] = {
+    {"CALLED NON EXISTING BASIC", "C-BIOS stops with \"CALLED NON EXISTING BASIC\": the game needs the "
+                                  "option \"machine\", with a real BIOS"},
+    {"STACK ERROR", "C-BIOS stops with \"STACK ERROR\""},
+    {"\r\n\r\nNo cartridge found",
+     "C-BIOS stops with \"No cartridge found\": the cartridge's start-up code has returned, or it has none"},
+};
+
+/* C-BIOS loads the text's address into DE or HL just before it prints it. */
+uint16_t gf_msx_find_bios_error(const uint8_t bios[GF_MSX_PAGE_SIZE], int screen) {
+    static const uint8_t loads[] = {0x11, 0x21};
+    const char *words = bios_errors[screen].text;
+    const uint8_t *text = memmem(bios, GF_MSX_PAGE_SIZE, words, strlen(words));
+    for (size_t i = 0; text && i < sizeof loads; i++) {
+        uint8_t code[] = {loads[i], (uint8_t)(text - bios), (uint8_t)((text - bios) >> 8)};
+        const uint8_t *load = memmem(bios, GF_MSX_PAGE_SIZE, code, sizeof code);
+        if (load)
+            return (uint16_t)(load - bios);
+    }
+    return 0;
+}
+
+GfFault gf_msx_bios_error(uint32_t instruction, int screen) {
+    return with_detail((GfFault){GF_CRASH_FATAL_CALL, .instruction = instruction},
+                       bios_errors[screen].detail);
+}
+
 enum { STORE_A_AT_BC = 0x02, STORE_A_AT_DE = 0x12, STORE_HL_DIRECT = 0x22, STORE_A_DIRECT = 0x32 };
 enum { STORE_CONSTANT_AT_HL = 0x36, STORE_TO_LOAD = 0x08 };
 

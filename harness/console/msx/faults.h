@@ -34,6 +34,13 @@ bool gf_msx_is_harmless_read(const uint8_t code[GF_MSX_CODE_AT_FAULT]);
 GfFault gf_msx_jump_into_padding(uint32_t instruction);
 GfFault gf_msx_stack_overflow(uint32_t instruction, uint16_t hit, bool is_heap);
 
+/* The screens on which C-BIOS gives up. */
+enum { GF_MSX_BIOS_ERRORS = 3 };
+/* The instruction at which the BIOS sets out to show one, from its first 16 KB. 0 if it has no such screen.
+ */
+uint16_t gf_msx_find_bios_error(const uint8_t bios[GF_MSX_PAGE_SIZE], int screen);
+GfFault gf_msx_bios_error(uint32_t instruction, int screen);
+
 /* A write that reached the BIOS or the cartridge, and no register there. */
 typedef struct {
     uint32_t instruction;

@@ -33,13 +33,14 @@ bool gf_vdp_is_yjk(const uint8_t *registers) {
     return registers[GF_VDP_MODE4] & GF_VDP_MODE4_YJK;
 }
 
-GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, const uint8_t *registers) {
-    enum { FRAME_HEIGHT = 240, NARROW_WIDTH = 256, TEXT_BORDER = 9 };
+GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, int text_border,
+                            const uint8_t *registers) {
+    enum { FRAME_HEIGHT = 240, NARROW_WIDTH = 256 };
     const GfVdpMode *mode = gf_vdp_mode(registers);
     GfImage *picture = gf_image_new(mode->width, gf_vdp_lines(registers));
     /* Each half of register 18 moves the picture by 8 to -7. */
     int left = (frame_width - NARROW_WIDTH) / 2 + ((registers[GF_VDP_ADJUST] & 15) ^ 7) - 7 +
-               (mode->layout == GF_VDP_TEXT ? TEXT_BORDER : 0);
+               (mode->layout == GF_VDP_TEXT ? text_border : 0);
     int top = (FRAME_HEIGHT - picture->height) / 2 + (registers[GF_VDP_ADJUST] >> 4 ^ 7) - 7;
     int frame_scale = frame->width / frame_width, scale = mode->width > NARROW_WIDTH ? 2 : 1;
     for (int y = 0; y < picture->height; y++) {

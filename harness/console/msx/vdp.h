@@ -86,8 +86,10 @@ int gf_vdp_lines(const uint8_t *registers);
 /* Whether it is in screen 10, 11 or 12, whose colours have five bits to a channel. */
 bool gf_vdp_is_yjk(const uint8_t *registers);
 /* Cuts the active area out of an emulator's frame, which has an even border all round. Its pixels may be
-   doubled: without that it is `frame_width` by 240. */
-GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, const uint8_t *registers);
+   doubled: without that it is `frame_width` by 240. The text modes start `text_border` pixels further right.
+ */
+enum { GF_VDP_TEXT_BORDER = 9 };
+GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, int text_border, const uint8_t *registers);
 
 /* Of a bitmap mode. */
 int gf_vdp_line_bytes(const GfVdpMode *mode);

@@ -57,13 +57,21 @@ static uint32_t colour_of(uint16_t pixel) {
                      ((pixel & 31) * 7 + 15) / 31, 7);
 }
 
+/* C-BIOS 0.29 made its international ROM a 60 Hz one, and added a European one. */
+static const char *choose_bios(GfRegion region) {
+    if (region != GF_PAL)
+        return "cbios_main_msx2_jp.rom";
+    bool has_european = gf_is_file(GF_MSX_CBIOS_FOLDER "/cbios_main_msx2_eu.rom");
+    return has_european ? "cbios_main_msx2_eu.rom" : "cbios_main_msx2.rom";
+}
+
 static bool prepare(GfRetro *retro, GfError *error) {
     GfMsxHardware hardware;
     if (!gf_msx_choose_hardware(retro->run.model, retro->run.slot, &hardware, error))
         return false;
     if (hardware.model != GF_MSX2)
         return gf_error(error, "goldframe runs blueMSX only as an msx2; use the emulator openmsx");
-    const char *bios = retro->run.region == GF_PAL ? "cbios_main_msx2.rom" : "cbios_main_msx2_jp.rom";
+    const char *bios = choose_bios(retro->run.region);
     GF_AUTO char *bios_path = gf_path_join(GF_MSX_CBIOS_FOLDER, bios);
     if (!gf_is_file(bios_path))
         return gf_error(error, "blueMSX needs %s; install Debian's cbios", bios_path);
@@ -143,7 +151,7 @@ static const GfImage *screen(GfEmulator *emulator, GfError *error) {
                  frame->height);
         return NULL;
     }
-    blue->screen = gf_vdp_cut_picture(frame, FRAME_WIDTH, blue->layout.vdp->registers);
+    blue->screen = gf_vdp_cut_picture(frame, FRAME_WIDTH, GF_VDP_TEXT_BORDER, blue->layout.vdp->registers);
     return blue->screen;
 }
 
@@ -233,6 +241,9 @@ static bool translate_options(const GfEmulatorDesc *desc, const char ***options,
             return gf_error_unknown(error, "blueMSX option", option[0], ours);
         }
     }
+    if (name && gf_msx_is_new_mapper(name))
+        return gf_error(error, "%s has the mapper %s, which needs openMSX 20 or later", desc->rom->path,
+                        name);
     if (name) {
         *mapper = gf_bluemsx_find_mapper(name, error);
         if (!*mapper)

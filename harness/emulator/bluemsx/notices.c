@@ -1,6 +1,7 @@
 #include "emulator/bluemsx/notices.h"
 
 #include "console/msx/debug_port.h"
+#include "console/msx/faults.h"
 #include "emulator/bluemsx/hooks.h"
 #include "emulator/bluemsx/machine.h"
 
@@ -8,6 +9,7 @@ enum { RESET_ADDRESS = 0, INTERRUPT_HANDLER = 0x38, RST_38 = 0xFF };
 
 static bool is_starting; /* the CPU stands at the reset address by no fault of the game's */
 static GfMsxDebugPort debug_port;
+static uint16_t bios_errors[GF_MSX_BIOS_ERRORS];
 
 static void check_restart(BlueAccess *fetch) {
     if (!is_starting)
@@ -21,6 +23,25 @@ static void check_bad_jump(BlueAccess *fetch) {
     uint16_t caller = gf_z80_peek_word(&gf_bluemsx.memory, gf_bluemsx.layout.cpu->registers.sp) - 1;
     if (gf_z80_peek_word(&gf_bluemsx.memory, caller) == (RST_38 << 8 | RST_38))
         gf_events_crash(gf_bluemsx.events, gf_bluemsx_now(), GF_CRASH_BAD_JUMP, gf_bluemsx_locate(caller));
+}
+
+static void check_bios_error(BlueAccess *fetch) {
+    if (gf_bluemsx_slot_at(fetch->address) != BLUE_BIOS_SLOT)
+        return;
+    for (int screen = 0; screen < GF_MSX_BIOS_ERRORS; screen++)
+        if (bios_errors[screen] == fetch->address)
+            gf_bluemsx_report(gf_msx_bios_error(fetch->address, screen));
+}
+
+static void await_bios_errors(void) {
+    uint8_t bios[GF_MSX_PAGE_SIZE];
+    for (size_t address = 0; address < sizeof bios; address++)
+        bios[address] = gf_z80_peek(&gf_bluemsx.memory, (uint16_t)address);
+    for (int screen = 0; screen < GF_MSX_BIOS_ERRORS; screen++) {
+        uint16_t address = bios_errors[screen] = gf_msx_find_bios_error(bios, screen);
+        if (address)
+            gf_bluemsx_subscribe_access(BLUE_FETCH, address, address, check_bios_error);
+    }
 }
 
 static void check_arrival(BlueAccess *fetch) {
@@ -44,6 +65,7 @@ void gf_bluemsx_notices_open(void) {
     gf_bluemsx_subscribe_access(BLUE_FETCH, RESET_ADDRESS, RESET_ADDRESS, check_restart);
     gf_bluemsx_subscribe_access(BLUE_FETCH, INTERRUPT_HANDLER, INTERRUPT_HANDLER, check_bad_jump);
     gf_bluemsx_subscribe_access(BLUE_PORT_WRITE, GF_MSX_DEBUG_MODE_PORT, GF_MSX_DEBUG_DATA_PORT, print_byte);
+    await_bios_errors();
 }
 
 void gf_bluemsx_notices_restart(void) {

@@ -17,6 +17,7 @@ enum {
     TOO_FAST = 'f',
     PSG_DIRECTIONS = 'p',
     PPI_MODE = 'm',
+    BIOS_ERROR = 'e',      /* which screen */
     BAD_BITS = 'b',        /* their position in gf_msx_bad_bits */
     EARLIER_BAD_BITS = 'B' /* the same, found some time after they were set */
 };
@@ -55,6 +56,19 @@ static void append_ram_facts(GString *facts, const GfEmulatorDesc *desc) {
                            heap.top_pointer);
 }
 
+static bool append_bios_facts(GString *facts, GfLink *link, GfError *error) {
+    if (!gf_link_call(link, error, "get_bios", ""))
+        return false;
+    g_string_append(facts, " bios_errors {");
+    for (int screen = 0; screen < GF_MSX_BIOS_ERRORS; screen++) {
+        uint16_t address = gf_msx_find_bios_error(gf_link_reply(link).data, screen);
+        if (address)
+            g_string_append_printf(facts, " %d %u", screen, address);
+    }
+    g_string_append(facts, "}");
+    return true;
+}
+
 static bool describe_game(GfLink *link, const GfEmulatorDesc *desc, GfError *error) {
     if (!gf_link_call(link, error, "get_mapper", ""))
         return false;
@@ -62,6 +76,9 @@ static bool describe_game(GfLink *link, const GfEmulatorDesc *desc, GfError *err
     g_autoptr(GString) facts = g_string_new(NULL);
     append_rom_facts(facts, desc->rom, mapper.size ? (const char *)mapper.data : NULL);
     append_ram_facts(facts, desc);
+    if (!append_bios_facts(facts, link, error))
+        return false;
+    g_string_append_printf(facts, " is_pal %d", desc->region == GF_PAL);
     g_string_append(facts, " bad_bits {");
     for (int i = 0; i < GF_MSX_BAD_BITS; i++)
         g_string_append_printf(facts, " %d %d %d", i, gf_msx_bad_bits[i].number, gf_msx_bad_bits[i].mask);
@@ -114,6 +131,8 @@ static GfFault fault_of(int cause, uint32_t instruction, uint32_t value, uint32_
         return gf_msx_bad_psg_directions(instruction);
     case PPI_MODE:
         return gf_msx_bad_ppi_mode(instruction);
+    case BIOS_ERROR:
+        return gf_msx_bios_error(instruction, (int)value);
     case BAD_BITS:
         return gf_msx_bad_register(instruction, &gf_msx_bad_bits[value]);
     default:

@@ -18,8 +18,9 @@
 #define SCRIPTS(X) \
     X(link) X(hooks) X(cpu) X(memory) X(vdp) X(frames) X(display) X(input) X(notices) X(machine) X(stops) \
     X(breakpoints) X(calls) X(samples) \
-    X(faults) X(check_rom) X(check_stack) X(check_ram) X(check_ram_flags) X(check_registers) X(check_races) X(checks) \
-    X(tap_markers) X(tap_interrupts) X(tap_code) X(tap_flow) X(tap_named) X(tap_video) X(tap_sound) X(tap)
+    X(faults) X(check_machine) X(check_rom) X(check_stack) X(check_ram) X(check_ram_flags) X(check_registers) X(check_races) X(checks) \
+    X(tap_markers) X(tap_interrupts) X(tap_code) X(tap_flow) X(tap_named) X(tap_video) X(tap_sound) X(tap) \
+    X(session)
 // clang-format on
 #define DECLARE(name) extern const char gf_file_emulator_openmsx_tcl_##name##_tcl[];
 #define LIST(name) gf_file_emulator_openmsx_tcl_##name##_tcl,
@@ -91,13 +92,20 @@ static void become_openmsx(const char *program, const char *machine, int theirs[
     closefrom(GF_OPENMSX_FILES);
 
     /* Nothing can be made below /dev/null, not even by root. That also keeps the control socket shut. */
-    static const char *const settings[][2] = {{"HOME", "/dev/null"},
-                                              {"OPENMSX_HOME", "/dev/null"},
-                                              {"OPENMSX_USER_DATA", "/dev/null"},
-                                              {"TMPDIR", "/dev/null"},
-                                              {"SDL_VIDEODRIVER", "dummy"},
-                                              {"SDL_AUDIODRIVER", "dummy"},
-                                              {"SDL_RENDER_DRIVER", "software"}};
+    static const char *const settings[][2] = {
+        {"HOME", "/dev/null"},
+        {"OPENMSX_HOME", "/dev/null"},
+        {"OPENMSX_USER_DATA", "/dev/null"},
+        {"TMPDIR", "/dev/null"},
+        /* From version 20 openMSX needs OpenGL, but its raw screenshots are drawn by the
+           CPU. So it gets a window off the screen, and a Mesa that draws nothing. */
+        {"SDL_VIDEODRIVER", "offscreen"},
+        {"LP_NUM_THREADS", "0"},
+        {"GALLIUM_NOOP", "1"},
+        {"MESA_SHADER_CACHE_DISABLE", "true"},
+        {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+        {"SDL_AUDIODRIVER", "dummy"},
+        {"SDL_RENDER_DRIVER", "software"}};
     for (size_t i = 0; i < GF_COUNT(settings); i++)
         setenv(settings[i][0], settings[i][1], true);
     execl(program, program, "-setting", "/proc/self/fd/4", "-script", "/proc/self/fd/5", "-machine", machine,
@@ -154,8 +162,11 @@ static const char *last_words(char *log) {
 bool gf_openmsx_child_ended(const GfOpenMsxChild *child, GfError *error) {
     size_t size;
     GF_AUTO char *log = (char *)read_contents(child->files[GF_OPENMSX_ERROR_LOG], &size);
-    return gf_error(error, "openMSX ended unexpectedly; its last words were: %.1000s",
-                    log ? last_words(log) : "");
+    const char *words = log ? last_words(log) : "";
+    gf_error(error, "openMSX ended unexpectedly; its last words were: %.1000s", words);
+    if (strstr(words, "create window") || strstr(words, "openGL"))
+        gf_error_append(error, "; from version 20 it needs Mesa's EGL: install Debian's libegl1");
+    return false;
 }
 
 static void empty_log(int log) {

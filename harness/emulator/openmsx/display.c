@@ -4,7 +4,6 @@
 
 #include "base/image.h"
 #include "console/msx/views.h"
-#include "emulator/openmsx/picture.h"
 
 void gf_openmsx_display_open(GfOpenMsxDisplay *display, GfLink *link, GfRegion region) {
     display->link = link;
@@ -40,7 +39,7 @@ bool gf_openmsx_keep_picture(GfOpenMsxDisplay *display, GfError *error) {
     GfImage *shot = take_screenshot(display, error);
     if (!shot)
         return false;
-    display->screen = gf_openmsx_picture(shot, &display->video, display->vdp.is_msx1, error);
+    display->screen = gf_openmsx_picture(shot, &display->video, display->vdp.chip, error);
     gf_image_free(shot);
     return display->screen;
 }

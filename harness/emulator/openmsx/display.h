@@ -1,8 +1,8 @@
 /* The screen and the video state of an openMSX child, fetched when they are first asked for, and kept. */
 #pragma once
 
-#include "console/msx/vdp.h"
 #include "emulator/openmsx/link.h"
+#include "emulator/openmsx/picture.h"
 
 typedef struct {
     GfLink *link;
@@ -11,7 +11,8 @@ typedef struct {
     GfImage *screen;
     GfVideo video;
     struct {
-        uint8_t registers[GF_VDP_REGISTERS], palette[2 * GF_VDP_COLOURS], is_msx1;
+        uint8_t registers[GF_VDP_REGISTERS], palette[2 * GF_VDP_COLOURS];
+        GfOpenMsxChip chip;
     } vdp; /* as get_vdp gives it */
     uint8_t vram[GF_VDP_VRAM_SIZE];
 } GfOpenMsxDisplay;

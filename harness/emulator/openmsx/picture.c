@@ -34,19 +34,20 @@ static uint32_t msx1_colour(const GfVideo *video, uint32_t pixel) {
     return gf_vdp_colour(video, gf_vdp_mode(video->registers), nearest);
 }
 
-GfImage *gf_openmsx_picture(const GfImage *shot, const GfVideo *video, bool is_msx1, GfError *error) {
+GfImage *gf_openmsx_picture(const GfImage *shot, const GfVideo *video, GfOpenMsxChip chip, GfError *error) {
     int scale = gf_openmsx_needs_wide_shot(video) ? 2 : 1;
     if (shot->width != SHOT_WIDTH * scale || shot->height != SHOT_HEIGHT * scale) {
-        gf_error(error,
-                 "openMSX took a screenshot of %dx%d pixels, which goldframe does not know; use version 18",
-                 shot->width, shot->height);
+        gf_error(
+            error,
+            "openMSX took a screenshot of %dx%d pixels, which goldframe does not know; use version 18 to 21",
+            shot->width, shot->height);
         return NULL;
     }
-    GfImage *picture = gf_vdp_cut_picture(shot, SHOT_WIDTH, video->registers);
+    GfImage *picture = gf_vdp_cut_picture(shot, SHOT_WIDTH, chip.text_border, video->registers);
     if (gf_vdp_is_yjk(video->registers))
         return picture;
     for (uint32_t *pixel = picture->pixels; pixel < picture->pixels + gf_image_area(picture); pixel++)
-        *pixel = is_msx1 ? msx1_colour(video, *pixel)
-                         : gf_colour(level(*pixel, 16), level(*pixel, 8), level(*pixel, 0), 7);
+        *pixel = chip.is_msx1 ? msx1_colour(video, *pixel)
+                              : gf_colour(level(*pixel, 16), level(*pixel, 8), level(*pixel, 0), 7);
     return picture;
 }

@@ -32,12 +32,15 @@ bool gf_openmsx_plan_startup(GfOpenMsxStartup *startup, const GfEmulatorDesc *de
     return gf_msx_choose_hardware(desc->model, desc->slot, &startup->hardware, error);
 }
 
+static const char *const cbios_machines[] = {
+    [GF_MSX1] = "C-BIOS_MSX1", [GF_MSX2] = "C-BIOS_MSX2", [GF_MSX2_PLUS] = "C-BIOS_MSX2+"};
+
 bool gf_openmsx_start_empty(const GfOpenMsxStartup *startup, GfLink *link, GfByteView medium,
                             GfError *error) {
-    static const char *const models[] = {[GF_MSX1] = "MSX1", [GF_MSX2] = "MSX2", [GF_MSX2_PLUS] = "MSX2+"};
-    GF_AUTO char *machine = gf_format("C-BIOS_%s%s", models[startup->hardware.model],
-                                      startup->desc->region == GF_PAL ? "" : "_JP");
+    GF_AUTO char *machine = gf_format("%s_JP", cbios_machines[startup->hardware.model]);
     if (!gf_openmsx_child_start(&link->child, startup->program, machine, medium, error))
+        return false;
+    if (startup->desc->region == GF_PAL && !gf_link_call(link, error, "add_european_roms", ""))
         return false;
     if (!startup->machine && !startup->extension)
         return true;
@@ -48,6 +51,8 @@ bool gf_openmsx_start_empty(const GfOpenMsxStartup *startup, GfLink *link, GfByt
 }
 
 static bool choose_machine(const GfOpenMsxStartup *startup, GfLink *link, GfError *error) {
+    if (!startup->machine && startup->desc->region == GF_PAL)
+        return gf_link_call(link, error, "use_pal_machine", "s", cbios_machines[startup->hardware.model]);
     if (!startup->machine)
         return true;
     if (gf_link_call(link, error, "use_machine", "s", startup->machine))
@@ -56,11 +61,21 @@ static bool choose_machine(const GfOpenMsxStartup *startup, GfLink *link, GfErro
                                   "~/.openMSX/share/systemroms or the option \"system_roms\"");
 }
 
+static bool check_new_mapper(GfLink *link, const char *mapper, GfError *error) {
+    if (!gf_link_call(link, error, "has_mapper", "s", mapper))
+        return false;
+    if (gf_link_reply_number(link))
+        return true;
+    return gf_error(error, "this cartridge has the mapper %s, which needs openMSX 20 or later", mapper);
+}
+
 static bool insert_medium(const GfOpenMsxStartup *startup, GfLink *link, GfError *error) {
     const GfRom *rom = startup->desc->rom;
     if (gf_msx_is_disk(rom->data, rom->size))
         return gf_link_call(link, error, "insert_disk", "");
     const char *mapper = startup->mapper ? startup->mapper : gf_msx_signed_mapper(rom->data, rom->size);
+    if (mapper && gf_msx_is_new_mapper(mapper) && !check_new_mapper(link, mapper, error))
+        return false;
     return gf_link_call(link, error, "insert_cartridge", "si", mapper, startup->hardware.is_in_subslot);
 }
 

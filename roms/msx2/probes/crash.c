@@ -4,6 +4,7 @@
  *   left+down+b    a reset
  *   right+up+b     a halt with interrupts off
  *   right+down+a   a call of panic, which waits for ever
+ *   left+up+b      a call of BASIC, which C-BIOS lacks
  * It prints "ready" once, and "fire" whenever A goes down. */
 #include "vdp.h"
 
@@ -73,6 +74,10 @@ void hang(void) {
     __asm__("di\nhalt");
 }
 
+void call_basic(void) {
+    __asm__("call 0x0159");
+}
+
 void update(void) {
     if (pad == (RIGHT | A | B)) {
         slow_work();
@@ -84,6 +89,8 @@ void update(void) {
         hang();
     } else if (pad == (RIGHT | DOWN | A)) {
         panic();
+    } else if (pad == (LEFT | UP | B)) {
+        call_basic();
     }
     ticks++;
 }

@@ -23,7 +23,7 @@ proc return_idle_bytes {} {debug write_block memory $::idle_address $::borrowed_
 # Runs a piece of idle code with interrupts off, to the end of the instruction that takes up these cycles.
 proc idle {code cycles} {
     if {$cycles <= 0} return
-    debug write_block memory $::idle_address [binary decode hex $::idle_code($code)]
+    debug write_block memory $::idle_address [binary format H* $::idle_code($code)]
     foreach offset {6 20} {debug write_block {CPU regs} $offset [binary format S $::idle_address]}
     set_interrupt_flags 0
     sleep_unseen [expr {6 * $cycles}]

@@ -9,6 +9,7 @@ proc describe_game {facts} {
 # The BIOS first tries every slot for RAM, and reads and writes all over it.
 proc await_cartridge {} {
     unhook check_*
+    start_machine_checks
     set entry [dict get $::game entry]
     if {!$entry} {return [start_video_checks]}
     hook check_entry watchpoint [list read_mem $entry] "check_entry $entry"

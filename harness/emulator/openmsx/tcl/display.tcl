@@ -35,7 +35,9 @@ proc shoot_next_frame {options} {
 
 # openMSX hands a picture over only when the next frame starts, some 20 lines into the blank.
 proc take_picture {wide} {
-    look_ahead [list shoot_next_frame [expr {$wide ? "-doublesize" : ""}]]
+    # From version 21, openMSX would choose the size by the picture.
+    set narrow [expr {$::major_version >= 21 ? "-size 320" : ""}]
+    look_ahead [list shoot_next_frame [expr {$wide ? "-doublesize" : $narrow}]]
 }
 
 proc read_vram {} {debug read_block VRAM 0 [expr {min([debug size {physical VRAM}], 0x20000)}]}

@@ -10,7 +10,12 @@ proc guard {script} {
     return "if {!\$::hooks_are_muted && \[catch [list $script]\]} {set ::hook_error \$::errorInfo}"
 }
 
+# A hook's way to give the user an error.
+set run_error ""
+proc fail_run {message} {set ::run_error $message}
+
 proc check_hooks {} {
+    if {$::run_error ne ""} {error $::run_error}
     if {$::hook_error ne ""} {error "a script failed inside openMSX: $::hook_error"}
 }
 

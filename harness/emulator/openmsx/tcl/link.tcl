@@ -12,6 +12,8 @@ set message_callback ""
 proc tcl::mathfunc::min {a b} {expr {$a < $b ? $a : $b}}
 proc tcl::mathfunc::max {a b} {expr {$a > $b ? $a : $b}}
 
+regexp {\d+} [openmsx_info version] major_version
+
 set medium /proc/self/fd/6
 set exchange /proc/self/fd/7
 set replies [open /proc/self/fd/3 WRONLY]
@@ -60,7 +62,3 @@ proc record_flow {kind time from to sp} {
 }
 
 proc take_records {} {return $::records[set ::records ""]}
-
-# The first call waits until openMSX has finished starting.
-after realtime 0 {coroutine session apply {{} {serve; exit}}}
-set pause on

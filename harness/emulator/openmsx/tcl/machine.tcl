@@ -15,10 +15,23 @@ proc add_system_roms {folder} {
     filepool add -path [file normalize [text $folder]] -types system_rom
 }
 
+# Debian's C-BIOS 0.29 does not put these where openMSX looks.
+proc add_european_roms {} {
+    set folder $::env(OPENMSX_SYSTEM_DATA)/../cbios
+    if {[file exists $folder/cbios_main_msx2_eu.rom]} {add_system_roms [encoding convertto utf-8 $folder]}
+}
+
 # openMSX takes only names within its own folders of machines and extensions.
 proc config_name {name} {
     expr {[file extension $name] eq ".xml" ? "[string repeat ../ 32][file rootname [file normalize $name]]" : $name}
 }
+
+# C-BIOS 0.29 made its international machines run at 60 Hz, and added European ones.
+proc use_pal_machine {name} {
+    machine [expr {"${name}_EU" in [openmsx_info machines] ? "${name}_EU" : $name}]
+}
+
+proc has_mapper {name} {expr {[lsearch -nocase [openmsx_info romtype] $name] >= 0}}
 
 proc use_machine {name} {machine [config_name [text $name]]}
 

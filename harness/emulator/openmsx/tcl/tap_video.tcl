@@ -14,7 +14,9 @@ proc start_video {samples_flips} {
         hook tap_control watchpoint {write_io 0x99} {look_for_flip [now]}
         hook tap_indirect watchpoint {write_io 0x9B} {look_for_flip [now]}
     }
+    set ::command_is_starting 0
     watch_engine
+    if {$::major_version >= 21} watch_command_writes
     hook tap_command callback vdpcmdinprogress_callback engine_interrupted
     hook tap_video_frame moment traced_frame_ends end_video_frame
     # While the engine's probe is watched, each read of video memory sets a timer, and a look takes seconds.
@@ -63,7 +65,21 @@ proc end_command {} {
 }
 
 proc engine_changed {} {
-    if {[debug probe read VDP.commandExecuting]} {begin_command [debug read_block {VDP regs} 0 47]} else end_command
+    set ::command_is_starting [debug probe read VDP.commandExecuting]
+    if {!$::command_is_starting} end_command elseif {$::major_version < 21} read_command
+}
+
+proc read_command {} {
+    set ::command_is_starting 0
+    begin_command [debug read_block {VDP regs} 0 47]
+}
+
+# From version 21, a read of the engine's registers runs the engine, which inside its probe is only half started.
+# They are read once the write that starts it is over.
+proc watch_command_writes {} {
+    foreach port {0x99 0x9B} {
+        hook tap_command_write$port watchpoint [list write_io $port] {if {$::command_is_starting} read_command}
+    }
 }
 
 # The probe does not change when one command is written over another.

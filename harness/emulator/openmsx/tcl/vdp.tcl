@@ -42,7 +42,9 @@ proc get_vram_address {} {
 proc is_msx1 {} {expr {[debug size {physical VRAM}] <= 0x4000}}
 
 proc get_vdp {} {
-    return [debug read_block {VDP regs} 0 64][debug read_block {VDP palette} 0 32][binary format c [is_msx1]]
+    # From version 21, an MSX1's text lies where its own chip has it.
+    set chip [binary format cc [is_msx1] [expr {[is_msx1] && $::major_version >= 21 ? 6 : 9}]]
+    return [debug read_block {VDP regs} 0 64][debug read_block {VDP palette} 0 32]$chip
 }
 
 proc is_engine_busy {} {expr {![is_msx1] && ([debug read {VDP status regs} 2] & 1)}}
