@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/test/result.h"
+#include "profile/coverage/coverage.h"
 
 /* Asks a worker to run one of the plan's jobs. */
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
 void gf_send_order(int socket, GfOrder order);
 bool gf_receive_order(int socket, GfOrder *order);
 
-/* The result of the setup or test that ran in a slot. Sending takes it over. */
-void gf_send_result(int socket, int slot, GfTestResult result);
-bool gf_receive_result(int socket, int *slot, GfTestResult *result);
+/* The result of the setup or test that ran in a slot, and what it covered. Sending takes both over, and
+   receiving adds to `coverage`. */
+void gf_send_result(int socket, int slot, GfTestResult result, GfCoverage coverage);
+bool gf_receive_result(int socket, int *slot, GfTestResult *result, GfCoverage *coverage);

@@ -9,8 +9,10 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "check/golden/unused.h"
+#include "check/paths.h"
 #include "check/test/out_files.h"
 #include "check/test/output.h"
+#include "profile/coverage/sources.h"
 #include "report/tests/out_dir.h"
 #include "runner/plan_fingerprint.h"
 #include "runner/schedule.h"
@@ -48,7 +50,9 @@ static GfResults take_results(GfPlan *plan, GfFingerprint fingerprint, double se
                          .update = desc->update,
                          .is_complete = !desc->filter && !desc->shard_count,
                          .shard = desc->shard,
-                         .shard_count = desc->shard_count};
+                         .shard_count = desc->shard_count,
+                         .has_coverage = gf_wants_coverage(&desc->coverage),
+                         .coverage = {g_steal_pointer(&plan->coverage.files)}};
     for (ptrdiff_t i = 0; i < arrlen(plan->jobs); i++) {
         arrput(results.tests, plan->jobs[i].result);
         plan->jobs[i].result = (GfTestResult){0};
@@ -56,18 +60,15 @@ static GfResults take_results(GfPlan *plan, GfFingerprint fingerprint, double se
     return results;
 }
 
-/* It takes the results over. */
-static bool report(const GfRunDesc *desc, GfResults results, GfProgress *progress, GfError *error) {
-    bool pruned = gf_goldens_find_unused(&results, desc->prune, error);
-    bool written = gf_results_write(&results, desc->out_dir, error);
-    gf_progress_end(progress, &results, desc->out_dir);
-    GfStatus status = gf_results_status(&results);
-    gf_results_clear(&results);
-    if (!pruned || !written)
+static bool report(const GfRunDesc *desc, GfResults *results, GfProgress *progress, GfError *error) {
+    GF_AUTO char *top = gf_project_root();
+    bool chosen = gf_coverage_choose_sources(&results->coverage, top, desc->coverage_sources, error);
+    bool pruned = gf_goldens_find_unused(results, desc->prune, error);
+    bool written = gf_results_write(results, desc->out_dir, error);
+    gf_progress_end(progress, results, desc->out_dir);
+    if (!chosen || !pruned || !written)
         return false;
-    if (status != GF_OK)
-        return gf_fail_silently(error, status);
-    return true;
+    return gf_results_conclude(results, &desc->coverage, error);
 }
 
 /* A run of some of the tests leaves the others' files. Gives the lock to close, or -1. */
@@ -100,7 +101,8 @@ static bool run_plan(GfPlan *plan, GfError *error) {
     if (interrupt)
         gf_end_by_interrupt(interrupt);
     GfResults results = take_results(plan, fingerprint, gf_seconds() - started);
-    bool passed = report(plan->desc, results, progress, error);
+    bool passed = report(plan->desc, &results, progress, error);
+    gf_results_clear(&results);
     close(lock);
     return passed;
 }

@@ -3,6 +3,8 @@
 
 #include <goldframe/machine.h>
 
+#include "report/coverage/coverage.h"
+
 /* Texts may be NULL, and numbers 0, for the default. */
 typedef struct {
     char **paths; /* files and folders; with none, the current folder */
@@ -15,6 +17,8 @@ typedef struct {
     const char *input, *replay;
     const char *golden_dir, *out_dir;
     bool update, prune;
+    GfCoverageRequest coverage;
+    const char **coverage_sources; /* an stb_ds array */
     int jobs;
     int timeout; /* seconds for a test */
 } GfRunDesc;

@@ -160,7 +160,7 @@ static void fail_group(Scheduler *scheduler, Group *group) {
 static void receive_result(Scheduler *scheduler, Group *group) {
     int slot;
     GfTestResult result;
-    if (gf_receive_result(group->worker.socket, &slot, &result))
+    if (gf_receive_result(group->worker.socket, &slot, &result, &scheduler->plan->coverage))
         finish(scheduler, &scheduler->tasks[slot], result);
     else
         fail_group(scheduler, group);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "check/test/checks.h"
 #include "machine/machine.h"
+#include "runner/coverage.h"
 #include "runner/messages.h"
 
 /* A setup or a test, as the process that runs it sees it. */
@@ -14,6 +15,7 @@ typedef struct {
     const GfJob *job;
     int slot;
     GfMachine *machine;
+    GfExecution *execution; /* NULL unless the run measures coverage */
     pid_t pid;
 } Task;
 
@@ -67,7 +69,14 @@ static void run_test(GfMachine *machine, int socket, void *user) {
     GfChecks *checks = open_checks(task);
     gf_checks_end_machine_too(checks);
     bool reached_end = gf_script_test(task->job->file->script, task->job->test, checks);
-    gf_send_result(socket, task->slot, conclude(task, checks, reached_end));
+    GfCoverage coverage = gf_take_coverage(task->execution, machine, GF_REACHED_CODE);
+    gf_send_result(socket, task->slot, conclude(task, checks, reached_end), coverage);
+}
+
+static bool follow_coverage(GfMachine *machine, void *user, GfError *error) {
+    Task *task = user;
+    task->execution = gf_follow_coverage(machine, error);
+    return task->execution != NULL;
 }
 
 /* It has passed if the tests can go on from here. */
@@ -76,7 +85,8 @@ static GfTestResult set_up(Task *task) {
     GfScriptStart start = gf_run_start(task->worker->plan->desc);
     begin_task(task);
     start.beat = beat;
-    start.beat_user = task;
+    start.prepare = gf_wants_coverage(&task->worker->plan->desc->coverage) ? follow_coverage : NULL;
+    start.user = task;
     GfError error;
     if (gf_script_start(job->file->script, gf_job_rom(job), &start, &task->machine, &error))
         return (GfTestResult){0};
@@ -89,7 +99,8 @@ static GfTestResult set_up(Task *task) {
 
 static void report_failure(int socket, const Task *task, GfErrorKind kind, const char *text) {
     const GfJob *job = task->job;
-    gf_send_result(socket, task->slot, gf_result_of_failure_at(job->file, job->test->line, kind, text));
+    GfTestResult result = gf_result_of_failure_at(job->file, job->test->line, kind, text);
+    gf_send_result(socket, task->slot, result, (GfCoverage){0});
 }
 
 static void start_copy(Task task, Copy **copies, int socket) {
@@ -130,7 +141,7 @@ static ptrdiff_t wait_for_ready_socket(const Copy *copies, int parent) {
     return gf_wait_for_message(sockets, count + 1, GF_WAIT_FOREVER);
 }
 
-static void serve(const GfWorkerDesc *worker, GfMachine *machine, int socket) {
+static void serve(const Task *setup, int socket) {
     Copy *copies = NULL;
     /* As with Ctrl-C. Only a copy that this process has waited for is known to be gone. */
     signal(SIGTERM, SIG_IGN);
@@ -145,7 +156,10 @@ static void serve(const GfWorkerDesc *worker, GfMachine *machine, int socket) {
         GfOrder order;
         if (!gf_receive_order(socket, &order))
             break;
-        start_copy((Task){worker, &worker->plan->jobs[order.job], order.slot, machine, 0}, &copies, socket);
+        Task task = *setup;
+        task.job = &setup->worker->plan->jobs[order.job];
+        task.slot = order.slot;
+        start_copy(task, &copies, socket);
     }
     arrfree(copies);
 }
@@ -154,11 +168,12 @@ void gf_worker_main(int socket, void *user) {
     const GfWorkerDesc *worker = user;
     /* The parent hears Ctrl-C too, and stops the tests first: ending here would kill them mid-write. */
     signal(SIGINT, SIG_IGN);
-    Task task = {worker, worker->job, worker->slot, NULL, 0};
+    Task task = {worker, worker->job, .slot = worker->slot};
     GfTestResult result = set_up(&task);
     bool is_ready = gf_verdict(result.failures) == GF_TEST_PASSED;
-    gf_send_result(socket, worker->slot, result);
+    gf_send_result(socket, worker->slot, result, gf_take_coverage(task.execution, task.machine, GF_ALL_CODE));
     if (is_ready)
-        serve(worker, task.machine, socket);
+        serve(&task, socket);
     gf_close(task.machine);
+    gf_execution_free(task.execution);
 }

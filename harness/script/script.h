@@ -41,8 +41,10 @@ typedef struct {
     GfMachineDesc machine; /* what is set here replaces what the `rom` line says */
     const char *input, *replay;
     GfCheckpointSpacing checkpoints;
-    void (*beat)(void *user); /* as for gf_machine_heartbeat */
-    void *beat_user;
+    /* Either may be NULL. The first is as for gf_machine_heartbeat, and the second is called at power-on. */
+    void (*beat)(void *user);
+    bool (*prepare)(GfMachine *machine, void *user, GfError *error);
+    void *user;
 } GfScriptStart;
 
 /* Opens the machine of a `rom` line, gives it to the script and runs its setups. NULL stands for the line

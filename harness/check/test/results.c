@@ -11,6 +11,7 @@ void gf_results_clear(GfResults *results) {
     gf_free_strings(results->unused);
     gf_free_strings(results->kept);
     gf_fingerprint_clear(&results->fingerprint);
+    gf_coverage_clear(&results->coverage);
     *results = (GfResults){0};
 }
 
@@ -65,6 +66,8 @@ json_t *gf_results_to_json(const GfResults *results) {
                             gf_json_of_strings(results->unused));
     if (results->kept)
         json_object_set_new(json, "kept", gf_json_of_strings(results->kept));
+    if (results->has_coverage)
+        json_object_set_new(json, "coverage", gf_coverage_to_json(&results->coverage));
 
     GfTestCounts counts = gf_results_counts(results);
     json_object_set_new(json, "version", json_integer(GF_OUT_VERSION));
@@ -105,6 +108,10 @@ static bool read_results(const json_t *json, GfResults *results, GfError *error)
     if (!gf_strings_of_json(json_object_get(json, "kept"), &results->kept, error))
         return false;
     if (!gf_fingerprint_from_json(json_object_get(json, "fingerprint"), &results->fingerprint, error))
+        return false;
+    const json_t *coverage = json_object_get(json, "coverage");
+    results->has_coverage = coverage != NULL;
+    if (coverage && !gf_coverage_from_json(coverage, &results->coverage, error))
         return false;
     return read_tests(tests, &results->tests, error);
 }

@@ -3,6 +3,7 @@
 
 #include "check/test/fingerprint.h"
 #include "check/test/result.h"
+#include "profile/coverage/coverage.h"
 
 /* It owns all that it points to. Arrays are stb_ds's. */
 typedef struct {
@@ -13,6 +14,8 @@ typedef struct {
     int shard, shard_count; /* both 0 unless it is a shard */
     int merged;             /* how many folders `merge` joined, or 0 */
     GfFingerprint fingerprint;
+    bool has_coverage;
+    GfCoverage coverage;
 
     enum {
         GF_UNUSED_UNKNOWN, /* only a complete run in which nothing went wrong can tell */

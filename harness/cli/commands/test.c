@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "check/test/out_files.h"
 #include "cli/command.h"
+#include "cli/coverage_options.h"
 #include "report/tests/out_dir.h"
 #include "runner/runner.h"
 
@@ -23,6 +24,10 @@ static const GfOption options[] = {
     {"shard", 0, "I/N", "run the Ith of N even shares of the tests", .text = &shard},
     {"timeout", 0, "N", "seconds for a test (default: 300, or 20 with no frame)", .number = &desc.timeout,
      .least = 1},
+    GF_COVERAGE_FILE_OPTION(desc.coverage),
+    GF_COVERAGE_MIN_OPTION(desc.coverage),
+    {"coverage-source", 0, "DIR", "cover only this folder or file, and not all of the project; may be repeated",
+     .list = &desc.coverage_sources, .path = GF_FOLDER},
     {"watch", 0, NULL, "run again whenever a ROM or a test changes", .flag = &watch},
     {"list", 0, NULL, "print the tests as JSON, and run none", .flag = &list},
     {0},
@@ -47,10 +52,20 @@ static void on_bad_options(void) {
         gf_out_dir_remove_results(desc.out_dir);
 }
 
+static bool check_options(GfError *error) {
+    if (shard && !parse_shard(shard))
+        return gf_error(error, "--shard takes I/N, with I from 1 to N, not \"%s\"", shard);
+    if (shard && desc.coverage.minimum)
+        return gf_error(error, "a shard covers only its share; give --coverage here, and --coverage-min to merge");
+    if (desc.coverage_sources && !gf_wants_coverage(&desc.coverage))
+        return gf_error(error, "--coverage-source needs --coverage or --coverage-min");
+    return gf_coverage_request_check(&desc.coverage, error);
+}
+
 static bool run(const GfInvocation *call, GfError *error) {
-    if (shard && !parse_shard(shard)) {
+    if (!check_options(error)) {
         on_bad_options();
-        return gf_error(error, "goldframe test: --shard takes I/N, with I from 1 to N, not \"%s\"", shard);
+        return gf_error_prefix(error, "goldframe test");
     }
     desc.paths = call->arguments;
     desc.path_count = call->argument_count;

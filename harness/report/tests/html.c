@@ -6,19 +6,21 @@
 #include "base/memory.h"
 #include "base/png.h"
 #include "base/text.h"
+#include "check/paths.h"
 #include "check/suite_folder.h"
 #include "check/test/out_files.h"
+#include "report/output/source_text.h"
 #include "report/page/page.h"
 #include "report/tests/formats.h"
 
 extern const char gf_file_report_tests_page_body_html[], gf_file_report_tests_page_style_css[],
     gf_file_report_tests_page_comparison_js[], gf_file_report_tests_page_detail_js[],
-    gf_file_report_tests_page_roll_js[], gf_file_report_tests_page_ticks_js[],
-    gf_file_report_tests_page_list_js[];
+    gf_file_report_tests_page_roll_js[], gf_file_report_tests_page_ticks_js[], gf_file_report_tests_page_list_js[], gf_file_report_coverage_page_css[], gf_file_report_coverage_page_js[];
 
 /* Past these the page names files and does not hold them, so that it still opens at once. */
 #define ROOM_FOR_FAILURES (40 * GF_MIB)
 #define ROOM_FOR_GOLDENS (4 * GF_MIB)
+#define ROOM_FOR_SOURCES (16 * GF_MIB)
 enum { MOST_FAILURES_OF_TEST = 20, MOST_GOLDENS_OF_TEST = 8 };
 
 typedef struct {
@@ -99,6 +101,22 @@ static void embed_goldens(Bundle *bundle, const GfTestResult *test, ptrdiff_t po
     }
 }
 
+/* From each covered file's path to its text. */
+static json_t *sources_of(const GfCoverage *coverage) {
+    json_t *sources = json_object();
+    size_t room = ROOM_FOR_SOURCES;
+    GF_AUTO char *top = gf_project_root();
+    for (ptrdiff_t i = 0; i < arrlen(coverage->files); i++) {
+        GF_AUTO char *path = gf_path_join(top, coverage->files[i].path);
+        GF_AUTO char *text = gf_read_source(path);
+        if (!text || strlen(text) > room)
+            continue;
+        room -= strlen(text);
+        json_object_set_new(sources, coverage->files[i].path, gf_json_text(text));
+    }
+    return sources;
+}
+
 bool gf_html_write(const GfResults *results, const char *out_dir, GfError *error) {
     Bundle bundle = {out_dir, json_object(), json_object(), ROOM_FOR_FAILURES};
     const GfTestResult *tests = results->tests;
@@ -112,14 +130,15 @@ bool gf_html_write(const GfResults *results, const char *out_dir, GfError *error
 
     json_auto_t *data = json_pack("{so so so so}", "results", gf_results_to_json(results), "out_dir",
                                   gf_json_text(out_dir), "files", bundle.files, "contents", bundle.contents);
+    json_object_set_new(data, "sources", sources_of(&results->coverage));
     GfTestCounts counts = gf_results_counts(results);
     GF_AUTO char *title =
         gf_format("goldframe: %zu passed, %zu failed", counts.passed, counts.failed + counts.errors);
     GF_AUTO char *path = gf_path_join(out_dir, GF_OUT_REPORT);
     const char *scripts[] = {gf_file_report_tests_page_comparison_js, gf_file_report_tests_page_detail_js,
-                             gf_file_report_tests_page_roll_js,       gf_file_report_tests_page_ticks_js,
-                             gf_file_report_tests_page_list_js,       NULL};
-    return gf_page_write(&(GfPage){title, gf_file_report_tests_page_style_css,
+                             gf_file_report_tests_page_roll_js, gf_file_report_tests_page_ticks_js, gf_file_report_tests_page_list_js, gf_file_report_coverage_page_js, NULL};
+    GF_AUTO char *style = g_strconcat(gf_file_report_tests_page_style_css, gf_file_report_coverage_page_css, NULL);
+    return gf_page_write(&(GfPage){title, style,
                                    gf_file_report_tests_page_body_html, scripts, data},
                          path, error);
 }

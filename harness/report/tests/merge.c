@@ -52,6 +52,8 @@ static bool take_shard(Merger *merger, GfResults *shard, const char *folder, GfE
         return gf_error_append(error, "; merge the shards of one run");
     }
     merged->seconds = GF_MAX(merged->seconds, shard->seconds);
+    merged->has_coverage = merged->has_coverage && shard->has_coverage;
+    gf_coverage_join(&merged->coverage, &shard->coverage);
     merged->update = merged->update || shard->update;
     for (ptrdiff_t i = 0; i < arrlen(shard->tests); i++) {
         GfTestResult *test = &shard->tests[i];
@@ -101,7 +103,7 @@ static int by_file_and_line(const void *a, const void *b) {
 }
 
 bool gf_results_merge(char *const *folders, int count, GfResults *merged, GfError *error) {
-    *merged = (GfResults){.merged = count};
+    *merged = (GfResults){.merged = count, .has_coverage = true};
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     Merger merger = {.merged = merged, .folders = seen};
     for (int i = 0; i < count; i++)
@@ -109,6 +111,8 @@ bool gf_results_merge(char *const *folders, int count, GfResults *merged, GfErro
             return false;
     if (!check_complete(&merger, error))
         return false;
+    if (!merged->has_coverage)
+        gf_coverage_clear(&merged->coverage);
     qsort(merged->tests, arrlenu(merged->tests), sizeof *merged->tests, by_file_and_line);
     return true;
 }

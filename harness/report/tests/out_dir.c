@@ -71,3 +71,14 @@ bool gf_results_write(const GfResults *results, const char *out_dir, GfError *er
         return false;
     return gf_html_write(results, out_dir, error);
 }
+
+bool gf_results_conclude(const GfResults *results, const GfCoverageRequest *request, GfError *error) {
+    GfStatus status = gf_results_status(results);
+    if (!gf_coverage_deliver(&results->coverage, request, error)) {
+        error->status = GF_MAX(error->status, status);
+        return false;
+    }
+    if (status != GF_OK)
+        return gf_fail_silently(error, status);
+    return true;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/test/results.h"
+#include "report/coverage/coverage.h"
 
 /* Takes the folder for one run, waiting for any other that has it, and removes only what an earlier run
    wrote. Gives a descriptor to close afterwards, or -1. */
@@ -16,3 +17,6 @@ void gf_out_dir_remove_results(const char *out_dir);
 int gf_out_dir_lock(const char *out_dir, GfError *error);
 /* Writes results.json, junit.xml and report.html. */
 bool gf_results_write(const GfResults *results, const char *out_dir, GfError *error);
+/* Delivers the coverage that was asked for, and fails with the run's exit status. A failed test gives no
+   message, since the results have been printed. */
+bool gf_results_conclude(const GfResults *results, const GfCoverageRequest *request, GfError *error);

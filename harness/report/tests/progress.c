@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "check/test/out_files.h"
+#include "report/coverage/coverage.h"
 #include "report/output/text.h"
 #include "report/tests/formats.h"
 #include "report/tests/hazard_summary.h"
@@ -216,10 +217,11 @@ void gf_progress_end(GfProgress *progress, const GfResults *results, const char 
     putchar('\n');
     print_goldens(results, out_dir);
     gf_print_hazard_summary(results);
+    gf_print_coverage(&results->coverage);
     GfTestCounts counts = gf_results_counts(results);
     size_t wrong = counts.failed + counts.errors;
     GF_AUTO char *report = gf_path_join(out_dir, GF_OUT_REPORT);
-    if (wrong && gf_is_file(report))
+    if ((wrong || results->has_coverage) && gf_is_file(report))
         printf("report: %s\n", report);
     bool all_skipped = counts.skipped > 0 && counts.passed == 0 && wrong == 0;
     if (counts.skipped)

@@ -1,0 +1,17 @@
+/* From the counts of addresses to those of lines and functions. */
+#pragma once
+
+#include "profile/coverage/coverage.h"
+#include "profile/coverage/execution.h"
+#include "profile/source.h"
+
+typedef enum {
+    GF_ALL_CODE,    /* what has not run is listed too, with a count of 0 */
+    GF_REACHED_CODE /* far quicker, for one that will be joined to such a list */
+} GfCoverageScope;
+
+/* A line has run if any instruction that was compiled from it has, or one of a function that is inlined
+   there. Its count is that of its busiest instruction, added up over the copies of its function. */
+GfCoverage gf_coverage_measure(GfSymbols *symbols, const GfCountedRange *counts, GfCoverageScope scope);
+/* How often it was entered. It is at least 1 if any of its code has run. */
+uint64_t gf_function_count(const GfSourceFunction *function, const GfCountedRange *counts);
