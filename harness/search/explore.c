@@ -1,6 +1,7 @@
 #include "search/explore.h"
 
 #include "base/text.h"
+#include "profile/coverage/measure.h"
 #include "search/copies.h"
 #include "search/loading.h"
 #include "search/playthrough.h"
@@ -217,15 +218,38 @@ static bool confirm_result(GfMachine *machine, const GfSearchDesc *desc, const G
     return confirm_all(machine, desc, &result->slowest, 1, found, error);
 }
 
-bool gf_explore(GfMachine *machine, const GfSearchDesc *desc, GfExploration *found, GfError *error) {
+bool gf_explore_prepare(GfMachine *machine, void *execution, GfError *error) {
+    if (!gf_symbols_path(gf_machine_symbols(machine)))
+        return true;
+    GfTraceRequest request = {.wants = GF_TRACE_FLOW | GF_TRACE_LOAD};
+    return gf_machine_listen(machine, &request, gf_execution_feed, execution, error);
+}
+
+static GfCoverage measure_coverage(GfMachine *machine, GfExecution *execution, const GfCountedRange *searched) {
+    GfSymbols *symbols = gf_machine_symbols(machine);
+    gf_execution_add(execution, searched);
+    GfCountedRange *ran = gf_execution_take(execution, symbols);
+    GfCoverage coverage = gf_coverage_measure(symbols, ran, GF_ALL_CODE);
+    arrfree(ran);
+    return coverage;
+}
+
+void gf_exploration_free(GfExploration *found) {
+    gf_findings_free(found->findings);
+    gf_coverage_clear(&found->coverage);
+}
+
+bool gf_explore(GfMachine *machine, const GfSearchDesc *desc, GfExecution *execution, GfExploration *found, GfError *error) {
     *found = (GfExploration){0};
     if (!go_to_start(machine, desc, error))
         return false;
+    gf_machine_unlisten(machine, gf_execution_feed, execution);
     found->first_frame = gf_frame(machine) + 1;
     GfSearchResult result;
     if (!gf_guided_search(machine, desc, &result, error))
         return false;
     found->branches = result.branches;
+    found->coverage = measure_coverage(machine, execution, result.ran);
     bool confirmed = confirm_result(machine, desc, &result, found, error);
     gf_search_result_free(&result);
     return confirmed;

@@ -38,6 +38,7 @@ typedef struct {
     Run runs[ROUND_RUNS];
     int run_count; /* in this round */
     int copies;    /* which take the round's runs in turn */
+    GfExecution *execution; /* of all the runs */
     GfSearchResult result;
 } Search;
 
@@ -210,6 +211,7 @@ static bool learn_from_run(Search *search, GfMachine *machine, const Run *run, G
                            GfError *error) {
     GfOutcome played = gf_outcome_unpack(answer);
     keep_candidates(&search->result, run, &played);
+    gf_execution_add(search->execution, played.ran);
     int *frames = learn_features(search, &played);
     gf_outcome_free(&played);
     bool ok = true;
@@ -271,17 +273,20 @@ static void pack_result(GByteArray *out, const GfSearchResult *result) {
     GF_PACK(out, result->branches);
     gf_findings_pack(out, result->candidates);
     gf_finding_pack(out, &result->slowest);
+    GF_PACK_ARRAY(out, result->ran);
 }
 
 static void unpack_result(GfUnpacker in, GfSearchResult *result) {
     GF_UNPACK(&in, result->branches);
     result->candidates = gf_findings_unpack(&in);
     result->slowest = gf_finding_unpack(&in);
+    GF_UNPACK_ARRAY(&in, result->ran);
 }
 
 void gf_search_result_free(GfSearchResult *result) {
     gf_findings_free(result->candidates);
     gf_finding_free(&result->slowest);
+    arrfree(result->ran);
 }
 
 static bool search_on_copy(GfMachine *copy, int index, void *user, GByteArray *answer, GfError *error) {
@@ -291,7 +296,10 @@ static bool search_on_copy(GfMachine *copy, int index, void *user, GByteArray *a
     search->desc = user;
     search->origin = gf_frame(copy);
     search->seed = search->desc->seed;
+    search->execution = gf_execution_new(false);
     bool played = play_rounds(search, copy, error);
+    search->result.ran = gf_execution_take(search->execution, gf_machine_symbols(copy));
+    gf_execution_free(search->execution);
     if (played)
         pack_result(answer, &search->result);
 

@@ -1,6 +1,7 @@
 /* The search itself: runs of random input, branched from the moments that reached something new. */
 #pragma once
 
+#include "profile/coverage/execution.h"
 #include "search/finding.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     GfFinding *candidates; /* the first finding of each cause */
     GfFinding slowest;
     int branches; /* pieces of code that the runs reached */
+    GfCountedRange *ran; /* an stb_ds array of the code that they ran */
 } GfSearchResult;
 
 /* Searches from the machine's frame, on a copy. */

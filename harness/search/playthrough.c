@@ -15,6 +15,7 @@ enum { LAG_FOLLOWED = 12 };
 typedef struct {
     const GfPlaythrough *playthrough;
     GfProfiler *profiler;
+    GfExecution *execution;
     int frame, frame_cycles;
     uint32_t block; /* where the running piece of straight code began, or 0 after an interrupt */
     int lag_frames; /* in a row, up to the frame before this one */
@@ -80,6 +81,8 @@ static void note_branch(Watcher *watcher, const GfEvent *event) {
 static void take_events(void *user, const GfEvent *events, size_t count) {
     Watcher *watcher = user;
     bool notes_features = watcher->playthrough->known_from;
+    if (notes_features)
+        gf_execution_feed(watcher->execution, events, count);
     size_t fed = 0;
     for (size_t i = 0; i < count; i++) {
         if (notes_features)
@@ -168,6 +171,7 @@ static void pack_result(GByteArray *out, const GfOutcome *result) {
     GF_PACK(out, *result);
     gf_findings_pack(out, result->findings);
     GF_PACK_ARRAY(out, result->new_features);
+    GF_PACK_ARRAY(out, result->ran);
 }
 
 GfOutcome gf_outcome_unpack(GfUnpacker *in) {
@@ -175,16 +179,19 @@ GfOutcome gf_outcome_unpack(GfUnpacker *in) {
     GF_UNPACK(in, result);
     result.findings = gf_findings_unpack(in);
     GF_UNPACK_ARRAY(in, result.new_features);
+    GF_UNPACK_ARRAY(in, result.ran);
     return result;
 }
 
 void gf_outcome_free(GfOutcome *result) {
     gf_findings_free(result->findings);
     arrfree(result->new_features);
+    arrfree(result->ran);
 }
 
 bool gf_play_through(GfMachine *machine, const GfPlaythrough *playthrough, GByteArray *out, GfError *error) {
     Watcher watcher = {.playthrough = playthrough,
+.execution = gf_execution_new(false),
                        .frame = gf_frame(machine) + 1,
                        .frame_cycles = gf_info(machine)->frame_cycles};
     GfProfilerDesc desc = {.symbols = gf_machine_symbols(machine),
@@ -200,6 +207,8 @@ bool gf_play_through(GfMachine *machine, const GfPlaythrough *playthrough, GByte
         played = play_and_judge(&watcher, machine, error);
     gf_machine_unlisten(machine, take_events, &watcher);
     gf_profiler_free(watcher.profiler);
+    watcher.result.ran = gf_execution_take(watcher.execution, desc.symbols);
+    gf_execution_free(watcher.execution);
     if (played)
         played = add_hazards(&watcher, machine, error);
     if (played)

@@ -1,6 +1,7 @@
 /* One play of some input under the tap, and what came of it. */
 #pragma once
 
+#include "profile/coverage/execution.h"
 #include "search/finding.h"
 
 /* A feature is what guides the search. The first are levels of frame load, and the rest branches. */
@@ -31,6 +32,7 @@ typedef struct {
 typedef struct {
     GfFinding *findings;
     GfNewFeature *new_features; /* in the order of frames */
+    GfCountedRange *ran; /* like those, only with `known_from` */
     int slowest_frame;          /* of those that did not lag, or 0 */
     uint32_t slowest_busy;
 } GfOutcome;

@@ -5,10 +5,13 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/watchdog.h"
+#include "check/paths.h"
 #include "check/test/out_files.h"
 #include "cli/command.h"
 #include "cli/files.h"
 #include "machine/fault/hazard_report.h"
+#include "profile/coverage/sources.h"
+#include "report/coverage/coverage.h"
 #include "report/output/text.h"
 #include "script/script.h"
 #include "search/explore.h"
@@ -69,9 +72,13 @@ static void print_unchecked(GfMachine *machine) {
     gf_free_strings(lines);
 }
 
-static bool report(GfMachine *machine, const GfExploration *found, GfError *error) {
+static bool report(GfMachine *machine, GfExploration *found, GfError *error) {
     printf("%s runs over frames %s-%s, with seed %d, reached %s branches.\n", GF_GROUPED(desc.runs),
            GF_GROUPED(found->first_frame), GF_GROUPED(desc.frames), seed, GF_GROUPED(found->branches));
+    GF_AUTO char *top = gf_project_root();
+    if (!gf_coverage_choose_sources(&found->coverage, top, NULL, error))
+        return false;
+    gf_print_function_coverage(&found->coverage);
     print_unchecked(machine);
     int faults = 0, replays = 0;
     for (ptrdiff_t i = 0; i < arrlen(found->findings); i++) {
@@ -101,7 +108,7 @@ static void show_progress(int runs_done) {
     fprintf(stderr, "\r%d of %d runs%s", runs_done, desc.runs, runs_done == desc.runs ? "; shrinking\n" : "");
 }
 
-static bool search(GfMachine *machine, GfError *error) {
+static bool search(GfMachine *machine, GfExecution *execution, GfError *error) {
     desc.seed = (uint64_t)seed;
     desc.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     desc.jobs = desc.jobs ? desc.jobs : gf_cpu_count();
@@ -109,37 +116,44 @@ static bool search(GfMachine *machine, GfError *error) {
         desc.frames = GF_MAX(GF_MAX(gf_frame(machine), gf_machine_scheduled_until(machine)), desc.from) +
                       DEFAULT_FRAMES;
     GfExploration found;
-    bool ok = gf_explore(machine, &desc, &found, error);
+    bool ok = gf_explore(machine, &desc, execution, &found, error);
     if (ok)
         ok = report(machine, &found, error);
-    gf_findings_free(found.findings);
+    gf_exploration_free(&found);
     return ok;
 }
 
-static bool search_from_setup(const GfInvocation *call, GfError *error) {
+static bool search_from_setup(const GfInvocation *call, GfExecution *execution, GfError *error) {
     GfScript *script = gf_script_load(test_file, gf_hang_seconds(), error);
     if (!script)
         return false;
     desc.has_hooks = true;
-    GfScriptStart start = {.machine = call->machine, .input = call->input, .replay = call->replay};
+    GfScriptStart start = {.machine = call->machine, .input = call->input, .replay = call->replay, .prepare = gf_explore_prepare, .user = execution};
     start.machine.rom = call->arguments[0];
     GfMachine *machine;
     bool clean = gf_script_start(script, NULL, &start, &machine, error);
     if (clean)
-        clean = search(machine, error);
+        clean = search(machine, execution, error);
     gf_script_free(script);
     gf_close(machine);
     return clean;
 }
 
-static bool run(const GfInvocation *call, GfError *error) {
-    if (test_file)
-        return search_from_setup(call, error);
+static bool search_from_power_on(const GfInvocation *call, GfExecution *execution, GfError *error) {
     GfMachine *machine = gf_cli_open(call, error);
     if (!machine)
         return false;
-    bool clean = search(machine, error);
+    bool clean = gf_explore_prepare(machine, execution, error);
+    if (clean)
+        clean = search(machine, execution, error);
     gf_close(machine);
+    return clean;
+}
+
+static bool run(const GfInvocation *call, GfError *error) {
+    GfExecution *execution = gf_execution_new(false);
+    bool clean = test_file ? search_from_setup(call, execution, error) : search_from_power_on(call, execution, error);
+    gf_execution_free(execution);
     return clean;
 }
 

@@ -1,6 +1,8 @@
 /* How often each line and function of some source files has run. Zeroed, a GfCoverage is empty. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/json.h"
 
 typedef struct {

@@ -141,6 +141,16 @@ static GfCountedRange *take_ranges(GfExecution *execution) {
     return ranges;
 }
 
+static void add_range(GfExecution *execution, GfCountedRange range) {
+    add_step(execution, range.start, (int64_t)range.count);
+    add_step(execution, range.end, -(int64_t)range.count);
+}
+
+void gf_execution_add(GfExecution *execution, const GfCountedRange *ranges) {
+    for (ptrdiff_t i = 0; i < arrlen(ranges); i++)
+        add_range(execution, ranges[i]);
+}
+
 /* A trace names the bank of all banked code, but the banks that a program starts in are linked with none. */
 static void add_at_link_addresses(GfExecution *execution, const GfSymbols *symbols, GfCountedRange range) {
     for (uint32_t at = range.start, size; at < range.end; at += size) {
@@ -149,8 +159,7 @@ static void add_at_link_addresses(GfExecution *execution, const GfSymbols *symbo
         if (!code.symbol)
             continue;
         uint32_t linked = code.symbol->address + (at - code.start);
-        add_step(execution, linked, (int64_t)range.count);
-        add_step(execution, linked + size, -(int64_t)range.count);
+        add_range(execution, (GfCountedRange){linked, linked + size, range.count});
     }
 }
 

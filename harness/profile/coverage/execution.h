@@ -24,5 +24,7 @@ typedef struct {
 /* Gives the counts up to the last frame's end, and starts again from 0. They are an stb_ds array in the order
    of the linker's addresses, with no range that has not run. */
 GfCountedRange *gf_execution_take(GfExecution *execution, const GfSymbols *symbols);
+/* Adds counts that were taken from another. */
+void gf_execution_add(GfExecution *execution, const GfCountedRange *ranges);
 /* The highest count of any of these addresses. */
 uint64_t gf_highest_count(const GfCountedRange *ranges, uint32_t start, uint32_t size);

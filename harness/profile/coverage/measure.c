@@ -79,7 +79,8 @@ static void count_inlined_entries(Measurer *measurer, const GfSourceFunction *fu
     }
 }
 
-uint64_t gf_function_count(const GfSourceFunction *function, const GfCountedRange *counts) {
+/* How often it was entered, and at least 1 if any of its code has run. */
+static uint64_t count_calls(const GfSourceFunction *function, const GfCountedRange *counts) {
     bool has_run = false;
     for (ptrdiff_t i = 0; !has_run && i < arrlen(function->ranges); i++)
         has_run = gf_highest_count(counts, function->ranges[i].start, function->ranges[i].size) > 0;
@@ -96,7 +97,7 @@ static void measure_function(Measurer *measurer, const GfSourceFunction *functio
     /* Nothing can show that a function ran if the compiler left no instruction of it. */
     if (!path || !function->ranges)
         return;
-    uint64_t count = gf_function_count(function, measurer->counts);
+    uint64_t count = count_calls(function, measurer->counts);
     if (count == 0 && measurer->scope == GF_REACHED_CODE)
         return;
     GfCoveredFile *file = file_of(measurer, path);

@@ -13,5 +13,3 @@ typedef enum {
 /* A line has run if any instruction that was compiled from it has, or one of a function that is inlined
    there. Its count is that of its busiest instruction, added up over the copies of its function. */
 GfCoverage gf_coverage_measure(GfSymbols *symbols, const GfCountedRange *counts, GfCoverageScope scope);
-/* How often it was entered. It is at least 1 if any of its code has run. */
-uint64_t gf_function_count(const GfSourceFunction *function, const GfCountedRange *counts);

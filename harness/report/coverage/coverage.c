@@ -71,18 +71,23 @@ static void print_missed_functions(const GfCoverage *coverage) {
     arrfree(names);
 }
 
-void gf_print_coverage(const GfCoverage *coverage) {
-    GfCoverageTotals totals = gf_coverage_totals(coverage->files, arrlenu(coverage->files));
-    if (totals.lines.total + totals.functions.total == 0)
+void gf_print_function_coverage(const GfCoverage *coverage) {
+    GfShare share = gf_coverage_totals(coverage->files, arrlenu(coverage->files)).functions;
+    if (share.total == 0)
         return;
-    GF_AUTO char *lines = share_text(totals.lines, "line");
-    GF_AUTO char *functions = share_text(totals.functions, "function");
-    if (totals.lines.total > 0)
-        printf("coverage: %s, %s\n", lines, functions);
-    else
-        printf("coverage: %s\n", functions);
-    print_worst_files(coverage);
+    GF_AUTO char *functions = share_text(share, "function");
+    printf("coverage: %s\n", functions);
     print_missed_functions(coverage);
+}
+
+void gf_print_coverage(const GfCoverage *coverage) {
+    gf_print_function_coverage(coverage);
+    GfShare share = gf_coverage_totals(coverage->files, arrlenu(coverage->files)).lines;
+    if (share.total == 0)
+        return;
+    GF_AUTO char *lines = share_text(share, "line");
+    printf("coverage: %s\n", lines);
+    print_worst_files(coverage);
 }
 
 bool gf_coverage_deliver(const GfCoverage *coverage, const GfCoverageRequest *request, GfError *error) {

@@ -15,7 +15,9 @@ static inline bool gf_wants_coverage(const GfCoverageRequest *request) {
 
 /* Refuses a minimum that is no percentage. */
 bool gf_coverage_request_check(const GfCoverageRequest *request, GfError *error);
-/* The totals, and the files with the most that has not run. */
+/* How many functions have run, and which have not. */
+void gf_print_function_coverage(const GfCoverage *coverage);
+/* That, and the same for lines, with the files in which most have not. */
 void gf_print_coverage(const GfCoverage *coverage);
 /* Writes the file, and then fails if less than the minimum has run: of the lines, or with none of the
    functions. */
