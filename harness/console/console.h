@@ -78,6 +78,8 @@ typedef struct {
     uint32_t (*rom_address)(const uint8_t *data, size_t size);
     /* Whether tools rewrite this byte of a ROM after linking, as they do a checksum. */
     bool (*is_patched)(size_t offset);
+    /* Optional. The code address at which a breakpoint stops at each numbered call of the BIOS. */
+    uint32_t (*bios_call_entry)(int number);
     /* A name for code that no symbol file lists, such as a BIOS call; else NULL. */
     const char *(*name_address)(uint32_t address);
     /* How many of the `most` bytes at `address` the routine that starts there can run through, by its code

@@ -69,6 +69,7 @@ const GfConsole gf_console_gba = {
     .buttons =
         (const char *const[]){"up", "down", "left", "right", "a", "b", "l", "r", "start", "select", NULL},
     .reset_buttons = "a+b+start+select",
+    .bios_call_entry = gf_gba_bios_call,
     .fatal_functions =
         (const char *const[]){"_bn::assert::show", "__assert_func", "abort", "core::panicking::panic_fmt",
                               "__rustc::rust_begin_unwind", "rust_begin_unwind", NULL},
