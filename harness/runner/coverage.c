@@ -14,7 +14,7 @@ GfExecution *gf_follow_coverage(GfMachine *machine, GfError *error) {
         return NULL;
     }
     GfExecution *execution = gf_execution_new(true);
-    GfTraceRequest request = {.wants = GF_TRACE_FLOW | GF_TRACE_EVERY_BRANCH};
+    GfTraceRequest request = {.wants = GF_TRACE_FLOW | GF_TRACE_EVERY_BRANCH | GF_LISTEN_IN_CALLS};
     if (gf_machine_listen(machine, &request, gf_execution_feed, execution, error))
         return execution;
     gf_execution_free(execution);

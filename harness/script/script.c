@@ -101,11 +101,11 @@ static GfMachine *open_machine(const GfScriptRom *rom, const GfScriptStart *star
         return NULL;
     }
     gf_machine_keep_checkpoints(machine, start->checkpoints);
-    gf_machine_heartbeat(machine, start->beat, start->user);
     if (start->prepare && !start->prepare(machine, start->user, error)) {
         gf_close(machine);
         return NULL;
     }
+    gf_machine_heartbeat(machine, start->beat, start->user);
     return machine;
 }
 

@@ -50,6 +50,34 @@ static void follow_moved_project(GfCoverage *coverage, const char *top) {
     }
 }
 
+/* The one path that has this file name, or NULL. */
+static const char *only_namesake(char **paths, const char *name) {
+    const char *found = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(paths); i++) {
+        if (strcmp(gf_path_name(paths[i]), name) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = paths[i];
+    }
+    return found;
+}
+
+/* SDCC gives a file's name alone. */
+static void find_bare_names(GfCoverage *coverage, const char *top) {
+    char **paths = NULL;
+    for (GfCoveredFile *file = coverage->files; file < coverage->files + arrlen(coverage->files); file++) {
+        if (file->path[0] == '/')
+            continue;
+        if (!paths)
+            paths = gf_list_files(top);
+        const char *path = only_namesake(paths, file->path);
+        if (path)
+            replace_path(file, gf_path_resolve(path));
+    }
+    gf_free_strings(paths);
+}
+
 /* Gives how many files it marked. A ROM with no lines stands for all of its sources, wherever it is. */
 static size_t mark_within(const GfCoverage *coverage, const char *folder, bool *is_chosen) {
     size_t count = 0;
@@ -75,6 +103,7 @@ static bool mark_chosen(const GfCoverage *coverage, const char *top, const char 
 }
 
 bool gf_coverage_choose_sources(GfCoverage *coverage, const char *top, const char **folders, GfError *error) {
+    find_bare_names(coverage, top);
     follow_moved_project(coverage, top);
     size_t count = arrlenu(coverage->files), kept = 0;
     GF_AUTO bool *is_chosen = gf_alloc(count, sizeof *is_chosen);

@@ -51,7 +51,7 @@ function allCoverage(files) {
 
 function showCoverage(file) {
   chosen?.row.setAttribute("aria-selected", false);
-  chosen = null;
+  chosen = { row: el("div") }; // no test, so that any can be chosen next
   detail.replaceChildren(el("div.coverage", file ? fileCoverage(file) : allCoverage(data.results.coverage)));
   detail.scrollTo(0, 0);
   detail.querySelector("button")?.focus();
