@@ -10,7 +10,8 @@ static bool has_functions(GfSymbols *symbols) {
 
 GfExecution *gf_follow_coverage(GfMachine *machine, GfError *error) {
     if (!has_functions(gf_machine_symbols(machine))) {
-        gf_error(error, "coverage needs symbols, and %s has none that name a function", gf_info(machine)->rom);
+        gf_error(error, "coverage needs symbols, and %s has none that name a function",
+                 gf_info(machine)->rom);
         return NULL;
     }
     GfExecution *execution = gf_execution_new(true);

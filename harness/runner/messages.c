@@ -18,7 +18,8 @@ bool gf_receive_order(int socket, GfOrder *order) {
 }
 
 void gf_send_result(int socket, int slot, GfTestResult result, GfCoverage coverage) {
-    json_auto_t *message = json_pack("[ioo]", slot, gf_test_result_to_json(&result, GF_WITH_KINDS), gf_coverage_to_json(&coverage));
+    json_auto_t *message = json_pack("[ioo]", slot, gf_test_result_to_json(&result, GF_WITH_KINDS),
+                                     gf_coverage_to_json(&coverage));
     gf_coverage_clear(&coverage);
     gf_test_result_clear(&result);
     GF_AUTO char *text = gf_allocated(json_dumps(message, JSON_COMPACT));

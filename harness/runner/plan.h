@@ -6,7 +6,7 @@
 typedef struct {
     const GfRunDesc *desc;
     GfTestFile *files;
-    GfJob *jobs; /* in the files' order */
+    GfJob *jobs;         /* in the files' order */
     GfCoverage coverage; /* of the setups and tests that have ended; the run's results take it over */
 } GfPlan;
 

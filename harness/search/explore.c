@@ -225,7 +225,8 @@ bool gf_explore_prepare(GfMachine *machine, void *execution, GfError *error) {
     return gf_machine_listen(machine, &request, gf_execution_feed, execution, error);
 }
 
-static GfCoverage measure_coverage(GfMachine *machine, GfExecution *execution, const GfCountedRange *searched) {
+static GfCoverage measure_coverage(GfMachine *machine, GfExecution *execution,
+                                   const GfCountedRange *searched) {
     GfSymbols *symbols = gf_machine_symbols(machine);
     gf_execution_add(execution, searched);
     GfCountedRange *ran = gf_execution_take(execution, symbols);
@@ -239,7 +240,8 @@ void gf_exploration_free(GfExploration *found) {
     gf_coverage_clear(&found->coverage);
 }
 
-bool gf_explore(GfMachine *machine, const GfSearchDesc *desc, GfExecution *execution, GfExploration *found, GfError *error) {
+bool gf_explore(GfMachine *machine, const GfSearchDesc *desc, GfExecution *execution, GfExploration *found,
+                GfError *error) {
     *found = (GfExploration){0};
     if (!go_to_start(machine, desc, error))
         return false;

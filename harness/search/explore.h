@@ -17,5 +17,6 @@ typedef struct {
 bool gf_explore_prepare(GfMachine *machine, void *execution, GfError *error);
 /* The machine has run from power-on and loaded no state. It is left at the frame where the search began.
    Free what was found even if this fails. */
-bool gf_explore(GfMachine *machine, const GfSearchDesc *desc, GfExecution *execution, GfExploration *found, GfError *error);
+bool gf_explore(GfMachine *machine, const GfSearchDesc *desc, GfExecution *execution, GfExploration *found,
+                GfError *error);
 void gf_exploration_free(GfExploration *found);

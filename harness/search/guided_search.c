@@ -36,8 +36,8 @@ typedef struct {
     Point *points;
     int known_from[GF_FEATURES];
     Run runs[ROUND_RUNS];
-    int run_count; /* in this round */
-    int copies;    /* which take the round's runs in turn */
+    int run_count;          /* in this round */
+    int copies;             /* which take the round's runs in turn */
     GfExecution *execution; /* of all the runs */
     GfSearchResult result;
 } Search;

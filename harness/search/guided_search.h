@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     GfFinding *candidates; /* the first finding of each cause */
     GfFinding slowest;
-    int branches; /* pieces of code that the runs reached */
+    int branches;        /* pieces of code that the runs reached */
     GfCountedRange *ran; /* an stb_ds array of the code that they ran */
 } GfSearchResult;
 

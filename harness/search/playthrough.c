@@ -191,7 +191,7 @@ void gf_outcome_free(GfOutcome *result) {
 
 bool gf_play_through(GfMachine *machine, const GfPlaythrough *playthrough, GByteArray *out, GfError *error) {
     Watcher watcher = {.playthrough = playthrough,
-.execution = gf_execution_new(false),
+                       .execution = gf_execution_new(false),
                        .frame = gf_frame(machine) + 1,
                        .frame_cycles = gf_info(machine)->frame_cycles};
     GfProfilerDesc desc = {.symbols = gf_machine_symbols(machine),

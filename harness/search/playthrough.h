@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     GfFinding *findings;
     GfNewFeature *new_features; /* in the order of frames */
-    GfCountedRange *ran; /* like those, only with `known_from` */
+    GfCountedRange *ran;        /* like those, only with `known_from` */
     int slowest_frame;          /* of those that did not lag, or 0 */
     uint32_t slowest_busy;
 } GfOutcome;

@@ -1,5 +1,5 @@
-/* What a ROM that tests itself has said of its tests, in any of the ways that goldframe knows. Nothing here runs
-   an emulator. */
+/* What a ROM that tests itself has said of its tests, in any of the ways that goldframe knows. Nothing here
+   runs an emulator. */
 #pragma once
 
 #include "check/test/result.h"
@@ -25,7 +25,7 @@ typedef struct {
     bool needs_bios_call; /* like a pass text, that takes the place of the protocol's own end */
 
     /* Each has its name, failures and log, and its file and line if the ROM gives them.
-    */
+     */
     GfTestResult *tests;
     GfTestResult outside; /* for what happens outside any test */
     bool is_in_test;

@@ -247,7 +247,8 @@ bool gf_self_test(GfMachine *machine, const GfSelfTestDesc *desc, GfResults *res
     *results = (GfResults){0};
     double started = gf_seconds();
     g_autoptr(GString) output = g_string_new(NULL);
-    Run run = {.machine = machine, .output = output,
+    Run run = {.machine = machine,
+               .output = output,
                .desc = desc,
                .tally = {gf_protocol_of(gf_machine_rom(machine)), desc->pass_texts, desc->fail_texts,
                          .needs_bios_call = desc->bios_call != GF_NO_BIOS_CALL}};

@@ -31,8 +31,9 @@
 /* Both give whether they held. */
 #define CHECK(condition) gf_test_check(!!(condition), "gf_fail: " GF_TEST_PLACE #condition)
 /* For integers of up to 32 bits. Anything else does not compile, since it would be cut short. */
-#define CHECK_EQUAL(actual, expected) \
-    gf_test_equal(GF_TEST_LONG(actual), GF_TEST_LONG(expected), "gf_fail: " GF_TEST_PLACE #actual " == " #expected)
+#define CHECK_EQUAL(actual, expected)                           \
+    gf_test_equal(GF_TEST_LONG(actual), GF_TEST_LONG(expected), \
+                  "gf_fail: " GF_TEST_PLACE #actual " == " #expected)
 
 /* Call it after the last test. A program that never does has failed. */
 #define TESTS_DONE() gf_test_say("gf_done")

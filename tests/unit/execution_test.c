@@ -19,8 +19,8 @@ static int random_start(uint64_t *seed) {
 }
 
 static GfEvent *random_trace(uint64_t seed, uint64_t *plain) {
-    static const GfEventKind kinds[] = {GF_EVENT_JUMP,   GF_EVENT_RETURN,    GF_EVENT_RESUME, GF_EVENT_CALL,
-                                        GF_EVENT_INTERRUPT, GF_EVENT_FRAME, GF_EVENT_START};
+    static const GfEventKind kinds[] = {GF_EVENT_JUMP,      GF_EVENT_RETURN, GF_EVENT_RESUME, GF_EVENT_CALL,
+                                        GF_EVENT_INTERRUPT, GF_EVENT_FRAME,  GF_EVENT_START};
     GfEvent *events = NULL;
     int at = random_start(&seed);
     arrput(events, ((GfEvent){.kind = GF_EVENT_START, .to = address_at(at)}));

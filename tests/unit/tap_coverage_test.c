@@ -3,7 +3,11 @@
 #include "profile/coverage/execution.h"
 #include "tap_rig.h"
 
-enum { EVERY_BRANCH = GF_TRACE_FLOW | GF_TRACE_EVERY_BRANCH, ALL_STEPS = 1000000, MOST_WAITING_INSTRUCTIONS = 20 };
+enum {
+    EVERY_BRANCH = GF_TRACE_FLOW | GF_TRACE_EVERY_BRANCH,
+    ALL_STEPS = 1000000,
+    MOST_WAITING_INSTRUCTIONS = 20
+};
 
 typedef struct {
     uint32_t key;

@@ -128,7 +128,11 @@ static bool search_from_setup(const GfInvocation *call, GfExecution *execution, 
     if (!script)
         return false;
     desc.has_hooks = true;
-    GfScriptStart start = {.machine = call->machine, .input = call->input, .replay = call->replay, .prepare = gf_explore_prepare, .user = execution};
+    GfScriptStart start = {.machine = call->machine,
+                           .input = call->input,
+                           .replay = call->replay,
+                           .prepare = gf_explore_prepare,
+                           .user = execution};
     start.machine.rom = call->arguments[0];
     GfMachine *machine;
     bool clean = gf_script_start(script, NULL, &start, &machine, error);
@@ -152,7 +156,8 @@ static bool search_from_power_on(const GfInvocation *call, GfExecution *executio
 
 static bool run(const GfInvocation *call, GfError *error) {
     GfExecution *execution = gf_execution_new(false);
-    bool clean = test_file ? search_from_setup(call, execution, error) : search_from_power_on(call, execution, error);
+    bool clean =
+        test_file ? search_from_setup(call, execution, error) : search_from_power_on(call, execution, error);
     gf_execution_free(execution);
     return clean;
 }

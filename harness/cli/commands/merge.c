@@ -14,11 +14,13 @@
 static const char *out_dir = GF_OUT_DEFAULT;
 static GfCoverageRequest coverage;
 
-static const GfOption options[] = {{"out", 0, "DIR",
-                                    "where the joined results go (default " GF_OUT_DEFAULT ")",
-                                    .text = &out_dir, .path = GF_FOLDER},
- GF_COVERAGE_FILE_OPTION(coverage), GF_COVERAGE_MIN_OPTION(coverage),
-                                   {0},};
+static const GfOption options[] = {
+    {"out", 0, "DIR", "where the joined results go (default " GF_OUT_DEFAULT ")", .text = &out_dir,
+     .path = GF_FOLDER},
+    GF_COVERAGE_FILE_OPTION(coverage),
+    GF_COVERAGE_MIN_OPTION(coverage),
+    {0},
+};
 
 static bool write_merged(const GfInvocation *call, const GfResults *results, GfError *error) {
     for (int i = 0; i < call->argument_count; i++)

@@ -15,12 +15,15 @@ static GfSelfTestDesc desc = {
     .bios_call = GF_NO_BIOS_CALL, .last_frame = DEFAULT_FRAMES, .out_dir = GF_OUT_DEFAULT};
 
 static const GfOption options[] = {
-    {"pass", 0, "TEXT", "a line of the log that holds it ends the run; may be repeated", .list = &desc.pass_texts},
+    {"pass", 0, "TEXT", "a line of the log that holds it ends the run; may be repeated",
+     .list = &desc.pass_texts},
     {"fail", 0, "TEXT", "a line that holds it fails the run; may be repeated", .list = &desc.fail_texts},
-    {"swi", 'S', "N", "on the GBA, this BIOS call ends the run (default with -R: 3)", .number = &desc.bios_call},
+    {"swi", 'S', "N", "on the GBA, this BIOS call ends the run (default with -R: 3)",
+     .number = &desc.bios_call},
     {"register", 'R', "NAME", "the run has failed unless this register, such as r0, is 0 at that call",
      .text = &desc.result_register},
-    {"frames", 0, "N", "fail if there is no verdict by this frame (default 18,000)", .number = &desc.last_frame, .least = 1},
+    {"frames", 0, "N", "fail if there is no verdict by this frame (default 18,000)",
+     .number = &desc.last_frame, .least = 1},
     {"out", 0, "DIR", "where results go (default: " GF_OUT_DEFAULT ")", .text = &desc.out_dir,
      .path = GF_RESULTS_FOLDER},
     {0},

@@ -26,7 +26,8 @@ static const GfOption options[] = {
      .least = 1},
     GF_COVERAGE_FILE_OPTION(desc.coverage),
     GF_COVERAGE_MIN_OPTION(desc.coverage),
-    {"coverage-source", 0, "PATH", "cover only this folder or file, and not all of the project; may be repeated",
+    {"coverage-source", 0, "PATH",
+     "cover only this folder or file, and not all of the project; may be repeated",
      .list = &desc.coverage_sources},
     {"watch", 0, NULL, "run again whenever a ROM or a test changes", .flag = &watch},
     {"list", 0, NULL, "print the tests as JSON, and run none", .flag = &list},
@@ -56,7 +57,8 @@ static bool check_options(GfError *error) {
     if (shard && !parse_shard(shard))
         return gf_error(error, "--shard takes I/N, with I from 1 to N, not \"%s\"", shard);
     if (shard && desc.coverage.minimum)
-        return gf_error(error, "a shard covers only its share; give --coverage here, and --coverage-min to merge");
+        return gf_error(error,
+                        "a shard covers only its share; give --coverage here, and --coverage-min to merge");
     if (desc.coverage_sources && !gf_wants_coverage(&desc.coverage))
         return gf_error(error, "--coverage-source needs --coverage or --coverage-min");
     return gf_coverage_request_check(&desc.coverage, error);

@@ -10,6 +10,18 @@ typedef struct {
     uint32_t function_start, inlined_call;
 } LineCopy;
 
+/* An optimiser moves a line's instructions out of its branch, as when it loads a variable early. The marks
+   of where statements begin stay in the branch, so they count if the line has any. */
+typedef struct {
+    uint64_t of_statements, of_instructions;
+    bool has_statements, has_instructions;
+} LineCount;
+
+typedef struct {
+    LineCopy key;
+    LineCount value;
+} LineEntry;
+
 typedef struct {
     GfSymbols *symbols;
     const GfCountedRange *counts;
@@ -18,11 +30,8 @@ typedef struct {
     struct {
         const void *key; /* a path of the symbols' */
         ptrdiff_t value;
-    } * positions; /* in the coverage's files */
-    struct {
-        LineCopy key;
-        uint64_t value;
-    } * lines;
+    } * positions;     /* in the coverage's files */
+    LineEntry *copies; /* each has the count of its busiest row */
 } Measurer;
 
 static GfCoveredFile *file_of(Measurer *measurer, const char *path) {
@@ -34,49 +43,85 @@ static GfCoveredFile *file_of(Measurer *measurer, const char *path) {
     return &measurer->coverage.files[hmget(measurer->positions, key)];
 }
 
-static void raise_count(Measurer *measurer, LineCopy copy, uint64_t count) {
-    if (!copy.file || copy.line < 1)
-        return;
-    uint64_t known = hmget(measurer->lines, copy);
-    hmput(measurer->lines, copy, GF_MAX(known, count));
+static LineCount *count_in(LineEntry **map, LineCopy copy) {
+    if (hmgeti(*map, copy) < 0)
+        hmput(*map, copy, (LineCount){0});
+    return &hmgetp(*map, copy)->value;
 }
 
-/* The line of a call that was inlined may have no instruction of its own. It counts as often as the call's
-   entry, and so here only as having run. */
-static void mark_call_lines(Measurer *measurer, LineCopy callee, uint64_t count) {
+static void note_instructions(Measurer *measurer, LineCopy copy, uint64_t count) {
+    LineCount *known = count_in(&measurer->copies, copy);
+    known->has_instructions = true;
+    known->of_instructions = GF_MAX(known->of_instructions, count);
+}
+
+/* The line of a call that was inlined may have no instruction of its own. */
+static void note_call_lines(Measurer *measurer, LineCopy callee, bool has_run) {
     const GfInlinedCall *calls = gf_symbols_inlined_calls(measurer->symbols, &(size_t){0});
-    for (uint32_t at = callee.inlined_call; at != GF_NOT_INLINED; at = calls[at].caller)
+    for (uint32_t at = callee.inlined_call; at != GF_NOT_INLINED; at = calls[at].caller) {
+        LineCopy caller = {calls[at].file, calls[at].line, callee.function_start, calls[at].caller};
         if (!calls[at].is_part)
-            raise_count(measurer,
-                        (LineCopy){calls[at].file, calls[at].line, callee.function_start, calls[at].caller},
-                        count > 0);
+            note_instructions(measurer, caller, has_run);
+    }
 }
 
-static void measure_row(Measurer *measurer, const GfLineRow *row) {
-    uint32_t function_start = gf_symbols_range_at(measurer->symbols, row->address).start;
+static void measure_row(Measurer *measurer, const GfLineRow *row, uint32_t function_start) {
+    LineCopy copy = {row->file, row->line, .function_start = function_start};
+    if (row->is_statement) {
+        copy.inlined_call = gf_symbols_inlined_range_at(measurer->symbols, row->address).inlined_call;
+        LineCount *known = count_in(&measurer->copies, copy);
+        uint64_t count = gf_highest_count(measurer->counts, row->address, GF_MAX(row->size, 1));
+        known->has_statements = true;
+        known->of_statements = GF_MAX(known->of_statements, count);
+    }
     for (uint32_t done = 0, size; done < row->size; done += size) {
         uint32_t at = row->address + done;
         GfInlinedRange range = gf_symbols_inlined_range_at(measurer->symbols, at);
         size = GF_MIN(row->size - done, GF_MAX(range.size - (at - range.start), 1));
         uint64_t count = gf_highest_count(measurer->counts, at, size);
-        LineCopy copy = {row->file, row->line, function_start, range.inlined_call};
-        raise_count(measurer, copy, count);
-        mark_call_lines(measurer, copy, count);
+        copy.inlined_call = range.inlined_call;
+        note_instructions(measurer, copy, count);
+        note_call_lines(measurer, copy, count > 0);
     }
 }
 
-static void count_inlined_entries(Measurer *measurer, const GfSourceFunction *function) {
-    const GfInlinedCall *calls = gf_symbols_inlined_calls(measurer->symbols, &(size_t){0});
-    for (ptrdiff_t i = 0; i < arrlen(function->entries); i++) {
-        const GfEntry *entry = &function->entries[i];
-        if (entry->kind != GF_ENTRY_INLINED)
-            continue;
-        const GfInlinedCall *call = &calls[entry->inlined_call];
-        uint32_t function_start = gf_symbols_range_at(measurer->symbols, entry->address).start;
-        LineCopy copy = {call->file, call->line, function_start, call->caller};
-        if (hmget(measurer->lines, copy) > 0)
-            raise_count(measurer, copy, gf_highest_count(measurer->counts, entry->address, 1));
+static void measure_rows(Measurer *measurer, const GfLineRow *rows, size_t count) {
+    GfCodeRange function = {0};
+    bool is_wanted = false;
+    for (const GfLineRow *row = rows; row < rows + count; row++) {
+        if (row->address - function.start >= function.size) {
+            function = gf_symbols_range_at(measurer->symbols, row->address);
+            is_wanted = measurer->scope == GF_ALL_CODE ||
+                        gf_highest_count(measurer->counts, function.start, function.size) > 0;
+        }
+        if (is_wanted)
+            measure_row(measurer, row, function.start);
     }
+}
+
+static void add_lines(Measurer *measurer) {
+    LineEntry *sums = NULL;
+    for (const LineEntry *copy = measurer->copies; copy < measurer->copies + hmlen(measurer->copies);
+         copy++) {
+        LineCopy in_function = copy->key;
+        in_function.inlined_call = GF_NOT_INLINED;
+        LineCount *sum = count_in(&sums, in_function);
+        sum->of_statements += copy->value.of_statements;
+        sum->of_instructions += copy->value.of_instructions;
+        sum->has_statements |= copy->value.has_statements;
+        sum->has_instructions |= copy->value.has_instructions;
+    }
+    for (const LineEntry *sum = sums; sum < sums + hmlen(sums); sum++) {
+        LineCount count = sum->value;
+        GfCoveredLine line = {(int)sum->key.line,
+                              count.has_statements ? count.of_statements : count.of_instructions};
+        bool is_wanted = measurer->scope == GF_ALL_CODE || line.count > 0;
+        if (!is_wanted || !count.has_instructions || !sum->key.file || line.line < 1)
+            continue;
+        GfCoveredFile *file = file_of(measurer, sum->key.file);
+        arrput(file->lines, line);
+    }
+    hmfree(sums);
 }
 
 /* How often it was entered, and at least 1 if any of its code has run. */
@@ -93,7 +138,7 @@ static uint64_t count_calls(const GfSourceFunction *function, const GfCountedRan
 }
 
 /* `path` is where it is listed. */
-static void measure_function(Measurer *measurer, const GfSourceFunction *function, const char *path) {
+static void add_function(Measurer *measurer, const GfSourceFunction *function, const char *path) {
     /* Nothing can show that a function ran if the compiler left no instruction of it. */
     if (!path || !function->ranges)
         return;
@@ -102,28 +147,21 @@ static void measure_function(Measurer *measurer, const GfSourceFunction *functio
         return;
     GfCoveredFile *file = file_of(measurer, path);
     arrput(file->functions, ((GfCoveredFunction){gf_strdup(function->name), function->line, count}));
-    count_inlined_entries(measurer, function);
 }
 
 GfCoverage gf_coverage_measure(GfSymbols *symbols, const GfCountedRange *counts, GfCoverageScope scope) {
     Measurer measurer = {symbols, counts, .scope = scope};
     size_t row_count, function_count;
     const GfLineRow *rows = gf_symbols_lines(symbols, &row_count);
-    for (size_t i = 0; i < row_count; i++)
-        if (scope == GF_ALL_CODE || gf_highest_count(counts, rows[i].address, rows[i].size) > 0)
-            measure_row(&measurer, &rows[i]);
+    measure_rows(&measurer, rows, row_count);
+    add_lines(&measurer);
 
     GF_AUTO char *rom_path = gf_path_resolve(gf_symbols_rom(symbols)->path);
     const GfSourceFunction *functions = gf_symbols_functions(symbols, &function_count);
     for (size_t i = 0; i < function_count; i++)
-        measure_function(&measurer, &functions[i],
-                         row_count > 0 ? functions[i].file : rom_path);
+        add_function(&measurer, &functions[i], row_count > 0 ? functions[i].file : rom_path);
 
-    for (ptrdiff_t i = 0; i < hmlen(measurer.lines); i++) {
-        GfCoveredFile *file = file_of(&measurer, measurer.lines[i].key.file);
-        arrput(file->lines, ((GfCoveredLine){(int)measurer.lines[i].key.line, measurer.lines[i].value}));
-    }
-    hmfree(measurer.lines);
+    hmfree(measurer.copies);
     hmfree(measurer.positions);
     gf_coverage_tidy(&measurer.coverage);
     return measurer.coverage;

@@ -10,6 +10,6 @@ typedef enum {
     GF_REACHED_CODE /* far quicker, for one that will be joined to such a list */
 } GfCoverageScope;
 
-/* A line has run if any instruction that was compiled from it has, or one of a function that is inlined
-   there. Its count is that of its busiest instruction, added up over the copies of its function. */
+/* A line counts as often as its busiest statement began, added up over the copies of its function. Only lines
+   that have code are listed: their own, or that of a function which is inlined there. */
 GfCoverage gf_coverage_measure(GfSymbols *symbols, const GfCountedRange *counts, GfCoverageScope scope);

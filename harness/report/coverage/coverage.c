@@ -56,7 +56,8 @@ static void print_worst_files(const GfCoverage *coverage) {
 
 static void print_missed_functions(const GfCoverage *coverage) {
     const char **names = NULL;
-    for (const GfCoveredFile *file = coverage->files; file < coverage->files + arrlen(coverage->files); file++)
+    for (const GfCoveredFile *file = coverage->files; file < coverage->files + arrlen(coverage->files);
+         file++)
         for (ptrdiff_t i = 0; i < arrlen(file->functions); i++)
             if (file->functions[i].count == 0)
                 arrput(names, file->functions[i].name);

@@ -15,7 +15,9 @@
 
 extern const char gf_file_report_tests_page_body_html[], gf_file_report_tests_page_style_css[],
     gf_file_report_tests_page_comparison_js[], gf_file_report_tests_page_detail_js[],
-    gf_file_report_tests_page_roll_js[], gf_file_report_tests_page_ticks_js[], gf_file_report_tests_page_list_js[], gf_file_report_coverage_page_css[], gf_file_report_coverage_page_js[];
+    gf_file_report_tests_page_roll_js[], gf_file_report_tests_page_ticks_js[],
+    gf_file_report_tests_page_list_js[], gf_file_report_coverage_page_css[],
+    gf_file_report_coverage_page_js[];
 
 /* Past these the page names files and does not hold them, so that it still opens at once. */
 #define ROOM_FOR_FAILURES (40 * GF_MIB)
@@ -135,10 +137,15 @@ bool gf_html_write(const GfResults *results, const char *out_dir, GfError *error
     GF_AUTO char *title =
         gf_format("goldframe: %zu passed, %zu failed", counts.passed, counts.failed + counts.errors);
     GF_AUTO char *path = gf_path_join(out_dir, GF_OUT_REPORT);
-    const char *scripts[] = {gf_file_report_tests_page_comparison_js, gf_file_report_tests_page_detail_js,
-                             gf_file_report_tests_page_roll_js, gf_file_report_tests_page_ticks_js, gf_file_report_tests_page_list_js, gf_file_report_coverage_page_js, NULL};
-    GF_AUTO char *style = g_strconcat(gf_file_report_tests_page_style_css, gf_file_report_coverage_page_css, NULL);
-    return gf_page_write(&(GfPage){title, style,
-                                   gf_file_report_tests_page_body_html, scripts, data},
-                         path, error);
+    const char *scripts[] = {gf_file_report_tests_page_comparison_js,
+                             gf_file_report_tests_page_detail_js,
+                             gf_file_report_tests_page_roll_js,
+                             gf_file_report_tests_page_ticks_js,
+                             gf_file_report_tests_page_list_js,
+                             gf_file_report_coverage_page_js,
+                             NULL};
+    GF_AUTO char *style =
+        g_strconcat(gf_file_report_tests_page_style_css, gf_file_report_coverage_page_css, NULL);
+    return gf_page_write(&(GfPage){title, style, gf_file_report_tests_page_body_html, scripts, data}, path,
+                         error);
 }

@@ -1,5 +1,5 @@
-/* Follows a script that a test writes into the ROM, so as to speak as any test framework would. Each line is a
- * letter, which says what to do, and its text. */
+/* Follows a script that a test writes into the ROM, so as to speak as any test framework would. Each line is
+ * a letter, which says what to do, and its text. */
 #include "hardware.h"
 
 enum { ENABLE = 0xC0DE, SEND = 0x100, BLANK_LINE = 160, RED = 31 };
