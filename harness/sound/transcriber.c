@@ -68,10 +68,16 @@ static void read_channel(GfTranscriber *transcriber, GfSoundChip id, int index) 
     Burst burst = channel->burst;
     GfVoice voice = voice_of(transcriber, id, index);
     bool never_paused = burst.last_time - burst.first_time > (uint64_t)transcriber->timing.frame_cycles / 2;
-    if (never_paused && burst.count > MOST_CHANGES_OF_NOTES && !voice.has_key)
+    bool plays_samples = never_paused && burst.count > MOST_CHANGES_OF_NOTES && !voice.has_key;
+    if (plays_samples)
         voice = (GfVoice){.is_on = true, .instrument = "samples"};
     gf_cutter_take(&channel->cutter, &voice, burst.is_struck, burst.frame, transcriber->timing.hertz,
                    part_of(transcriber, id, index));
+    /* No write marks the end of samples, so the channel must be read again. */
+    if (plays_samples) {
+        channel->burst = (Burst){1, false, transcriber->score->frames + 1, burst.last_time, burst.last_time};
+        return;
+    }
     channel->burst = (Burst){0};
     transcriber->chips[id].unread &= ~(1U << index);
 }
@@ -82,11 +88,12 @@ static void read_channels(GfTranscriber *transcriber, uint64_t time) {
     for (GfSoundChip id = 0; id < GF_CHIP_COUNT; id++) {
         for (unsigned left = transcriber->chips[id].unread; left; left &= left - 1) {
             int index = __builtin_ctz(left);
-            uint64_t end = end_of_burst(transcriber, &transcriber->chips[id].channels[index].burst);
-            if (end <= time)
+            const Burst *burst = &transcriber->chips[id].channels[index].burst;
+            if (end_of_burst(transcriber, burst) <= time)
                 read_channel(transcriber, id, index);
-            else
-                transcriber->next_reading = GF_MIN(transcriber->next_reading, end);
+            if (burst->count > 0)
+                transcriber->next_reading =
+                    GF_MIN(transcriber->next_reading, end_of_burst(transcriber, burst));
         }
     }
 }

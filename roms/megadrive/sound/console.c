@@ -93,6 +93,9 @@ void console_start(void) {
     set_instrument();
     write_ym(YM_DAC_ENABLE, 0x80);
     video_init();
+    /* Every cell shows the first tile, so this gives `goldframe init` a picture of dots. */
+    video_write(MD_WRITE_CRAM(0), (const uint16_t[]){0x0400, 0x0EEE}, 2);
+    video_write(MD_WRITE_VRAM(0), (const uint16_t[]){0x1111, 0x0000, 0x1111}, 3);
     video_show();
 }
 

@@ -1,0 +1,47 @@
+-- The scale probe on each console. The MSX's golden holds on blueMSX too.
+
+local function suite(console, file, options, voices, channel)
+  rom("../../build/roms/" .. file, options)
+
+  setup(function(m)
+    m:run_until(function() return m:u8("has_started") == 1 and m:u8("voice") == 1 end, 600)
+    m:write_u8("voice", 0)
+    m:run(3)
+  end)
+
+  test(console .. " plays each voice", function(m)
+    local s = m:sound(function()
+      for voice = 1, voices do
+        m:write_u8("voice", voice)
+        m:run(30)
+      end
+    end)
+    s:golden("voices")
+  end)
+
+  test(console .. " is silent until it is told to play", function(m)
+    assert(m:sound(10).silent)
+    m:write_u8("voice", 1)
+    local start = m.frame
+    local s = m:sound(9)
+    assert(not s.silent and s:plays(channel))
+    assert_equal(#s.notes, 1)
+    local note = s.notes[1]
+    assert_equal({ note.channel, note.frame, note.length, note.pitch, note.held }, { channel, start + 1, 8, "C4", false })
+  end)
+
+  test(console .. " holds a note from before, through a profile", function(m)
+    m:write_u8("voice", 1)
+    m:run(2)
+    local notes = m:sound(function()
+      m:run(1)
+      m:profile(2)
+      m:run(4)
+    end).notes
+    assert_equal({ #notes, notes[1].pitch, notes[1].held, notes[1].length }, { 1, "C4", true, 7 })
+  end)
+end
+
+suite("Mega Drive", "scale_md.bin", {}, 4, "FM 3")
+suite("GBA", "scale_gba.gba", {}, 5, "Square 1")
+suite("MSX", "scale_msx.rom", { options = { mapper = "KonamiSCC", extension = "msx-music" } }, 3, "PSG A")
