@@ -96,8 +96,18 @@ static void fail_test(Run *run, ptrdiff_t position, const GfError *failure) {
     gf_failures_add(&gf_tally_test(&run->tally, position)->failures, failure->kind, failure->message);
 }
 
+/* It resets the console after each test. To tell a reset from power-on, it reads a flag that nothing has
+   written yet, and takes for 0. */
+static bool allow_what_gba_test_does(GfMachine *machine, GfError *error) {
+    if (!gf_allow_crash(machine, "reset", error))
+        return false;
+    if (gf_set(machine, "gba_test::runner::INITIALIZED", GF_U8, 0, error))
+        return true;
+    return gf_allow_hazard(machine, "uninitialised_read", NULL, error);
+}
+
 /* The frameworks of Rust handle a panic themselves: agb logs its message as a Fatal line, and gba_test counts
-   it and goes on. gba_test also resets the console after each test. */
+   it and goes on. */
 static bool allow_what_the_framework_does(Run *run, GfError *error) {
     GfProtocol protocol = run->tally.protocol;
     if (protocol != GF_PROTOCOL_AGB && protocol != GF_PROTOCOL_GBA_TEST)
@@ -107,7 +117,7 @@ static bool allow_what_the_framework_does(Run *run, GfError *error) {
         gf_symbols_entries(gf_machine_symbols(run->machine), *name, &entries, NULL);
     gf_machine_forbid_calls(run->machine, entries, false);
     arrfree(entries);
-    return protocol == GF_PROTOCOL_AGB || gf_allow_crash(run->machine, "reset", error);
+    return protocol == GF_PROTOCOL_AGB || allow_what_gba_test_does(run->machine, error);
 }
 
 static bool watch_bios_call(Run *run, GfError *error) {

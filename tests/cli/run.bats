@@ -150,6 +150,14 @@ AGB_END='3Tests finished successfully'
 
 GBA_TEST='#note: test did not panic as expected'
 
+@test "gba_test: its read of unwritten RAM is no hazard, as it is for others" {
+    talks u w w h0
+    run -1 goldframe run talker_gba.gba -S 0x27
+    says uninitialised_read
+    talks "$GBA_TEST" u w w h0
+    run -0 goldframe run talker_gba.gba
+}
+
 @test "gba_test: resets part its tests, and a BIOS call gives its verdict" {
     talks "$GBA_TEST" '3running test: a' '3test passed' r '3running test: b' '3test ignored' r h0
     run -0 goldframe run talker_gba.gba

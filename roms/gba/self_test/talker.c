@@ -41,6 +41,9 @@ static void follow(const volatile char *line) {
     case 'c':
         *(volatile uint16_t *)0x05000000 = RED;
         break;
+    case 'u':
+        *(volatile uint16_t *)0x05000000 = *(volatile uint16_t *)0x02030000;
+        break;
     case 'm': /* how agb marks the start and the end of a test */
         *(volatile uint16_t *)0x04FFF800 = 0;
         break;
