@@ -26,7 +26,8 @@ function(msx_compile result name sources defines)
                 COMMAND ${SDASZ80} -plo ${object} ${source})
         else()
             # --debug adds the names of static functions and variables to the symbol file.
-            set(compile ${SDCC} -mz80 --std-sdcc11 --opt-code-speed --Werror
+            # SDCC 4.5 gives warning 110 for tests that it made itself, as for the sign of a division.
+            set(compile ${SDCC} -mz80 --std-sdcc11 --opt-code-speed --Werror --disable-warning 110
                 -I${MSX_LIBRARY_DIR} -I${MSX_ROMS_DIR} -I${MSX_BUILD_DIR} ${defines} ${ARGN})
             add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
                 COMMAND ${compile} -M -Wp-MQ,${object} -Wp-MF,${object}.d ${source}
