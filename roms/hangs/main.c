@@ -23,10 +23,15 @@ enum {
     IN_INTERRUPT,
     STILL_GAME,
     LONG_DELAY,
-    /* These leave the main loop for a call, and only the first is no hang. */
+    /* Hangs whose code is in `main`. */
+    DOOR_IN_MAIN,
+    INLINED_GIVE_UP,
+    /* These leave the main loop, and only the first two are no hangs. */
     THEN_SHOWS_END,
+    THEN_IDLES,
     THEN_GIVES_UP,
-    THEN_WAITS_FOR_DOOR
+    THEN_WAITS_FOR_DOOR,
+    THEN_WAITS_IN_MAIN
 };
 
 enum { LOAD_FRAMES = 1300 };
@@ -83,6 +88,11 @@ KEPT static void wait_for_door(void) {
 }
 
 KEPT static void give_up(void) {
+    for (;;) {
+    }
+}
+
+static inline void give_up_inline(void) {
     for (;;) {
     }
 }
@@ -176,6 +186,19 @@ int main(void) {
         console_wait();
         update();
         while (scene == FLAG_IN_MAIN) {
+        }
+        while (scene == DOOR_IN_MAIN)
+            console_wait();
+        if (scene == INLINED_GIVE_UP)
+            give_up_inline();
+    }
+    while (scene == THEN_WAITS_IN_MAIN)
+        console_wait();
+    if (scene == THEN_IDLES) {
+        for (;;) {
+            console_wait();
+            if (never_set)
+                animate();
         }
     }
     if (scene == THEN_SHOWS_END)

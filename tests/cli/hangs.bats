@@ -21,6 +21,14 @@ LUA
     done
 }
 
+@test "a for (;;) that was inlined into main is no ending" {
+    for rom in hangs_md.bin hangs_gba.gba; do
+        ends_in $rom 20
+        run -1 goldframe test
+        says "hang, an endless loop"
+    done
+}
+
 @test "a test that ends just before a hang passes" {
     write_test a_test.lua hangs_md.bin <<'LUA'
 test("t", function(m) m:run(30) m:write_u8("scene", 2) end)
@@ -34,14 +42,17 @@ LUA
         scene=$(nm "$ROMS/${rom%.*}.elf" | awk '$3 == "scene" { print "0x" substr($1, 2) }')
         cat >a_test.lua <<LUA
 rom "bare.${rom#*.}"
-for name, scene in pairs({ gives_up = 7, ending = 10, ticking_ending = 11, still_game = 17 }) do
+for name, scene in pairs({ gives_up = 7, ending = 10, ticking_ending = 11, still_game = 17, door_in_main = 19,
+                           then_shows_end = 21, then_idles = 22, then_gives_up = 23 }) do
   test(name, function(m) m:run(30) m:write_u8($scene & 0xFFFFFFF, scene) m:run(3) end)
 end
 LUA
         run -1 goldframe test
         says "FAIL  a: gives_up"
         says "crashed in frame 31: hang, an endless loop"
-        says "3 passed, 1 failed"
+        says "FAIL  a: door_in_main"
+        says "FAIL  a: then_gives_up"
+        says "5 passed, 3 failed"
     done
 }
 

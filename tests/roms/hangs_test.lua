@@ -3,7 +3,8 @@
 local SCENES = {
   "lost_blank", "unset_flag", "busy_count", "busy_calls", "waits_for_door", "halted", "gives_up", "stuck_handler",
   "flag_in_main", "ending", "ticking_ending", "rare_button", "silent_menu", "paused", "long_load", "in_interrupt",
-  "still_game", "long_delay", "then_shows_end", "then_gives_up", "then_waits_for_door",
+  "still_game", "long_delay", "door_in_main", "inlined_give_up", "then_shows_end", "then_idles", "then_gives_up",
+  "then_waits_for_door", "then_waits_in_main",
 }
 
 -- Each hang, and the function that its report names.
@@ -11,12 +12,13 @@ local HANGS = {
   { "lost_blank", "wait" }, { "unset_flag", "wait_for_flag" }, { "busy_count", "count_to_odd" },
   { "busy_calls", "find_free_slot" }, { "waits_for_door", "wait_for_door" }, { "halted", "console_halt" },
   { "gives_up", "give_up" }, { "stuck_handler", "wait_in_handler" }, { "flag_in_main", "main" },
-  { "then_gives_up", "give_up" }, { "then_waits_for_door", "wait_for_door" },
+  { "then_gives_up", "give_up" }, { "then_waits_for_door", "wait_for_door" }, { "door_in_main", "main" },
+  { "then_waits_in_main", "main" },
 }
 
 local HEALTHY = {
   "ending", "ticking_ending", "rare_button", "silent_menu", "paused", "long_load", "in_interrupt", "still_game",
-  "long_delay", "then_shows_end",
+  "long_delay", "then_shows_end", "then_idles",
 }
 
 local function enter(m, scene)
@@ -30,6 +32,7 @@ end
 local ON_ONE_CONSOLE = {
   busy_count = "Mega Drive", long_load = "Mega Drive", paused = "Mega Drive", still_game = "Mega Drive",
   long_delay = "GBA", then_shows_end = "GBA", then_gives_up = "GBA", then_waits_for_door = "GBA",
+  door_in_main = "GBA", then_idles = "GBA", then_waits_in_main = "GBA",
 }
 
 local function suite(console, file, too_many_sprites)

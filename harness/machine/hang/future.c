@@ -11,9 +11,7 @@ enum {
     LONG_PRESS_FRAMES = 30, /* for a game that seldom looks at the pad */
     LONG_HOLD_FRAMES = 130, /* for one that wants a button held for two seconds */
     LONGEST_IDLE = 150,     /* between two looks at the picture */
-    LONGEST_TURN = 128,     /* frames in which a loop must do again all that it has been seen to do */
-    MOST_STEPS = 64,        /* of the loop's own function */
-    MOST_SLOW_STOPS = 256   /* of all code, where each is a call to another process */
+    LONGEST_TURN = 128      /* frames in which a loop must do again all that it has been seen to do */
 };
 
 static bool hash_picture(GfMachine *machine, uint64_t *hash) {
@@ -127,7 +125,7 @@ static bool idle_until_covered(void *user) {
 /* Code that ran only at first has been left, or answered a button. Code that runs only now is another loop.
  */
 static bool is_in_same_loop(GfFuture *future) {
-    LastTrace last = {.future = future};
+    LastTrace last = {.future = future, .loop.only_calls_wait = future->loop.only_calls_wait};
     bool is_same = gf_loop_trace(future->machine, idle_until_covered, &last, &last.loop);
     is_same =
         is_same && gf_loop_covers(&last.loop, &future->loop) && gf_loop_covers(&future->loop, &last.loop);
@@ -136,12 +134,13 @@ static bool is_in_same_loop(GfFuture *future) {
 }
 
 static bool trace_presses(GfFuture *future) {
-    if (future->is_endless)
+    if (future->loop.is_complete)
         return true;
     GfLoop pressed = {0};
     bool is_still = gf_loop_trace(future->machine, press_briefly, future, &pressed);
     gf_loop_merge(&future->loop, &pressed);
     gf_loop_free(&pressed);
+    future->loop.is_complete = true;
     return is_still;
 }
 
@@ -186,63 +185,6 @@ bool gf_future_stays_until(GfFuture *future, int goal) {
                                      &future->loop);
 }
 
-typedef struct {
-    GfMachine *machine;
-    uint32_t sp;
-    const GfSymbol
-        *function; /* or NULL. On ARM, the stack pointer does not tell it from a leaf that it calls. */
-    int steps;     /* of the loop's own function */
-    int stops_left;
-    bool has_condition;
-} Stepper;
-
-static void look_at_instruction(Stepper *stepper) {
-    GfEmulator *emulator = stepper->machine->emulator;
-    const GfCpu *cpu = gf_main_cpu(stepper->machine->rom->console);
-    GfRegisters registers;
-    if (!emulator->ops->registers(emulator, &registers, &(GfError){0}))
-        return;
-    if ((registers.values[cpu->sp] ^ stepper->sp) & cpu->address_mask)
-        return;
-    uint8_t code[4];
-    uint32_t pc = registers.values[cpu->pc] & cpu->address_mask;
-    if (stepper->function && gf_symbols_function_at(stepper->machine->symbols, pc) != stepper->function)
-        return;
-    if (!emulator->ops->read(emulator, pc, code, sizeof code, &(GfError){0}))
-        return;
-    stepper->steps++;
-    stepper->has_condition |= cpu->is_conditional_branch(code, &registers);
-}
-
-static void on_stop(void *user, uint32_t cycle) {
-    Stepper *stepper = user;
-    GfEmulator *emulator = stepper->machine->emulator;
-    look_at_instruction(stepper);
-    stepper->stops_left--;
-    if (!stepper->has_condition && stepper->steps < MOST_STEPS && stepper->stops_left > 0)
-        emulator->ops->stop_at(emulator, cycle + 1, on_stop, stepper, &(GfError){0});
-}
-
-/* A trace leaves out the branches that are not taken, and those are a loop's ways out. */
-static Stepper step_through_frame(GfFuture *future, const GfSymbol *function) {
-    GfMachine *machine = future->machine;
-    GfEmulator *emulator = machine->emulator;
-    Stepper stepper = {.machine = machine,
-                       .sp = future->loop.sp,
-                       .function = function,
-                       .stops_left = machine->checkpoints.forks_cheaply ? G_MAXINT : MOST_SLOW_STOPS};
-    if (!emulator->ops->stop_at(emulator, future->loop.resume_cycle, on_stop, &stepper, &(GfError){0}))
-        return stepper;
-    run(future, (GfInput){0}, 1, false);
-    emulator->ops->stop_at(emulator, 0, NULL, NULL, &(GfError){0});
-    return stepper;
-}
-
-static bool is_endless(GfFuture *future) {
-    Stepper stepper = step_through_frame(future, NULL);
-    return stepper.steps > 0 && !stepper.has_condition && stepper.stops_left > 0;
-}
-
 bool gf_future_glance(GfFuture *future) {
     GfMachine *machine = future->machine;
     gf_machine_forget_future(machine);
@@ -255,11 +197,9 @@ bool gf_future_glance(GfFuture *future) {
         return false;
     if (!gf_loop_trace(machine, idle_briefly, future, &future->loop))
         return false;
-    future->is_endless = !future->loop.ticks && is_endless(future);
+    GfLoop *loop = &future->loop;
+    loop->exits = gf_exits_find(machine, loop->start);
+    loop->only_calls_wait = loop->ticks && loop->exits.has_condition && !loop->has_two_callees;
+    loop->is_complete = gf_future_is_endless(future);
     return true;
-}
-
-bool gf_future_has_way_out(GfFuture *future) {
-    const GfSymbol *function = gf_symbols_function_at(future->machine->symbols, future->loop.address);
-    return function && step_through_frame(future, function).has_condition;
 }

@@ -9,14 +9,18 @@ typedef struct {
     GfMachine *machine;
     GfLoop loop;
     uint64_t picture_hash;
-    bool is_endless; /* the loop does not tick, and tests no condition at all, as `for (;;);` does */
 } GfFuture;
+
+/* Whether the loop does not tick, and tests no condition at all, as `for (;;);` does. */
+static inline bool gf_future_is_endless(const GfFuture *future) {
+    return !future->loop.ticks && future->loop.exits.is_endless;
+}
 
 /* Runs a few frames, and fills in the rest. Most healthy games go no further. */
 bool gf_future_glance(GfFuture *future);
 /* After that: presses every button and key at once, which most menus answer. */
 bool gf_future_ignores_chord(GfFuture *future);
-/* After that: presses each button briefly. */
+/* After that: presses each button briefly, which completes the loop. */
 bool gf_future_ignores_buttons(GfFuture *future);
 /* After that: presses each key, and holds each button at length. */
 bool gf_future_ignores_rare_input(GfFuture *future);
@@ -25,5 +29,3 @@ bool gf_future_lasts_until(GfFuture *future, int goal);
 /* Runs up to frame `goal` under a trace. It tells a loop that is never left from one that is called again and
    again, by a game whose every tick takes seconds. */
 bool gf_future_stays_until(GfFuture *future, int goal);
-/* Whether the symbols name the loop's function, and it tests a condition. It steps through one more frame. */
-bool gf_future_has_way_out(GfFuture *future);

@@ -1,6 +1,7 @@
 #include "machine/hang/loop.h"
 
 #include "base/random.h"
+#include "machine/hang/main_code.h"
 
 /* How well an event's address stands for the loop, among those with its stack pointer. On ARM, a function
    that calls only the BIOS may share that with its caller, so any other call says more than a jump. */
@@ -10,12 +11,10 @@ typedef struct {
     const GfConsole *console;
     GfLoop *loop;
     AddressRank rank;
-    int depth;               /* of the interrupts that began within the trace */
-    uint32_t interrupted_at; /* in the main code */
+    GfMainCode code;
+    int level; /* the lowest that the trace has reached */
     GfEvent start, wait, last_step;
-    bool is_waiting, has_last_step;
-    uint64_t frame_start;
-    uint32_t resume_cycle; /* in the running frame, or 0 */
+    bool is_waiting, has_last_step, is_past_first_frame;
 } Tracer;
 
 static void add_target(GfLoop *loop, GfLoopTarget target) {
@@ -29,12 +28,13 @@ static void add_target(GfLoop *loop, GfLoopTarget target) {
     loop->sp = GF_MAX(loop->sp, target.sp);
 }
 
-static void offer_address(Tracer *tracer, AddressRank rank, uint32_t address) {
+static void offer_address(Tracer *tracer, AddressRank rank, uint32_t address, uint32_t start) {
     /* Of equals the last in the code is taken, so that the choice does not depend on where the trace began.
      */
     if (rank > tracer->rank || (rank == tracer->rank && address > tracer->loop->address)) {
         tracer->rank = rank;
         tracer->loop->address = address;
+        tracer->loop->start = start;
     }
 }
 
@@ -49,6 +49,17 @@ static void add_straight_run(Tracer *tracer, const GfEvent *event) {
     tracer->has_last_step = event->kind != GF_EVENT_WAIT;
 }
 
+static void add_callee(GfLoop *loop, uint32_t callee) {
+    loop->has_two_callees |= loop->callee && callee && loop->callee != callee;
+    loop->callee = GF_MAX(loop->callee, callee);
+}
+
+static void forget_callees(Tracer *tracer) {
+    tracer->level = tracer->code.level;
+    tracer->loop->callee = 0;
+    tracer->loop->has_two_callees = false;
+}
+
 static void take_step(Tracer *tracer, const GfEvent *event) {
     if (event->sp > tracer->loop->sp)
         tracer->rank = NO_ADDRESS;
@@ -58,11 +69,11 @@ static void take_step(Tracer *tracer, const GfEvent *event) {
         return;
     if (event->kind == GF_EVENT_CALL)
         offer_address(tracer, gf_area_at(tracer->console, event->to) ? CALL_SITE : BIOS_CALL_SITE,
-                      event->from - 1);
+                      event->from - 1, event->from);
     else if (event->kind == GF_EVENT_JUMP && event->to <= event->from)
-        offer_address(tracer, JUMP_BACK, event->from);
+        offer_address(tracer, JUMP_BACK, event->from, event->to);
     else
-        offer_address(tracer, ANY_STEP, event->to);
+        offer_address(tracer, ANY_STEP, event->to, event->to);
 }
 
 static void forget_steps(Tracer *tracer) {
@@ -72,59 +83,49 @@ static void forget_steps(Tracer *tracer) {
     tracer->rank = NO_ADDRESS;
 }
 
-static void take_resume(Tracer *tracer, const GfEvent *event) {
-    if (tracer->depth == 0) {
-        /* The trace began inside this interrupt, so all that it has seen was the handler's. */
-        forget_steps(tracer);
-        tracer->loop->ticks = tracer->is_waiting = false;
-        tracer->start = *event;
-        return;
-    }
-    tracer->depth--;
-    if (tracer->depth > 0)
-        return;
-    /* A game with tasks waits by running another one, until the interrupt switches back. */
-    tracer->loop->ticks |= event->to != tracer->interrupted_at;
-    if (tracer->resume_cycle == 0)
-        tracer->resume_cycle = (uint32_t)(event->time - tracer->frame_start);
-}
-
-static void take_main_event(Tracer *tracer, const GfEvent *event) {
+static void take_main_step(Tracer *tracer, const GfEvent *event) {
     if (event->kind == GF_EVENT_WAIT) {
         tracer->wait = *event;
         tracer->is_waiting = true;
-    } else if (event->kind == GF_EVENT_WAKE) {
-        tracer->loop->ticks = true;
-        tracer->is_waiting = false;
     }
-    if (gf_event_is_loop_step(event->kind))
-        take_step(tracer, event);
+    if (tracer->code.level < tracer->level)
+        forget_callees(tracer);
+    if (event->kind == GF_EVENT_CALL && tracer->code.level == tracer->level + 1)
+        add_callee(tracer->loop, event->to);
+    take_step(tracer, event);
+}
+
+static void take_wake(Tracer *tracer) {
+    /* Which turns of the first wait a tap has reported depends on where the trace began. */
+    if (!tracer->loop->ticks && !tracer->is_past_first_frame)
+        forget_steps(tracer);
+    tracer->loop->ticks = true;
+    tracer->is_waiting = false;
 }
 
 static void take_event(Tracer *tracer, const GfEvent *event) {
-    if (event->kind == GF_EVENT_START) {
-        tracer->start = *event;
-        tracer->frame_start = event->time;
-    } else if (event->kind == GF_EVENT_FRAME) {
-        tracer->loop->resume_cycle = tracer->resume_cycle;
-        tracer->resume_cycle = 0;
-        tracer->frame_start = event->time;
-    } else if (event->kind == GF_EVENT_INTERRUPT) {
+    GfMainEvent meaning = gf_main_code_follow(&tracer->code, event);
+    if (meaning == GF_MAIN_STEP) {
+        take_main_step(tracer, event);
+    } else if (meaning == GF_MAIN_WAKE || meaning == GF_MAIN_SWITCHED) {
+        take_wake(tracer);
+    } else if (meaning == GF_MAIN_FRAME) {
+        tracer->is_past_first_frame = true;
+    } else if (meaning == GF_MAIN_INTERRUPTED) {
         tracer->loop->takes_interrupts = true;
-        if (tracer->depth == 0)
-            tracer->interrupted_at = event->from;
-        tracer->depth++;
-    } else if (event->kind == GF_EVENT_RESUME) {
-        take_resume(tracer, event);
-    } else if (tracer->depth == 0) {
-        take_main_event(tracer, event);
+    } else if (meaning == GF_MAIN_START) {
+        tracer->start = *event;
+    } else if (meaning == GF_MAIN_WAS_A_HANDLER) {
+        forget_steps(tracer);
+        forget_callees(tracer);
+        tracer->loop->ticks = tracer->is_waiting = false;
+        tracer->start = *event;
     }
 }
 
 static void take_events(void *user, const GfEvent *events, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (events[i].cpu == GF_MAIN_CPU)
-            take_event(user, &events[i]);
+        take_event(user, &events[i]);
 }
 
 /* A wait that never ends is the whole loop. The turns that a tap needed to recognise it depend on where the
@@ -146,6 +147,7 @@ static bool trace(GfMachine *machine, unsigned flags, GfLoopPlay play, void *use
     bool goes_on = play(user);
     gf_machine_unlisten(machine, take_events, &tracer);
     reduce_to_wait(&tracer);
+    gf_main_code_free(&tracer.code);
     return goes_on;
 }
 
@@ -162,6 +164,7 @@ bool gf_loop_stays_in_function(GfMachine *machine, GfLoopPlay play, void *user, 
 }
 
 void gf_loop_free(GfLoop *loop) {
+    gf_exits_free(&loop->exits);
     hmfree(loop->targets);
 }
 
@@ -170,13 +173,16 @@ void gf_loop_merge(GfLoop *loop, const GfLoop *other) {
         loop->address = other->address;
     for (ptrdiff_t i = 0; i < hmlen(other->targets); i++)
         add_target(loop, other->targets[i]);
+    add_callee(loop, other->callee);
+    loop->has_two_callees |= other->has_two_callees;
+    loop->only_calls_wait &= !loop->has_two_callees;
     loop->ticks |= other->ticks;
     loop->only_waits &= other->only_waits;
     loop->takes_interrupts |= other->takes_interrupts;
 }
 
 static bool counts(const GfLoop *loop, GfLoopTarget target) {
-    return target.is_call || target.sp >= loop->sp;
+    return (target.is_call && !loop->only_calls_wait) || target.sp >= loop->sp;
 }
 
 bool gf_loop_excludes(const GfLoop *loop, GfLoopTarget target) {

@@ -1,7 +1,7 @@
 /* The loop that a game's main code runs in, as a trace of some frames shows it. */
 #pragma once
 
-#include "machine/state.h"
+#include "machine/hang/exits.h"
 
 /* Where a branch went, or a hash of two that followed one another: an entry of an stb_ds map. */
 typedef struct {
@@ -15,10 +15,17 @@ typedef struct {
     GfLoopTarget *targets;
     uint32_t sp;      /* the highest, which is that of the function whose loop it is */
     uint32_t address; /* an instruction of that function, inside the loop */
+    uint32_t start;   /* the same, at the start of an instruction */
     bool ticks;       /* it leaves a wait, as it does if it waits for each blank */
     bool only_waits;  /* the CPU is halted, or polls for what never comes */
     bool takes_interrupts;
-    uint32_t resume_cycle; /* into the last frame: where the first interrupt gave way to the main code */
+    uint32_t callee; /* a function that it calls, or 0 */
+    bool has_two_callees;
+
+    /* No trace fills in these. */
+    GfExits exits;
+    bool only_calls_wait; /* it is `while (condition) wait();` */
+    bool is_complete;     /* it has been traced for long enough to have taken all its branches */
 } GfLoop;
 
 /* Traces the frames that `play` runs, which says whether to go on. False if it said no. */
@@ -31,17 +38,13 @@ void gf_loop_free(GfLoop *loop);
 void gf_loop_merge(GfLoop *loop, const GfLoop *other);
 
 /* Whether a branch of the main code is none of this loop's. The ways that are taken inside the functions
-   which it calls do not count: they vary with the buttons wherever an SDK reads the pads. */
+   which it calls do not count: they vary with the buttons wherever an SDK reads the pads. Nor do the calls
+   inside the wait of a loop that only calls that, since an SDK's wait calls the game's handler of buttons. */
 bool gf_loop_excludes(const GfLoop *loop, GfLoopTarget target);
 /* Whether `loop` does all that `other` does. */
 bool gf_loop_covers(const GfLoop *loop, const GfLoop *other);
 /* Never 0, and the same for equal loops. */
 uint64_t gf_loop_hash(const GfLoop *loop);
-
-/* Whether the event is a step of the code that runs, and so may be a loop's. */
-static inline bool gf_event_is_loop_step(GfEventKind kind) {
-    return kind == GF_EVENT_JUMP || kind == GF_EVENT_CALL || kind == GF_EVENT_RETURN || kind == GF_EVENT_WAIT;
-}
 
 static inline GfLoopTarget gf_loop_target(const GfEvent *event) {
     return (GfLoopTarget){event->to, event->sp, event->kind == GF_EVENT_CALL};

@@ -1,273 +1,154 @@
 #include "machine/hang/past.h"
 
-#include "machine/timeline/seek.h"
+#include "machine/hang/history.h"
+#include "machine/hang/source.h"
 
 enum {
     FEWEST_TICKS = 4, /* start-up code may wait for a blank or two, and never tick again */
     TICKS_STUDIED = 16,
-    FEWEST_OUTER_TICKS = 3, /* among those; a return to the caller that starts the next scene is only one */
+    FEWEST_TURNS = 3, /* among those; a return to the caller that starts the next scene is only one */
+    FIRST_SPAN = 64,  /* frames that are traced at first */
     SPAN_GROWTH = 4,
-    TRACED_STEP = 2,    /* openMSX traces busy code slowly, so it skips frames between these steps */
-    SETTLED_FRAMES = 4, /* in the loop, before any is skipped */
-    MOST_SKIPPED = 120, /* at a time */
-    FRAMES_AFTER = 7    /* enough to see that the game had not yet reached the loop */
+    FRAMES_AFTER = 7 /* enough to see where the loop waits, or that the game had not yet reached it */
 };
 
-/* What the main code did in a frame. */
+/* Positions in a history's ticks: the earlier ones from `first` up to `end`, and from there the loop's own. */
 typedef struct {
-    bool has_woken;
-    bool ran_game_code; /* and not only the firmware, whose start-up screen ticks too */
-    bool was_outside_loop;
-    bool was_level;       /* with the loop's own stack pointer */
-    bool was_further_out; /* with a higher stack pointer than the loop's */
-    bool has_resumed;     /* an interrupt handler returned to it */
-} FrameNotes;
+    ptrdiff_t first, end;
+    bool is_cut_off; /* by the start of the history */
+} Earlier;
 
-/* A jump back, further out on the stack than the loop: an entry of an stb_ds map, by the jump's address. */
-typedef struct {
-    uint32_t key, head;
-    int frames; /* in which it was taken */
-    ptrdiff_t last_frame;
-} OuterLoop;
-
-typedef struct {
-    uint32_t return_to, sp;
-} OuterCall;
-
-typedef struct {
-    const GfConsole *console;
-    const GfLoop *loop;
-    FrameNotes *frames; /* an stb_ds array; the last is the running one */
-    OuterLoop *outer_loops;
-    OuterCall *outer_calls; /* an stb_ds array of those in progress, the innermost last */
-    int depth;
-    ptrdiff_t interrupted_in; /* the position in `frames` at which `depth` last rose from 0 */
-    uint32_t wait_address;    /* or 0 while the main code works */
-    uint32_t last_call_site;  /* in the game's own code */
-    uint32_t open_call;       /* the return address of a call on the loop's own stack pointer, or 0 */
-} Tracer;
-
-static void follow_calls(Tracer *tracer, const GfEvent *event) {
-    if (event->kind == GF_EVENT_CALL && gf_area_at(tracer->console, event->from))
-        tracer->last_call_site = event->from - 1;
-    if (event->to == tracer->open_call || event->sp > tracer->loop->sp)
-        tracer->open_call = 0;
-    /* On ARM, a function that saves nothing runs on its caller's stack pointer. */
-    bool may_enter_loop = event->kind == GF_EVENT_CALL && event->sp == tracer->loop->sp;
-    if (may_enter_loop && gf_loop_excludes(tracer->loop, gf_loop_target(event)))
-        tracer->open_call = event->from;
+static bool is_stuck_in_handler(const GfHistory *history) {
+    return history->code.interrupts > 0 && history->frame - history->last_interrupt >= FRAMES_AFTER;
 }
 
-static void note_outer_turn(Tracer *tracer, const GfEvent *event) {
-    if (hmgeti(tracer->outer_loops, event->from) < 0)
-        hmputs(tracer->outer_loops, ((OuterLoop){.key = event->from, .head = event->to}));
-    OuterLoop *outer = hmgetp(tracer->outer_loops, event->from);
-    outer->frames += outer->last_frame != arrlen(tracer->frames);
-    outer->last_frame = arrlen(tracer->frames);
+static bool is_loops_own(const GfHistory *history, const GfLoop *loop, const GfTick *tick) {
+    if (!loop->ticks)
+        return false;
+    for (ptrdiff_t i = arrlen(history->ticks) - 1; i >= 0; i--) {
+        if (history->ticks[i].frame <= history->frame - FRAMES_AFTER)
+            break;
+        if (history->ticks[i].wait == tick->wait)
+            return true;
+    }
+    return tick->wait == 0;
 }
 
-static bool ends_call(const GfEvent *event, OuterCall call) {
-    return event->sp > call.sp || event->to == call.return_to;
+static Earlier find_earlier_ticks(const GfHistory *history, const GfLoop *loop) {
+    const GfTick *ticks = history->ticks;
+    ptrdiff_t end = arrlen(ticks);
+    while (end > 0 && is_loops_own(history, loop, &ticks[end - 1]))
+        end--;
+    ptrdiff_t first = end;
+    for (; first > 0 && end - first < TICKS_STUDIED; first--)
+        if (ticks[first - 1].wait && is_loops_own(history, loop, &ticks[first - 1]))
+            return (Earlier){first, end, false};
+    return (Earlier){first, end, end - first < TICKS_STUDIED};
 }
 
-/* For an event further out on the stack than the loop. */
-static void follow_outer_code(Tracer *tracer, const GfEvent *event) {
-    while (arrlen(tracer->outer_calls) && ends_call(event, arrlast(tracer->outer_calls)))
-        (void)arrpop(tracer->outer_calls);
-    if (event->kind == GF_EVENT_CALL)
-        arrput(tracer->outer_calls, ((OuterCall){event->from, event->sp}));
-    else if (event->kind == GF_EVENT_JUMP && event->to < event->from)
-        note_outer_turn(tracer, event);
-}
-
-typedef bool (*CallTest)(const GfMachine *machine, const OuterLoop *outer, uint32_t return_to);
-
-/* Start-up code may tick too, as in a fade, but it calls `main` only once that loop is over. */
-static bool is_inside_loop(const GfMachine *machine, const OuterLoop *outer, uint32_t return_to) {
-    (void)machine;
-    return return_to > outer->head && return_to <= outer->key;
-}
-
-/* A compiler moves a loop's rare calls to the end of its function. */
-static bool is_inside_or_beside_loop(const GfMachine *machine, const OuterLoop *outer, uint32_t return_to) {
-    const GfSymbol *function = gf_symbols_function_at(machine->symbols, outer->key);
-    if (function && function == gf_symbols_function_at(machine->symbols, return_to - 1))
-        return true;
-    return is_inside_loop(machine, outer, return_to);
-}
-
-static bool has_outer_call(const GfMachine *machine, const Tracer *tracer, CallTest test) {
-    for (ptrdiff_t i = 0; i < hmlen(tracer->outer_loops); i++) {
-        const OuterLoop *outer = &tracer->outer_loops[i];
-        if (outer->frames < FEWEST_OUTER_TICKS)
+/* If a tick is a turn of a loop that several of the earlier ones were, this gives that loop's code. The last
+   tick left the loop, so its code is not counted. */
+static bool find_earlier_loop(const GfTick *ticks, Earlier earlier, const GfTick *turn, GfRange *code) {
+    int turns = 0;
+    *code = (GfRange){turn->return_to, turn->return_to + 1};
+    for (ptrdiff_t i = earlier.first; i < earlier.end - 1; i++) {
+        if (ticks[i].return_to != turn->return_to)
             continue;
-        for (ptrdiff_t k = 0; k < arrlen(tracer->outer_calls); k++)
-            if (test(machine, outer, tracer->outer_calls[k].return_to))
-                return true;
+        turns++;
+        *code = (GfRange){GF_MIN(code->start, ticks[i].code.start), GF_MAX(code->end, ticks[i].code.end)};
     }
-    return false;
+    return turns >= FEWEST_TURNS;
 }
 
-static void take_main_event(Tracer *tracer, const GfEvent *event) {
-    FrameNotes *frame = &arrlast(tracer->frames);
-    if (event->kind == GF_EVENT_WAKE) {
-        frame->has_woken = true;
-        frame->was_outside_loop |= !tracer->loop->ticks;
-        tracer->wait_address = 0;
-    } else if (event->kind == GF_EVENT_WAIT) {
-        tracer->wait_address = event->to;
-    }
-    if (!gf_event_is_loop_step(event->kind))
-        return;
-    if (!frame->ran_game_code)
-        frame->ran_game_code = gf_area_at(tracer->console, event->to);
-    frame->was_level |= event->sp == tracer->loop->sp;
-    if (event->sp > tracer->loop->sp) {
-        frame->was_further_out = true;
-        follow_outer_code(tracer, event);
-    }
-    if (!frame->was_outside_loop)
-        frame->was_outside_loop = gf_loop_excludes(tracer->loop, gf_loop_target(event));
-    follow_calls(tracer, event);
-}
+static void study_calls(GfMachine *machine, const GfHistory *history, const GfLoop *loop, Earlier earlier,
+                        GfPast *past) {
+    const GfTick *ticks = history->ticks;
+    /* The last tick may not have got as far out as the loop's own function. */
+    int loop_level = history->code.level;
+    for (ptrdiff_t i = earlier.end; i < arrlen(ticks); i++)
+        loop_level = GF_MIN(loop_level, ticks[i].level);
 
-static void take_event(Tracer *tracer, const GfEvent *event) {
-    if (event->kind == GF_EVENT_START) {
-        tracer->depth = 0;
-    } else if (event->kind == GF_EVENT_FRAME) {
-        arrput(tracer->frames, (FrameNotes){0});
-    } else if (event->kind == GF_EVENT_INTERRUPT) {
-        if (tracer->depth == 0)
-            tracer->interrupted_in = arrlen(tracer->frames) - 1;
-        tracer->depth++;
-    } else if (event->kind == GF_EVENT_RESUME) {
-        tracer->depth = GF_MAX(tracer->depth - 1, 0);
-        arrlast(tracer->frames).has_resumed |= tracer->depth == 0;
-    } else if (tracer->depth == 0) {
-        take_main_event(tracer, event);
+    /* A main loop, too, may lead back to a fade or a scene that it has called. */
+    if (loop->only_calls_wait)
+        past->leads_back = gf_exits_reach_call(&loop->exits, machine, ticks[earlier.end - 1].return_to);
+
+    int lowest_since = loop_level;
+    for (ptrdiff_t i = earlier.end - 1; i >= earlier.first; i--) {
+        GfRange code;
+        bool is_turn = find_earlier_loop(ticks, earlier, &ticks[i], &code);
+        if (is_turn)
+            past->leads_back |= gf_exits_reach(&loop->exits, machine, ticks[i].return_to);
+        lowest_since = GF_MIN(lowest_since, ticks[i].level);
+        uint32_t return_to = gf_main_code_call_from(&history->code, ticks[i].level);
+        if (!is_turn || ticks[i].level > lowest_since || ticks[i].level >= loop_level || !return_to)
+            continue;
+        past->is_called = true;
+        /* A compiler moves a loop's rare calls to the end of its function. */
+        if (!past->breaks_into_tick)
+            past->breaks_into_tick =
+                gf_range_holds(code, return_to) || gf_is_in_source_of_loop(machine->symbols, code, return_to - 1);
     }
 }
 
-static void take_events(void *user, const GfEvent *events, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (events[i].cpu == GF_MAIN_CPU)
-            take_event(user, &events[i]);
-}
-
-static bool is_stuck_in_handler(const Tracer *tracer) {
-    return tracer->depth > 0 && arrlen(tracer->frames) - tracer->interrupted_in > FRAMES_AFTER;
-}
-
-/* The position in `frames` at which the loop was entered; 0 too if that was before the trace. */
-static ptrdiff_t find_entry(const Tracer *tracer) {
-    if (is_stuck_in_handler(tracer))
-        return tracer->interrupted_in;
-    ptrdiff_t entry = arrlen(tracer->frames) - 1;
-    while (entry > 0 && !tracer->frames[entry].was_outside_loop)
-        entry--;
-    return entry;
-}
-
-static uint32_t choose_address(const GfMachine *machine, const Tracer *tracer) {
-    uint32_t address = tracer->loop->address;
-    if (is_stuck_in_handler(tracer))
-        return address;
+static uint32_t choose_address(const GfMachine *machine, const GfHistory *history, const GfLoop *loop) {
+    uint32_t address = loop->address;
     /* A trace that begins during a halt may give the instruction after it. */
-    if (tracer->loop->only_waits && tracer->wait_address)
-        address = tracer->wait_address;
+    if (loop->only_waits && history->wait_address)
+        address = history->wait_address;
     bool is_in_game =
-        gf_area_at(tracer->console, address) || gf_symbols_function_at(machine->symbols, address);
-    return is_in_game || !tracer->last_call_site ? address : tracer->last_call_site;
+        gf_area_at(machine->rom->console, address) || gf_symbols_function_at(machine->symbols, address);
+    return is_in_game || !history->last_call_site ? address : history->last_call_site;
 }
 
-/* Gives how many ticks it found before the loop, up to TICKS_STUDIED. */
-static int read_notes(const GfMachine *machine, const Tracer *tracer, int first_frame, GfPast *past) {
-    ptrdiff_t entry = find_entry(tracer);
-    bool is_in_handler = is_stuck_in_handler(tracer);
-    *past = (GfPast){.frame = first_frame + (int)entry,
-                     .address = choose_address(machine, tracer),
-                     .is_in_call = is_in_handler || tracer->open_call};
-    int ticks = 0, outer_ticks = 0;
-    for (ptrdiff_t i = entry; i >= 0 && ticks < TICKS_STUDIED; i--) {
-        const FrameNotes *frame = &tracer->frames[i];
-        /* In a game that lives in its interrupt, the handler is the tick. */
-        bool is_tick = is_in_handler ? frame->has_resumed : frame->has_woken && frame->ran_game_code;
-        if (!is_tick)
-            continue;
-        ticks++;
-        outer_ticks += frame->was_further_out;
-        past->took_interrupts |= frame->has_resumed;
+/* In a game that lives in its interrupt, the handler is the tick. */
+static GfPast study_stuck_handler(const GfHistory *history, const GfLoop *loop) {
+    bool has_ticked = history->frames_with_resume >= FEWEST_TICKS;
+    return (GfPast){.frame = history->last_interrupt,
+                    .address = loop->address,
+                    .has_ticked = has_ticked,
+                    .took_interrupts = has_ticked,
+                    .is_in_handler = true};
+}
+
+/* Gives whether the history reaches far enough back. */
+static bool study(GfMachine *machine, const GfHistory *history, const GfLoop *loop, GfPast *past) {
+    if (is_stuck_in_handler(history)) {
+        *past = study_stuck_handler(history, loop);
+        return past->has_ticked;
     }
-    past->has_ticked = ticks >= FEWEST_TICKS;
-    past->is_deeper = !is_in_handler && outer_ticks >= FEWEST_OUTER_TICKS;
-    past->is_nested = past->is_deeper && has_outer_call(machine, tracer, is_inside_loop);
-    past->follows_loop = has_outer_call(machine, tracer, is_inside_or_beside_loop);
-    return ticks;
-}
-
-static bool has_stayed_in_loop(const Tracer *tracer) {
-    ptrdiff_t last_whole = arrlen(tracer->frames) - 2;
-    if (tracer->depth > 0 || last_whole - find_entry(tracer) < SETTLED_FRAMES)
-        return false;
-    return tracer->frames[last_whole].was_level;
-}
-
-static bool start_tracing(GfMachine *copy, Tracer *tracer, GfError *error) {
-    GfTraceRequest request = {.wants = GF_TRACE_FLOW | GF_TRACE_LOAD};
-    return gf_machine_listen(copy, &request, take_events, tracer, error);
-}
-
-/* They are taken to have stayed in the loop too. */
-static GfFramesEnd skip_frames(GfMachine *copy, int frames, Tracer *tracer, GfError *error) {
-    gf_machine_unlisten(copy, take_events, tracer);
-    for (int i = 0; i < frames; i++)
-        arrput(tracer->frames, (FrameNotes){0});
-    GfFramesEnd end = gf_timeline_advance(copy, frames, (GfInput){0}, false, error);
-    if (end == GF_FRAMES_RAN && !start_tracing(copy, tracer, error))
-        return GF_FRAMES_FAILED;
-    return end;
-}
-
-/* How many of the next frames are slow to trace, and give the game no reason to leave the loop. */
-static int frames_to_skip(const GfMachine *copy, const Tracer *tracer, int last) {
-    if (copy->checkpoints.forks_cheaply || !has_stayed_in_loop(tracer))
-        return 0;
-    /* The loop is known to ignore input, so only a write or a reset could be one. */
-    int end = gf_journal_next_change(&copy->journal, copy->frame - 1);
-    end = GF_MIN(end, last - TRACED_STEP);
-    return GF_MIN(end - copy->frame, MOST_SKIPPED);
-}
-
-static bool trace_frames(GfMachine *copy, int after, int last, Tracer *tracer, GfError *error) {
-    if (gf_timeline_seek(copy, after, error) != GF_FRAMES_RAN)
-        return false;
-    arrput(tracer->frames, (FrameNotes){0});
-    if (!start_tracing(copy, tracer, error))
-        return false;
-    GfFramesEnd end = GF_FRAMES_RAN;
-    while (end == GF_FRAMES_RAN && copy->frame < last) {
-        end = gf_timeline_advance(copy, GF_MIN(last - copy->frame, TRACED_STEP), (GfInput){0}, false, error);
-        int skipped = end == GF_FRAMES_RAN ? frames_to_skip(copy, tracer, last) : 0;
-        if (skipped > 0)
-            end = skip_frames(copy, skipped, tracer, error);
+    const GfTick *ticks = history->ticks;
+    Earlier earlier = find_earlier_ticks(history, loop);
+    int games_own = 0, busier = 0;
+    for (ptrdiff_t i = earlier.first; i < earlier.end; i++)
+        games_own += ticks[i].is_games_own;
+    for (ptrdiff_t i = earlier.end; i < arrlen(ticks); i++)
+        busier += ticks[i].frame <= history->last_outside;
+    *past = (GfPast){.frame = GF_MAX(history->last_outside, history->first_frame),
+                     .address = choose_address(machine, history, loop),
+                     .has_ticked = games_own >= FEWEST_TICKS,
+                     .has_left_main = history->has_left_main,
+                     .did_more = busier >= TICKS_STUDIED};
+    if (past->has_ticked) {
+        past->frame = GF_MAX(past->frame, ticks[earlier.end - 1].frame);
+        past->took_interrupts = history->last_resume >= ticks[earlier.first].frame;
+        study_calls(machine, history, loop, earlier, past);
     }
-    gf_machine_unlisten(copy, take_events, tracer);
-    return end == GF_FRAMES_RAN;
+    if (!earlier.is_cut_off || (past->did_more && loop->is_complete))
+        return true;
+    /* The firmware's start-up has no ticks to add, and is slow to trace. */
+    return past->has_ticked && history->first_in_game > history->first_frame;
 }
 
-bool gf_past_trace(GfMachine *copy, int frame, int span, const GfLoop *loop, GfPast *past, GfError *error) {
+bool gf_past_trace(GfMachine *copy, int frame, const GfLoop *loop, GfPast *past, GfError *error) {
+    /* Going back costs a replay from the last checkpoint, which in a short run is power-on. */
+    int span = loop->is_complete || !loop->ticks ? FIRST_SPAN : frame;
     for (;; span *= SPAN_GROWTH) {
         int after = GF_MAX(frame - span, 0);
-        Tracer tracer = {.console = copy->rom->console, .loop = loop};
-        bool is_traced = trace_frames(copy, after, frame + FRAMES_AFTER, &tracer, error);
-        int ticks = is_traced ? read_notes(copy, &tracer, after + 1, past) : 0;
-        /* The firmware's start-up has no ticks to add, and is slow to trace. */
-        bool has_enough =
-            ticks == TICKS_STUDIED || (ticks >= FEWEST_TICKS && !tracer.frames[0].ran_game_code);
-        arrfree(tracer.frames);
-        arrfree(tracer.outer_calls);
-        hmfree(tracer.outer_loops);
-        if (!is_traced || has_enough || after == 0)
-            return is_traced;
+        GfHistory history;
+        bool is_recorded = gf_history_record(copy, after, frame + FRAMES_AFTER, loop, &history, error);
+        bool is_enough = is_recorded && study(copy, &history, loop, past);
+        gf_history_free(&history);
+        if (!is_recorded || is_enough || after == 0)
+            return is_recorded;
     }
 }

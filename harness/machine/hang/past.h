@@ -3,17 +3,21 @@
 
 #include "machine/hang/loop.h"
 
+/* An earlier tick is one that waited in another place than the loop does. The earlier loop is one that the
+   last of those were turns of. */
 typedef struct {
     int frame;        /* in which it entered the loop; it may lie after the frame that was asked about */
     uint32_t address; /* the instruction to report: the loop's, or the game's call of a wait in the BIOS */
-    bool has_ticked;
-    bool took_interrupts; /* during its last ticks */
-    bool is_deeper;       /* those ticks ran further out on the stack */
-    bool is_nested;       /* they were turns of a loop that is still in progress, in a call that led here */
-    bool follows_loop;    /* the function that led here has looped, though maybe not around that call */
-    bool is_in_call;      /* the loop is in a function that was called on the way in, or in a handler */
+    bool has_ticked;  /* it has had earlier ticks */
+    bool took_interrupts; /* during the last of them */
+    bool is_in_handler;
+    bool has_left_main;    /* `main` is known, and has returned */
+    bool did_more;         /* for some ticks, the loop itself did more than it does now */
+    bool leads_back;       /* a branch that the loop does not take leads back to the earlier ticks */
+    bool is_called;        /* the earlier loop's function has not returned, and a call from there led here */
+    bool breaks_into_tick; /* that call is inside the earlier loop */
 } GfPast;
 
-/* Plays the frames up to `frame` again, and a few more, so give it a copy. It goes back `span` frames at
-   first, and further until it has seen enough. */
-bool gf_past_trace(GfMachine *copy, int frame, int span, const GfLoop *loop, GfPast *past, GfError *error);
+/* Plays the frames up to `frame` again, and a few more, so give it a copy. It goes back as far as it must.
+   Unless `loop` is complete, `frame` may be too late, and `did_more` wrongly true. */
+bool gf_past_trace(GfMachine *copy, int frame, const GfLoop *loop, GfPast *past, GfError *error);

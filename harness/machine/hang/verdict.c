@@ -1,14 +1,13 @@
 #include "machine/hang/verdict.h"
 
-#include <string.h>
-
 #include "machine/hang/future.h"
 #include "machine/hang/past.h"
+#include "machine/hang/source.h"
+#include "profile/symbols/statements.h"
 
 enum {
     HANG_FRAMES = 600,
-    LONGEST_LOAD = 1800, /* a loop that may be a long load or a delay gets half a minute to end */
-    FIRST_SPAN = 64      /* frames of the past that are traced at first */
+    LONGEST_LOAD = 1800 /* a loop that may be a long load or a delay gets half a minute to end */
 };
 
 /* It goes to a copy, and comes back filled in. */
@@ -16,181 +15,174 @@ typedef struct {
     int frame;
     bool tells_endings;
     bool is_thorough;
-    GfFuture future;
-    bool has_way_out; /* asked only of a loop that ticks */
-    bool is_harmless; /* its past alone has shown that */
-    bool needs_past;
     GfHangVerdict verdict;
-    uint64_t ending_hash;
+    uint64_t harmless_hash; /* of a loop that its past has shown to be no hang, or 0 */
 } Inquiry;
 
-typedef enum { NOT_IN_MAIN, IN_MAIN_ITSELF, INLINED_INTO_MAIN } MainRelation;
-
-static MainRelation relation_to_main(GfMachine *machine, uint32_t address) {
-    GfSourceFrame *frames = gf_symbols_frames_at(machine->symbols, address);
-    MainRelation relation = NOT_IN_MAIN;
-    for (ptrdiff_t i = 0; i < arrlen(frames); i++)
-        if (strcmp(frames[i].function, "main") == 0)
-            relation = i == 0 ? IN_MAIN_ITSELF : INLINED_INTO_MAIN;
-    arrfree(frames);
-    return relation;
-}
-
-/* Whether the loop is known to be no hang, whatever came before it and whatever comes next. */
-static bool is_excused(GfMachine *machine, const Inquiry *inquiry) {
-    const GfLoop *loop = &inquiry->future.loop;
-    MainRelation relation = relation_to_main(machine, loop->address);
-    if (relation != NOT_IN_MAIN && loop->ticks)
-        return true;
-    if (inquiry->tells_endings)
+/* For a loop that tests no condition. */
+static bool is_mains_own(GfMachine *machine, const GfLoop *loop) {
+    if (gf_relation_to_main(machine->symbols, loop->address) != GF_IN_MAIN_ITSELF)
         return false;
-    if (relation == IN_MAIN_ITSELF && inquiry->future.is_endless && loop->takes_interrupts)
-        return true;
-    return gf_loop_hash(loop) == machine->hangs.ending_hash;
+    /* GCC marks each `for (;;);` as a statement. From one that it inlines it drops the mark, and with it all
+       else that tells where the loop came from. */
+    return !loop->only_waits || !gf_symbols_lack_statement(machine->symbols, loop->start);
 }
 
-/* Whether the loop is in `main`, or in the start-up code that it returns to. Without symbols, only a loop
-   that was called from the game's main loop is known not to be. */
-static bool is_outermost(GfMachine *machine, const GfPast *past) {
-    MainRelation relation = relation_to_main(machine, past->address);
-    if (relation != NOT_IN_MAIN)
-        return relation == IN_MAIN_ITSELF;
-    bool is_named = gf_symbols_function_at(machine->symbols, past->address);
-    bool is_further_in = is_named ? past->is_deeper : past->is_nested;
-    return !is_further_in && !past->is_in_call;
+/* Whether a `for (;;);` is in `main` itself, or in the start-up code that it has returned to. Where the
+   symbols do not tell, it is taken to be unless the function of the game's last loop has called it. */
+static bool is_ending(GfMachine *machine, const GfLoop *loop, const GfPast *past) {
+    if (past->is_in_handler || (past->took_interrupts && !loop->takes_interrupts))
+        return false;
+    if (gf_relation_to_main(machine->symbols, loop->address) != GF_NOT_IN_MAIN)
+        return is_mains_own(machine, loop);
+    bool is_main_known = machine->desc.layout.main.end != 0;
+    return is_main_known ? past->has_left_main : !past->is_called;
 }
 
-static GfGameState state_of(GfMachine *machine, const Inquiry *inquiry, const GfPast *past) {
-    const GfLoop *loop = &inquiry->future.loop;
+/* A loop that ticks is a main loop or an ending, unless it is a wait for something or keeps a tick from
+   finishing. */
+static bool is_stuck_ticking(const GfLoop *loop, const GfPast *past) {
+    if (past->did_more && loop->is_complete)
+        return false;
+    return loop->exits.leads_away || past->leads_back || past->breaks_into_tick;
+}
+
+/* What the game's state is, if it stays in the loop for good. */
+static GfGameState state_of(const GfFuture *future, const GfPast *past) {
+    const GfLoop *loop = &future->loop;
     /* With interrupts, a program that never ticked may live in its handler. */
     if (!past->has_ticked)
         return loop->takes_interrupts || loop->ticks ? GF_GAME_RUNS : GF_GAME_ENDED;
-    /* A loop that ticks is the game's main loop, unless it keeps the game from returning to that. */
-    if (loop->ticks) {
-        bool should_return = past->is_deeper && past->follows_loop && inquiry->has_way_out;
-        return past->is_nested || should_return ? GF_GAME_HANGS : GF_GAME_RUNS;
-    }
-    bool has_lost_interrupts = past->took_interrupts && !loop->takes_interrupts;
-    if (inquiry->future.is_endless && !has_lost_interrupts && is_outermost(machine, past))
+    if (loop->ticks)
+        return is_stuck_ticking(loop, past) ? GF_GAME_HANGS : GF_GAME_RUNS;
+    if (gf_future_is_endless(future) && is_ending(future->machine, loop, past))
         return GF_GAME_ENDED;
     return GF_GAME_HANGS;
 }
 
-static const char *describe(const Inquiry *inquiry) {
-    const GfLoop *loop = &inquiry->future.loop;
+static bool matters(const Inquiry *inquiry, GfGameState state) {
+    return state == GF_GAME_HANGS || (state == GF_GAME_ENDED && inquiry->tells_endings);
+}
+
+/* Whether the loop is known to be no hang, whatever came before it and whatever comes next. */
+static bool is_excused(const Inquiry *inquiry, const GfFuture *future) {
+    GfMachine *machine = future->machine;
+    const GfLoop *loop = &future->loop;
+    if (!loop->ticks && inquiry->tells_endings)
+        return false;
+    if (gf_loop_hash(loop) == machine->hangs.harmless_hash)
+        return true;
+    if (!loop->exits.is_endless)
+        return false;
+    if (loop->ticks)
+        return gf_relation_to_main(machine->symbols, loop->address) != GF_NOT_IN_MAIN;
+    return loop->takes_interrupts && is_mains_own(machine, loop);
+}
+
+static const char *describe(const GfFuture *future) {
+    const GfLoop *loop = &future->loop;
     if (loop->ticks)
         return "a loop that waits for each blank and is never left";
-    if (inquiry->future.is_endless)
+    if (gf_future_is_endless(future))
         return loop->takes_interrupts ? "an endless loop" : "an endless loop that no interrupt breaks into";
     if (loop->only_waits)
         return loop->takes_interrupts ? "a wait that nothing ends" : "a wait that no interrupt comes to end";
     return loop->takes_interrupts ? "a busy loop" : "a busy loop that no interrupt breaks into";
 }
 
-/* A glance may have missed some of a loop's branches, so this goes only by what does not depend on them. */
-static bool study_whole_past(GfMachine *copy, void *data, GfError *error) {
-    Inquiry *inquiry = data;
-    const GfLoop *loop = &inquiry->future.loop;
+/* Gives the verdict that would hold if the game stayed in the loop, and leaves the machine inside it. */
+static bool study_past(Inquiry *inquiry, GfFuture *future, GfHangVerdict *verdict, GfError *error) {
     GfPast past;
-    if (!gf_past_trace(copy, inquiry->frame, inquiry->frame, loop, &past, error))
+    if (!gf_past_trace(future->machine, inquiry->frame, &future->loop, &past, error))
         return false;
-    if (loop->ticks)
-        inquiry->is_harmless = !past.follows_loop;
-    else if (past.frame <= inquiry->frame)
-        inquiry->is_harmless = state_of(copy, inquiry, &past) != GF_GAME_HANGS;
+    gf_machine_forget_future(future->machine);
+    *verdict = (GfHangVerdict){
+        .state = state_of(future, &past),
+        .crash = {.fault = {.kind = GF_CRASH_HANG, .instruction = past.address}, .frame = past.frame}};
+    g_strlcpy(verdict->crash.fault.detail, describe(future), sizeof verdict->crash.fault.detail);
     return true;
 }
 
 /* A short run that ends on a still screen is cheaper to play again than to play on. */
-static bool is_cleared_by_short_past(GfMachine *machine, Inquiry *inquiry) {
-    const GfLoop *loop = &inquiry->future.loop;
-    if (inquiry->tells_endings || inquiry->frame > HANG_FRAMES || !machine->checkpoints.forks_cheaply)
+static bool is_past_cheaper(const Inquiry *inquiry, const GfFuture *future) {
+    if (future->loop.is_complete)
+        return true;
+    if (inquiry->frame > HANG_FRAMES || !future->machine->checkpoints.forks_cheaply)
         return false;
-    if (!loop->ticks && !loop->only_waits && !inquiry->future.is_endless)
-        return false;
-    gf_machine_second_run_in_place(machine, study_whole_past, inquiry, sizeof *inquiry, &(GfError){0});
-    return inquiry->is_harmless;
+    return future->loop.ticks || future->loop.only_waits;
 }
 
-static void study_future(GfMachine *machine, Inquiry *inquiry) {
-    GfFuture *future = &inquiry->future;
-    future->machine = machine;
-    if (!gf_future_glance(future))
-        return;
-    if (is_excused(machine, inquiry))
-        return;
-    inquiry->ending_hash = gf_loop_hash(&future->loop);
-    if (!gf_future_ignores_chord(future))
-        return;
-    if (is_cleared_by_short_past(machine, inquiry))
-        return;
+static bool ignores_buttons(const Inquiry *inquiry, GfFuture *future) {
     if (!gf_future_ignores_buttons(future))
-        return;
-    if (inquiry->is_thorough && !gf_future_ignores_rare_input(future))
-        return;
-    if (future->loop.ticks)
-        inquiry->has_way_out = gf_future_has_way_out(future);
-    inquiry->needs_past = gf_future_lasts_until(future, inquiry->frame + HANG_FRAMES);
+        return false;
+    /* A busy loop is most often a load, which is cheaper to wait for than to trace. */
+    if (future->loop.ticks || future->loop.only_waits)
+        return true;
+    return gf_future_lasts_until(future, inquiry->frame + HANG_FRAMES);
 }
 
-static bool study_past(GfMachine *copy, void *data, GfError *error) {
-    Inquiry *inquiry = data;
-    GfPast past;
-    if (!gf_past_trace(copy, inquiry->frame, FIRST_SPAN, &inquiry->future.loop, &past, error))
-        return false;
-    bool is_in_loop = past.frame <= inquiry->frame;
-    GfGameState state = is_in_loop ? state_of(copy, inquiry, &past) : GF_GAME_RUNS;
-    if (!is_in_loop || state == GF_GAME_HANGS)
-        inquiry->ending_hash = 0;
-    const GfLoop *loop = &inquiry->future.loop;
+static bool stays_for_good(const Inquiry *inquiry, GfFuture *future, GfGameState state) {
+    const GfLoop *loop = &future->loop;
+    int goal = inquiry->frame + HANG_FRAMES;
     /* A wait may be for the count that an interrupt keeps. */
-    bool may_be_load = !inquiry->future.is_endless && (!loop->only_waits || loop->takes_interrupts);
-    if (state == GF_GAME_HANGS && may_be_load && inquiry->is_thorough) {
-        inquiry->future.machine = copy;
-        gf_machine_forget_future(copy);
-        if (!gf_future_stays_until(&inquiry->future, inquiry->frame + HANG_FRAMES))
-            return true;
-        if (!gf_future_lasts_until(&inquiry->future, inquiry->frame + LONGEST_LOAD))
-            return true;
+    bool may_be_load = !gf_future_is_endless(future) && (!loop->only_waits || loop->takes_interrupts);
+    if (inquiry->is_thorough && may_be_load && state == GF_GAME_HANGS) {
+        if (!gf_future_stays_until(future, goal))
+            return false;
+        goal = inquiry->frame + LONGEST_LOAD;
     }
-    inquiry->verdict = (GfHangVerdict){
-        .state = state,
-        .crash = {.fault = {.kind = GF_CRASH_HANG, .instruction = past.address}, .frame = past.frame}};
-    g_strlcpy(inquiry->verdict.crash.fault.detail, describe(inquiry),
-              sizeof inquiry->verdict.crash.fault.detail);
+    if (inquiry->is_thorough && !gf_future_ignores_rare_input(future))
+        return false;
+    return gf_future_lasts_until(future, goal);
+}
+
+/* The cheapest questions come first, and most healthy games answer one of them. */
+static bool study_loop(Inquiry *inquiry, GfFuture *future, GfError *error) {
+    if (!gf_future_glance(future) || is_excused(inquiry, future))
+        return true;
+    uint64_t hash = gf_loop_hash(&future->loop);
+    if (!gf_future_ignores_chord(future))
+        return true;
+
+    GfHangVerdict verdict = {.state = GF_GAME_HANGS};
+    bool is_past_final = future->loop.is_complete;
+    if (is_past_cheaper(inquiry, future) && !study_past(inquiry, future, &verdict, error))
+        return false;
+    if (matters(inquiry, verdict.state)) {
+        if (!ignores_buttons(inquiry, future))
+            return true;
+        if (!is_past_final && !study_past(inquiry, future, &verdict, error))
+            return false;
+    }
+    if (verdict.crash.frame > inquiry->frame)
+        return true;
+    if (verdict.state != GF_GAME_HANGS)
+        inquiry->harmless_hash = hash;
+    if (matters(inquiry, verdict.state) && stays_for_good(inquiry, future, verdict.state))
+        inquiry->verdict = verdict;
     return true;
 }
 
-static bool study_both(GfMachine *copy, void *data, GfError *error) {
-    Inquiry *inquiry = data;
-    study_future(copy, inquiry);
-    if (!inquiry->needs_past)
-        return true;
-    return study_past(copy, inquiry, error);
+static bool study(GfMachine *machine, void *inquiry, GfError *error) {
+    GfFuture future = {.machine = machine};
+    bool is_studied = study_loop(inquiry, &future, error);
+    gf_loop_free(&future.loop);
+    return is_studied;
 }
 
-/* Runs the machine itself on, and then takes those frames out of all that it has recorded. */
-static void study_future_in_place(GfMachine *machine, Inquiry *inquiry) {
+/* Runs the machine itself, and then takes those frames out of all that it has recorded. */
+static bool study_in_place(GfMachine *machine, Inquiry *inquiry, GfError *error) {
     size_t hazards = arrlenu(machine->hazards.list);
     GfLog log = gf_log_copy(&machine->log);
     gf_machine_detach(machine);
     gf_machine_keep_checkpoints(machine, GF_CHECKPOINTS_NONE);
-    study_future(machine, inquiry);
+    bool is_studied = study(machine, inquiry, error);
     machine->frame = inquiry->frame;
     machine->crashed = false;
     gf_machine_forget_future(machine);
     arrsetlen(machine->hazards.list, hazards);
     gf_log_clear(&machine->log);
     machine->log = log;
-}
-
-static bool study_with_no_copy_at_first(GfMachine *machine, Inquiry *inquiry, GfError *error) {
-    study_future_in_place(machine, inquiry);
-    GfLoop loop = inquiry->future.loop; /* the copy's answer overwrites its pointer */
-    bool is_studied = true;
-    if (inquiry->needs_past)
-        is_studied = gf_machine_second_run_in_place(machine, study_past, inquiry, sizeof *inquiry, error);
-    gf_loop_free(&loop);
     return is_studied;
 }
 
@@ -202,18 +194,16 @@ bool gf_hang_judge(GfMachine *machine, GfHangCheck check, bool tells_endings, Gf
     /* A search, which leaves crashes unexplained, tries a hang many times before it confirms it in full. */
     Inquiry inquiry = {
         .frame = machine->frame, .tells_endings = tells_endings, .is_thorough = machine->explains_crashes};
-    bool is_studied;
     /* A search goes on with the same core, whose tap would not repeat a hazard that it met ahead. */
     bool is_copy_needed =
         check == GF_KEEP_MACHINE || (machine->checkpoints.forks_cheaply && !inquiry.is_thorough);
-    if (!is_copy_needed)
-        is_studied = study_with_no_copy_at_first(machine, &inquiry, error);
-    else
-        is_studied = gf_machine_second_run_in_place(machine, study_both, &inquiry, sizeof inquiry, error);
+    bool is_studied = is_copy_needed
+                          ? gf_machine_second_run_in_place(machine, study, &inquiry, sizeof inquiry, error)
+                          : study_in_place(machine, &inquiry, error);
     if (!is_studied)
         return gf_error_prefix(error, "cannot look for a hang");
-    if ((inquiry.needs_past || inquiry.is_harmless) && inquiry.ending_hash)
-        machine->hangs.ending_hash = inquiry.ending_hash;
+    if (inquiry.harmless_hash)
+        machine->hangs.harmless_hash = inquiry.harmless_hash;
     *verdict = inquiry.verdict;
     return true;
 }

@@ -17,7 +17,7 @@ typedef struct {
     int cleared_count;
     int still_since, next_look;
 
-    uint64_t ending_hash; /* of the loop that the game's past has shown to be its ending, or 0 */
+    uint64_t harmless_hash; /* of the loop that the game's past has shown to be no hang, or 0 */
 
     /* After a crash that the test allows, the game may well stay in its handler. */
     bool is_excused;   /* there has been one since the last stretch of frames */
