@@ -182,6 +182,25 @@ UNIT(a_read_counts_if_it_changes_one_unseen_picture_or_sound) {
     assert_true(waitpid(-1, NULL, WNOHANG) < 0);
 }
 
+enum { ROW_OF_CULPRITS = 24 };
+
+/* Inverted bytes stay equal, so the first variant runs to the end and shows nothing. */
+static void compares_in_many_places(uint32_t frame, bool is_pressed) {
+    (void)is_pressed;
+    toy.state.kept += load(IDLE, 63);
+    toy.state.pixel = 0;
+    for (uint32_t i = 0; i < ROW_OF_CULPRITS && frame == 2; i++)
+        toy.state.pixel += load(CULPRIT + i, 0) == load(CULPRIT + i, 1);
+}
+
+UNIT(each_variant_runs_to_the_end_once_however_many_reads_matter) {
+    start(compares_in_many_places, GF_CHECKPOINTS_NONE);
+    assert_in_range(judge(), SETUP_FRAMES, (GF_POISON_VARIANTS + 1) * SETUP_FRAMES + 8 * ROW_OF_CULPRITS);
+    for (uint32_t i = 0; i < ROW_OF_CULPRITS; i++)
+        assert_non_null(confirmed(CULPRIT + i));
+    assert_null(confirmed(IDLE));
+}
+
 static void crashes_on_other_bytes(uint32_t frame, bool is_pressed) {
     (void)is_pressed;
     if (frame == 7 && load(CULPRIT, 0))
@@ -313,6 +332,7 @@ int main(void) {
 #define TEST(name) cmocka_unit_test_teardown(name, close_machine)
     const struct CMUnitTest tests[] = {
         TEST(a_read_counts_if_it_changes_one_unseen_picture_or_sound),
+        TEST(each_variant_runs_to_the_end_once_however_many_reads_matter),
         TEST(so_does_one_that_crashes_the_game_or_is_only_compared_or_follows_a_reset),
         TEST(the_report_names_the_byte_that_matters_and_not_the_first_that_was_read),
         TEST(judging_stops_once_the_runs_are_equal_and_starts_again_at_the_next_read),

@@ -38,12 +38,24 @@ typedef struct {
     GfTrueRun *true_run;
     GfPoison poison;
     int last_frame;
+    size_t too_few; /* with only so many of the first instructions, it is known not to show by then */
+    bool has_culprit; /* one has been confirmed, and stood just after those */
 } Search;
+
+/* Making samples is slow, so it waits until a poison has changed what a sound chip is told. */
+static bool compare(GfTrueRun *true_run, GfPoisonedRun run, GfPoisonOutcome *outcome, GfError *error) {
+    if (!gf_true_run_compare(true_run, run, outcome, error))
+        return false;
+    if (outcome->effect != GF_POISON_MAY_SOUND)
+        return true;
+    gf_true_run_start_hearing(true_run);
+    return gf_true_run_compare(true_run, run, outcome, error);
+}
 
 static bool try_poison(const Search *search, GfPoison poison, bool *shows, GfError *error) {
     GfPoisonedRun run = {.poison = poison, .last_frame = search->last_frame};
     GfPoisonOutcome outcome;
-    if (!gf_true_run_compare(search->true_run, run, &outcome, error))
+    if (!compare(search->true_run, run, &outcome, error))
         return false;
     *shows = outcome.effect == GF_POISON_SHOWS;
     return true;
@@ -52,17 +64,19 @@ static bool try_poison(const Search *search, GfPoison poison, bool *shows, GfErr
 /* Keeps the fewest of the first instructions with which the poison still shows, so the last of them matters.
  */
 static bool narrow_instructions(Search *search, GfError *error) {
-    size_t too_few = 0;
-    while (search->poison.pc_count - too_few > 1) {
+    /* Culprits come in rows, as when one buffer is read in many places, so the next is tried first. */
+    bool tries_next = search->has_culprit;
+    while (search->poison.pc_count - search->too_few > 1) {
         GfPoison fewer = search->poison;
-        fewer.pc_count = (too_few + fewer.pc_count) / 2;
+        fewer.pc_count = tries_next ? search->too_few + 1 : (search->too_few + fewer.pc_count) / 2;
+        tries_next = false;
         bool shows;
         if (!try_poison(search, fewer, &shows, error))
             return false;
         if (shows)
             search->poison = fewer;
         else
-            too_few = fewer.pc_count;
+            search->too_few = fewer.pc_count;
     }
     return true;
 }
@@ -114,17 +128,18 @@ static bool correct_address(const Search *search, GfFault *fault, GfError *error
 }
 
 /* Confirms one suspect, and takes it off the list. */
-static bool confirm_culprit(Search search, Suspects *suspects, GfError *error) {
-    GfMachine *machine = search.true_run->machine;
-    if (!narrow_instructions(&search, error))
+static bool confirm_culprit(Search *search, Suspects *suspects, GfError *error) {
+    GfMachine *machine = search->true_run->machine;
+    if (!narrow_instructions(search, error))
         return false;
-    size_t index = search.poison.pc_count - 1;
+    size_t index = search->poison.pc_count - 1;
     GfHazard culprit = suspects->hazards[index];
     bool needs_variable =
         machine->desc.layout.variables.count > 0 && !gf_machine_excuses_hazard(machine, &culprit.fault);
-    if (needs_variable && !correct_address(&search, &culprit.fault, error))
+    if (needs_variable && !correct_address(search, &culprit.fault, error))
         return false;
-    gf_machine_confirm_hazard(machine, &culprit.fault, GF_MIN(culprit.frame, search.last_frame));
+    gf_machine_confirm_hazard(machine, &culprit.fault, GF_MIN(culprit.frame, search->last_frame));
+    search->has_culprit = true;
     arrdel(suspects->hazards, index);
     arrdel(suspects->pcs, index);
     return true;
@@ -143,45 +158,60 @@ static void drop_round(GfMachine *machine, Round *round) {
     *round = (Round){0};
 }
 
-/* Stops at the first variant that shows, and `search` then gets it. */
-static bool run_round(Search *search, const Suspects *suspects, Round *round, GfError *error) {
-    GfMachine *machine = search->true_run->machine;
-    for (int i = 0; i < GF_POISON_VARIANTS && !round->shows; i++) {
-        const GfCheckpoint *twin = &machine->unwritten.twins[i];
-        search->poison = poison_of(suspects, i + 1);
-        GfPoisonedRun run = {search->poison, machine->frame, twin->owner ? twin : NULL, &round->twins[i]};
-        GfPoisonOutcome outcome;
-        if (!gf_true_run_compare(search->true_run, run, &outcome, error))
-            return false;
-        search->last_frame = outcome.frame;
-        round->shows = outcome.effect == GF_POISON_SHOWS;
-        round->lingers |= outcome.effect == GF_POISON_LINGERS;
-        round->lacks_twin |= outcome.effect == GF_POISON_LINGERS && !round->twins[i].owner;
-    }
-    return true;
+static void note_outcome(Round *round, int variant, GfPoisonOutcome outcome) {
+    round->shows |= outcome.effect == GF_POISON_SHOWS || outcome.effect == GF_POISON_MAY_SOUND;
+    round->lingers |= outcome.effect == GF_POISON_LINGERS;
+    round->lacks_twin |= outcome.effect == GF_POISON_LINGERS && !round->twins[variant - 1].owner;
 }
 
-/* Goes on with the poisoned runs that the last call parked. */
+/* Goes on with the poisoned runs that the last call parked, until one shows. */
 static bool continue_twins(GfMachine *machine, const Suspects *suspects, Round *round, GfError *error) {
     GfTrueRun true_run = {.machine = machine, .start = machine->unwritten.resume_frame};
-    bool ran = run_round(&(Search){.true_run = &true_run}, suspects, round, error);
+    bool ran = true;
+    for (int variant = 1; variant <= GF_POISON_VARIANTS && ran && !round->shows; variant++) {
+        const GfCheckpoint *twin = &machine->unwritten.twins[variant - 1];
+        GfPoisonedRun run = {poison_of(suspects, variant), machine->frame, twin->owner ? twin : NULL,
+                             &round->twins[variant - 1]};
+        GfPoisonOutcome outcome;
+        ran = gf_true_run_compare(&true_run, run, &outcome, error);
+        if (ran)
+            note_outcome(round, variant, outcome);
+    }
     gf_true_run_end(&true_run);
     gf_checkpoints_drop_twins(machine);
     return ran;
 }
 
-static bool confirm_culprits(GfTrueRun *true_run, Suspects *suspects, Round *round, GfError *error) {
-    do {
-        drop_round(true_run->machine, round);
-        Search search = {.true_run = true_run};
-        if (!run_round(&search, suspects, round, error))
+/* Confirms culprits until the variant shows with none of the suspects that are left. */
+static bool exhaust_variant(GfTrueRun *true_run, int variant, Suspects *suspects, Round *round, GfError *error) {
+    Search search = {.true_run = true_run};
+    while (arrlen(suspects->pcs) > 0) {
+        search.poison = poison_of(suspects, variant);
+        GfPoisonedRun run = {search.poison, true_run->machine->frame, NULL, &round->twins[variant - 1]};
+        GfPoisonOutcome outcome;
+        if (!compare(true_run, run, &outcome, error))
             return false;
-        if (!round->shows)
+        if (outcome.effect != GF_POISON_SHOWS) {
+            note_outcome(round, variant, outcome);
             return true;
-        if (!confirm_culprit(search, suspects, error))
+        }
+        if (outcome.frame > search.last_frame || search.too_few == search.poison.pc_count)
+            search = (Search){.true_run = true_run, .poison = search.poison};
+        search.last_frame = outcome.frame;
+        if (!confirm_culprit(&search, suspects, error))
             return false;
-    } while (arrlen(suspects->pcs) > 0);
+    }
+    return true;
+}
+
+/* A variant that does not show will not with fewer suspects either, so each runs to the end only once. */
+static bool confirm_culprits(GfTrueRun *true_run, Suspects *suspects, Round *round, GfError *error) {
     drop_round(true_run->machine, round);
+    for (int variant = 1; variant <= GF_POISON_VARIANTS; variant++)
+        if (!exhaust_variant(true_run, variant, suspects, round, error))
+            return false;
+    if (arrlen(suspects->pcs) == 0)
+        drop_round(true_run->machine, round);
     return true;
 }
 

@@ -17,7 +17,7 @@ enum { FRAMES_TO_A_SLOW_PICTURE = 16 };
 typedef struct {
     GfMachine *machine;
     GfRerunDesc desc;
-    uint64_t output;
+    uint64_t pictures, sound;
     bool is_parking;
 } Player;
 
@@ -25,7 +25,18 @@ static void hash_sound(void *user, const int16_t *stereo, size_t frames) {
     Player *player = user;
     /* Sample by sample, since a proxy hands them over in other batches than a core does. */
     for (size_t i = 0; i < frames; i++)
-        player->output = gf_hash_more(player->output, stereo + 2 * i, 2 * sizeof *stereo);
+        player->sound = gf_hash_more(player->sound, stereo + 2 * i, 2 * sizeof *stereo);
+}
+
+static void hash_sound_writes(void *user, const GfEvent *events, size_t count) {
+    Player *player = user;
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].kind != GF_EVENT_SOUND)
+            continue;
+        GfSoundWrite write = events[i].sound;
+        uint64_t word = (uint64_t)write.chip << 48 | (uint64_t)write.reg << 32 | write.value;
+        player->sound = gf_hash_more(player->sound, &word, sizeof word);
+    }
 }
 
 /* Makes the twin the only checkpoint. */
@@ -47,17 +58,23 @@ static bool start(Player *player, GfError *error) {
     if (desc->twin)
         adopt_twin(machine, desc->twin);
     /* A stored machine keeps no record of what has been written. */
-    int latest = machine->checkpoints.forks_cheaply ? desc->start : 0;
+    int latest = machine->checkpoints.forks_cheaply && !desc->hears ? desc->start : 0;
     if (!gf_timeline_rewind_before(machine, latest + 1, error))
         return false;
     if (!apply_poison(player, error))
         return false;
+    if (desc->hears)
+        gf_machine_hear(machine, hash_sound, player);
     if (gf_timeline_advance(machine, desc->start - machine->frame, (GfInput){0}, false, error) ==
         GF_FRAMES_FAILED)
         return false;
-    if (gf_emulator_offers(machine->emulator, GF_CAN_HEAR))
-        machine->emulator->ops->hear(machine->emulator, hash_sound, player);
-    return true;
+    if (desc->hears)
+        return true;
+    if (!gf_emulator_can(machine->emulator, GF_CAN_TRACE, NULL)) {
+        gf_machine_hear(machine, hash_sound, player);
+        return true;
+    }
+    return gf_machine_listen(machine, &(GfTraceRequest){.wants = GF_TRACE_SOUND}, hash_sound_writes, player, error);
 }
 
 static bool hash_frames(Player *player, int goal, GfError *error) {
@@ -69,12 +86,12 @@ static bool hash_frames(Player *player, int goal, GfError *error) {
         if (end == GF_FRAMES_FAILED)
             return false;
         if (end == GF_FRAMES_CRASHED) {
-            player->output = gf_hash_more(player->output, &machine->frame, sizeof machine->frame);
+            player->pictures = gf_hash_more(player->pictures, &machine->frame, sizeof machine->frame);
             return true;
         }
         const GfImage *screen = gf_machine_screen(machine, &(GfError){0});
         uint64_t picture = screen ? gf_image_hash(screen) : 0;
-        player->output = gf_hash_more(player->output, &picture, sizeof picture);
+        player->pictures = gf_hash_more(player->pictures, &picture, sizeof picture);
     }
     return true;
 }
@@ -92,11 +109,11 @@ static uint64_t hash_state(const Player *player) {
 }
 
 static bool run_to(Player *player, const int *goal, GByteArray *result, GfError *error) {
-    player->output = 0;
+    player->pictures = player->sound = 0;
     if (!hash_frames(player, *goal, error))
         return false;
     GfMachine *machine = player->machine;
-    GfStretch stretch = {.output = player->output,
+    GfStretch stretch = {.pictures = player->pictures, .sound = player->sound,
                          .state = hash_state(player),
                          .suspect_reads = machine->emulator->ops->suspect_reads(machine->emulator),
                          .actions_done = machine->journal.actions_done};
@@ -110,6 +127,7 @@ static bool handle(void *user, const GfRpcCall *call, GfError *error) {
         return start(player, error);
     if (call->call == CALL_RUN_TO)
         return run_to(player, call->arguments, call->result, error);
+    gf_machine_detach(player->machine);
     player->is_parking = gf_emulator_before_fork(player->machine->emulator, error);
     return player->is_parking;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     int start; /* the frame after which the first stretch begins */
     GfPoison poison;
+    bool hears; /* the samples, which are exact only in a run from power-on; else the writes to sound chips */
     const GfCheckpoint *twin; /* a poisoned run that was parked at `start`, to go on from; or NULL */
 } GfRerunDesc;
 
@@ -17,7 +18,8 @@ typedef struct {
 
 /* What a stretch of frames came to. */
 typedef struct {
-    uint64_t output; /* a hash of its pictures and sound, and of any crash */
+    uint64_t pictures; /* a hash of them, and of any crash */
+    uint64_t sound;
     uint64_t state;  /* a hash of the console's state at its end; 0 if there is none to compare */
     uint64_t suspect_reads;
     size_t actions_done;

@@ -13,7 +13,7 @@ static int end_of_stretch_after(const GfTrueRun *true_run, int frame) {
 static const GfStretch *true_stretch(GfTrueRun *true_run, ptrdiff_t index, int end, GfError *error) {
     if (index < arrlen(true_run->stretches))
         return &true_run->stretches[index];
-    GfRerunDesc desc = {.start = true_run->start};
+    GfRerunDesc desc = {.start = true_run->start, .hears = true_run->hears};
     if (index == 0 && !gf_rerun_start(&true_run->rerun, true_run->machine, desc, error))
         return NULL;
     GfStretch stretch;
@@ -46,8 +46,12 @@ static bool compare(GfTrueRun *true_run, GfRerun *rerun, GfPoisonedRun run, GfPo
             return false;
         /* The true run has got this far, so a failure is the poison's: wild code can kill an emulator. */
         bool has_run = gf_rerun_run_to(rerun, outcome->frame, &poisoned, &(GfError){0});
-        if (!has_run || poisoned.output != truth->output) {
+        if (!has_run || poisoned.pictures != truth->pictures) {
             outcome->effect = GF_POISON_SHOWS;
+            return true;
+        }
+        if (poisoned.sound != truth->sound) {
+            outcome->effect = true_run->hears ? GF_POISON_SHOWS : GF_POISON_MAY_SOUND;
             return true;
         }
         bool is_last_read_past = truth->suspect_reads == all_reads || outcome->frame == machine->frame;
@@ -56,15 +60,16 @@ static bool compare(GfTrueRun *true_run, GfRerun *rerun, GfPoisonedRun run, GfPo
             return true;
         }
     }
-    if (run.new_twin)
+    /* One that has heard is no twin of the runs to come, which may not. */
+    if (run.new_twin && !true_run->hears)
         park_twin(machine, rerun, poisoned.actions_done, run.new_twin);
     return true;
 }
 
 bool gf_true_run_compare(GfTrueRun *true_run, GfPoisonedRun run, GfPoisonOutcome *outcome, GfError *error) {
+    GfRerunDesc desc = {.start = true_run->start, .poison = run.poison, .hears = true_run->hears, .twin = run.twin};
     GfRerun rerun;
-    bool compared = gf_rerun_start(&rerun, true_run->machine,
-                                   (GfRerunDesc){true_run->start, run.poison, run.twin}, error);
+    bool compared = gf_rerun_start(&rerun, true_run->machine, desc, error);
     if (compared)
         compared = compare(true_run, &rerun, run, outcome, error);
     gf_rerun_stop(&rerun);
@@ -74,4 +79,9 @@ bool gf_true_run_compare(GfTrueRun *true_run, GfPoisonedRun run, GfPoisonOutcome
 void gf_true_run_end(GfTrueRun *true_run) {
     gf_rerun_stop(&true_run->rerun);
     arrfree(true_run->stretches);
+}
+
+void gf_true_run_start_hearing(GfTrueRun *true_run) {
+    gf_true_run_end(true_run);
+    true_run->hears = true;
 }

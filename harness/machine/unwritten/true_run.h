@@ -7,6 +7,7 @@
 typedef struct {
     GfMachine *machine;
     int start;
+    bool hears; /* as in GfRerunDesc */
     GfRerun rerun;        /* it runs only as far as some poisoned run has had to */
     GfStretch *stretches; /* the true run's, as an stb_ds array */
 } GfTrueRun;
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     enum {
         GF_POISON_SHOWS,  /* a picture or a sound differs, or the game crashes, by `frame` */
+        GF_POISON_MAY_SOUND, /* only what is written to a sound chip does, which may be silent */
         GF_POISON_FADES,  /* none does, and the console's state at the end is the true one */
         GF_POISON_LINGERS /* none does, but one may yet */
     } effect;
@@ -28,4 +30,6 @@ typedef struct {
 } GfPoisonedRun;
 
 bool gf_true_run_compare(GfTrueRun *true_run, GfPoisonedRun run, GfPoisonOutcome *outcome, GfError *error);
+/* Begins again, and compares samples from now on. */
+void gf_true_run_start_hearing(GfTrueRun *true_run);
 void gf_true_run_end(GfTrueRun *true_run);
