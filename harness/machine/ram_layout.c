@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 static bool is_in_ram(const GfSymbols *symbols, uint32_t address) {
     const GfMemoryArea *area = gf_area_at(gf_symbols_rom(symbols)->console, address);
@@ -68,9 +69,15 @@ static GfRange find_function(void *symbols, const char *name) {
     return find_code(symbols, name, false);
 }
 
-/* Nothing wider than a register is a scalar. */
+/* Nothing wider than a register is a scalar. Of anything smaller, only its type tells. */
 static bool is_array(void *symbols, uint32_t address) {
-    return gf_symbols_range_at(symbols, address).size > sizeof(uint32_t);
+    if (gf_symbols_range_at(symbols, address).size > sizeof(uint32_t))
+        return true;
+    const GfSymbol *variable = gf_symbols_symbol_at(symbols, address);
+    if (!variable)
+        return false;
+    GF_AUTO char *element = gf_format("%s[1]", variable->name);
+    return gf_symbols_resolve(symbols, element, &(uint32_t){0}, &(GfError){0});
 }
 
 GfRamLayout gf_ram_layout_make(GfSymbols *symbols) {

@@ -134,10 +134,10 @@ bool gf_checks_finish(GfChecks *checks, bool reached_end, GfError *error) {
     bool is_sound = list_faults(checks, reached_end, &faults);
     if (!settle_goldens(checks, reached_end, error))
         return false;
-    if (is_sound || !reached_end)
+    if (is_sound)
         return true;
     *error = faults;
-    return false;
+    return !reached_end;
 }
 
 static char *valid_copy(const char *text) {

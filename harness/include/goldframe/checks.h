@@ -26,6 +26,7 @@ GF_API bool gf_checks_passed(const GfChecks *checks);
    with no crash, and nothing but goldens failed.
 
    The game's hazards go on the list here. If the test reached its end, so does a hang that the game stands
-   in, and the call then fails with them. */
+   in, and the call then fails with them. If it did not, the call succeeds, and leaves any hazards in `error`.
+ */
 GF_API bool gf_checks_finish(GfChecks *checks, bool reached_end, GfError *error);
 GF_API void gf_checks_free(GfChecks *checks);

@@ -122,7 +122,8 @@ bool gf_exits_reach(const GfExits *exits, const GfMachine *machine, uint32_t add
 
 bool gf_exits_reach_call(const GfExits *exits, const GfMachine *machine, uint32_t return_to) {
     for (ptrdiff_t i = 0; i < hmlen(exits->reached); i++)
-        if (exits->reached[i].is_call && exits->reached[i].successors[0] == pointer_to(exits, machine, return_to))
+        if (exits->reached[i].is_call &&
+            exits->reached[i].successors[0] == pointer_to(exits, machine, return_to))
             return true;
     return false;
 }

@@ -81,7 +81,8 @@ static void take_step(Recorder *recorder, const GfEvent *event) {
         history->last_in_level = history->frame;
     /* A tap reports more turns of a wait that the trace begins in than of the later ones. */
     bool is_settled = recorder->has_woken || !recorder->loop->ticks || history->frame > recorder->started_in;
-    if (is_settled && history->last_outside < history->frame && gf_loop_excludes(recorder->loop, gf_loop_target(event)))
+    if (is_settled && history->last_outside < history->frame &&
+        gf_loop_excludes(recorder->loop, gf_loop_target(event)))
         history->last_outside = history->frame;
     follow_main(recorder, event->to);
     if (!arrlen(history->ticks))

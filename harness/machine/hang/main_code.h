@@ -25,7 +25,8 @@ typedef enum {
     GF_MAIN_INTERRUPTED,
     GF_MAIN_RESUMED,
     GF_MAIN_SWITCHED,     /* resumed in another task, which is how a game with tasks ends a wait */
-    GF_MAIN_WAS_A_HANDLER /* the trace began inside an interrupt, so all that it has shown was the handler's */
+    GF_MAIN_WAS_A_HANDLER /* the trace began inside an interrupt, so all that it has shown was the handler's
+                           */
 } GfMainEvent;
 
 /* Takes each event of a trace, and says what it means to the main code. */

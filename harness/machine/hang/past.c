@@ -12,7 +12,8 @@ enum {
     FRAMES_AFTER = 7 /* enough to see where the loop waits, or that the game had not yet reached it */
 };
 
-/* Positions in a history's ticks: the earlier ones from `first` up to `end`, and from there the loop's own. */
+/* Positions in a history's ticks: the earlier ones from `first` up to `end`, and from there the loop's own.
+ */
 typedef struct {
     ptrdiff_t first, end;
     bool is_cut_off; /* by the start of the history */
@@ -85,8 +86,8 @@ static void study_calls(GfMachine *machine, const GfHistory *history, const GfLo
         past->is_called = true;
         /* A compiler moves a loop's rare calls to the end of its function. */
         if (!past->breaks_into_tick)
-            past->breaks_into_tick =
-                gf_range_holds(code, return_to) || gf_is_in_source_of_loop(machine->symbols, code, return_to - 1);
+            past->breaks_into_tick = gf_range_holds(code, return_to) ||
+                                     gf_is_in_source_of_loop(machine->symbols, code, return_to - 1);
     }
 }
 

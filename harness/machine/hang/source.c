@@ -23,7 +23,8 @@ typedef struct {
 static Comparison compare(const GfSourceFrame *frames, const GfSourceFrame *other) {
     Comparison result = {0};
     for (ptrdiff_t i = arrlen(frames) - 1, k = arrlen(other) - 1; i >= 0 && k >= 0; i--, k--) {
-        if (strcmp(frames[i].function, other[k].function) != 0 || g_strcmp0(frames[i].file, other[k].file) != 0)
+        if (strcmp(frames[i].function, other[k].function) != 0 ||
+            g_strcmp0(frames[i].file, other[k].file) != 0)
             break;
         result.is_later = frames[i].line > other[k].line;
         if (frames[i].line != other[k].line)

@@ -38,7 +38,7 @@ typedef struct {
     GfTrueRun *true_run;
     GfPoison poison;
     int last_frame;
-    size_t too_few; /* with only so many of the first instructions, it is known not to show by then */
+    size_t too_few;   /* with only so many of the first instructions, it is known not to show by then */
     bool has_culprit; /* one has been confirmed, and stood just after those */
 } Search;
 
@@ -183,7 +183,8 @@ static bool continue_twins(GfMachine *machine, const Suspects *suspects, Round *
 }
 
 /* Confirms culprits until the variant shows with none of the suspects that are left. */
-static bool exhaust_variant(GfTrueRun *true_run, int variant, Suspects *suspects, Round *round, GfError *error) {
+static bool exhaust_variant(GfTrueRun *true_run, int variant, Suspects *suspects, Round *round,
+                            GfError *error) {
     Search search = {.true_run = true_run};
     while (arrlen(suspects->pcs) > 0) {
         search.poison = poison_of(suspects, variant);

@@ -74,7 +74,8 @@ static bool start(Player *player, GfError *error) {
         gf_machine_hear(machine, hash_sound, player);
         return true;
     }
-    return gf_machine_listen(machine, &(GfTraceRequest){.wants = GF_TRACE_SOUND}, hash_sound_writes, player, error);
+    return gf_machine_listen(machine, &(GfTraceRequest){.wants = GF_TRACE_SOUND}, hash_sound_writes, player,
+                             error);
 }
 
 static bool hash_frames(Player *player, int goal, GfError *error) {
@@ -113,7 +114,8 @@ static bool run_to(Player *player, const int *goal, GByteArray *result, GfError 
     if (!hash_frames(player, *goal, error))
         return false;
     GfMachine *machine = player->machine;
-    GfStretch stretch = {.pictures = player->pictures, .sound = player->sound,
+    GfStretch stretch = {.pictures = player->pictures,
+                         .sound = player->sound,
                          .state = hash_state(player),
                          .suspect_reads = machine->emulator->ops->suspect_reads(machine->emulator),
                          .actions_done = machine->journal.actions_done};

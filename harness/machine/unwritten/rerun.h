@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     uint64_t pictures; /* a hash of them, and of any crash */
     uint64_t sound;
-    uint64_t state;  /* a hash of the console's state at its end; 0 if there is none to compare */
+    uint64_t state; /* a hash of the console's state at its end; 0 if there is none to compare */
     uint64_t suspect_reads;
     size_t actions_done;
 } GfStretch;

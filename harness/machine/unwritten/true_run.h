@@ -7,17 +7,17 @@
 typedef struct {
     GfMachine *machine;
     int start;
-    bool hears; /* as in GfRerunDesc */
+    bool hears;           /* as in GfRerunDesc */
     GfRerun rerun;        /* it runs only as far as some poisoned run has had to */
     GfStretch *stretches; /* the true run's, as an stb_ds array */
 } GfTrueRun;
 
 typedef struct {
     enum {
-        GF_POISON_SHOWS,  /* a picture or a sound differs, or the game crashes, by `frame` */
+        GF_POISON_SHOWS,     /* a picture or a sound differs, or the game crashes, by `frame` */
         GF_POISON_MAY_SOUND, /* only what is written to a sound chip does, which may be silent */
-        GF_POISON_FADES,  /* none does, and the console's state at the end is the true one */
-        GF_POISON_LINGERS /* none does, but one may yet */
+        GF_POISON_FADES,     /* none does, and the console's state at the end is the true one */
+        GF_POISON_LINGERS    /* none does, but one may yet */
     } effect;
     int frame;
 } GfPoisonOutcome;
