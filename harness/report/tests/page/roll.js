@@ -96,11 +96,11 @@ const MOST_SOUND_DIFFERENCES = 12;
 function soundCheck(check) {
   const heading = [checkHeading(check), diagnosis(check)];
   if (!fileUrl(check.roll)) return el("section", heading, el("p.faint", visible(`See ${outPath(check.actual)}`)));
-  const data = JSON.parse(fileText(check.roll));
-  const roll = new PianoRoll(data, fileUrl(check.wav, "audio/wav"));
-  const { differences } = data;
+  const score = JSON.parse(fileText(check.roll));
+  const roll = new PianoRoll(score, fileUrl(check.wav, "audio/wav"));
+  const { differences } = score;
   const listen = (frame) => {
-    roll.goTo(Math.max(frame - data.hertz, data.first));
+    roll.goTo(Math.max(frame - score.hertz, score.first));
     roll.audio?.play();
   };
   const rows = differences.slice(0, MOST_SOUND_DIFFERENCES).map(({ first, text }) =>
@@ -108,7 +108,7 @@ function soundCheck(check) {
   if (differences.length) setTimeout(() => roll.show(differences[0].first));
   const key = differences.length > 0 && el("p.roll-key.faint",
     el("i.same"), "as in the golden", el("i.lost"), "only in the golden", el("i.new"), "only in this run");
-  return el("section", heading, data.channels.length ? roll.node : el("p.faint", "It is silent."),
+  return el("section", heading, score.channels.length ? roll.node : el("p.faint", "It is silent."),
     el("div.bar-of-tools", roll.audio || (check.wav && el("p.faint", visible(`Play ${outPath(check.wav)}`))), key),
     rows.length > 1 && el("ol.sound-differences", rows));
 }
