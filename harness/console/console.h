@@ -80,6 +80,8 @@ typedef struct {
     bool (*is_patched)(size_t offset);
     /* Optional. The code address at which a breakpoint stops at each numbered call of the BIOS. */
     uint32_t (*bios_call_entry)(int number);
+    /* The symbol of a 32-bit pointer in the ROM that an SDK's tool sets after linking; may be NULL. */
+    const char *patched_pointer;
     /* A name for code that no symbol file lists, such as a BIOS call; else NULL. */
     const char *(*name_address)(uint32_t address);
     /* How many of the `most` bytes at `address` the routine that starts there can run through, by its code

@@ -143,6 +143,60 @@ UNIT(a_battery_save_starts_blank_and_outlasts_the_power) {
     assert_null(gf_battery(md, &size, &last_error));
 }
 
+UNIT(a_large_rom_reads_as_itself_under_a_battery_that_is_off_and_past_the_cpus_window) {
+    enum { SIZE = 0x500000, UNDER_BATTERY = 0x200001, FAR = 0x4ABCDE };
+    static const uint8_t field[] = {'R', 'A', 0xF8, 0x20, 0, 0x20, 0, 0x01, 0, 0x20, 0x3F, 0xFF};
+    /* move.b #1,0xA130F1 switches the battery on; rts */
+    static const uint16_t switch_on[] = {0x13FC, 0x0001, 0x00A1, 0x30F1, 0x4E75};
+    size_t size;
+    GF_AUTO uint8_t *small = gf_read_file(GF_ROM_DIR "/timing_md.bin", ROM_SIZE, &size, &last_error);
+    GF_AUTO uint8_t *large = memcpy(gf_alloc(SIZE, 1), small, size);
+    memcpy(large + BATTERY_FIELD, field, sizeof field);
+    large[UNDER_BATTERY] = 0x12;
+    large[FAR] = 0x34;
+    md_open((GfMachineDesc){.rom = scratch_file("large.md", large, SIZE),
+                            .symbols = GF_ROM_DIR "/timing_md.elf"});
+    assert_int_equal(md_read("0x200001", 1), 0x12);
+    assert_int_equal(md_read("0x4ABCDE", 1), 0x34);
+    assert_refused(gf_read(md, SIZE, 1, &(uint32_t){0}, &last_error), "no memory at 0x500000");
+
+    /* The core gives no battery to a ROM with banks. */
+    md_open((GfMachineDesc){.rom = scratch_file("unbanked.md", large, MEGADRIVE_ROM_END),
+                            .symbols = GF_ROM_DIR "/timing_md.elf"});
+    assert_int_equal(md_read("0x200001", 1), 0x12);
+    for (size_t i = 0; i < GF_COUNT(switch_on); i++)
+        assert_ok(gf_write(md, 0xFF8000 + 2 * i, 2, switch_on[i], &last_error));
+    md_write("work", 4, 0xFF8000);
+    md_run(2);
+    assert_int_equal(md_read("0x200001", 1), 0xFF);
+}
+
+UNIT(a_core_with_no_adapter_shows_work_ram_at_its_addresses) {
+    md_open((GfMachineDesc){.rom = "timing_md.bin"});
+    uint32_t count = md_read("vblank_count", 2);
+    md_open((GfMachineDesc){.rom = "timing_md.bin", .emulator = "libretro"});
+    assert_int_equal(md_read("vblank_count", 2), count);
+    assert_int_equal(md_read("work", 4), md_address("do_nothing"));
+    md_write("vblank_count", 2, 0x12FF);
+    md_run(1);
+    assert_int_equal(md_read("vblank_count", 2), 0x1300);
+    assert_refused(gf_read(md, 0xC00000, 1, &(uint32_t){0}, &last_error), "RAM is at 0xFF0000 to 0xFFFFFF");
+}
+
+UNIT(the_pointer_that_sgdk_sets_after_linking_is_no_sign_of_another_build) {
+    read_puppet();
+    md_open((GfMachineDesc){.rom = "puppet_md.bin"});
+    uint32_t pointer = md_address("MDDBG__SymbolDataPtr");
+    memset(rom + pointer, 0x55, 4);
+    GfMachineDesc desc = {.rom = scratch_file("debug.md", rom, sizeof rom),
+                          .symbols = GF_ROM_DIR "/puppet_md.elf"};
+    md_open(desc);
+    md_close(NULL);
+    rom[pointer - 1] ^= 1;
+    desc.rom = scratch_file("stale.md", rom, sizeof rom);
+    assert_refused(gf_open(&desc, &last_error), "from another build");
+}
+
 UNIT(a_battery_that_ends_before_it_starts_stays_within_the_addresses) {
     static const uint8_t field[] = {'R', 'A', 0xF8, 0x20, 0, 0xFF, 0xFF, 0x01, 0, 0, 0, 0};
     read_puppet();
@@ -179,6 +233,9 @@ int main(void) {
         cmocka_unit_test(options_that_would_falsify_cycles_are_refused),
         cmocka_unit_test(memory_reads_as_the_68000_sees_it),
         cmocka_unit_test(a_battery_save_starts_blank_and_outlasts_the_power),
+        cmocka_unit_test(a_large_rom_reads_as_itself_under_a_battery_that_is_off_and_past_the_cpus_window),
+        cmocka_unit_test(a_core_with_no_adapter_shows_work_ram_at_its_addresses),
+        cmocka_unit_test(the_pointer_that_sgdk_sets_after_linking_is_no_sign_of_another_build),
         cmocka_unit_test(a_battery_that_ends_before_it_starts_stays_within_the_addresses),
         cmocka_unit_test(a_state_of_another_layout_is_refused),
         cmocka_unit_test(the_tap_refuses_a_cpu_that_the_save_state_does_not_bear_out),

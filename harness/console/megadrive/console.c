@@ -43,6 +43,8 @@ const GfConsole gf_console_megadrive = {
     .normalise = gf_md_normalise,
     .region = gf_md_region,
     .is_patched = gf_md_is_patched,
+    /* SGDK's debug builds append a table of symbols for their crash screen. */
+    .patched_pointer = "MDDBG__SymbolDataPtr",
 
     .view = gf_md_view,
     .plane = gf_md_layout,

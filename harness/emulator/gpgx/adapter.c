@@ -8,6 +8,7 @@
 #include "emulator/gpgx/breakpoints.h"
 #include "emulator/gpgx/call.h"
 #include "emulator/gpgx/live_cpu.h"
+#include "emulator/gpgx/memory.h"
 #include "emulator/gpgx/options.h"
 #include "emulator/gpgx/ports.h"
 #include "emulator/gpgx/ram.h"
@@ -18,8 +19,6 @@
 #include "emulator/gpgx/watch.h"
 
 #define OVERCLOCK_OPTION "genesis_plus_gx_overclock"
-
-enum { BLANK_BATTERY = 0xFF, BATTERY_SIZE = 0x10000 };
 
 typedef struct {
     GfRetro retro;
@@ -83,35 +82,9 @@ static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     return gpgx->composed;
 }
 
-/* The host's byte for an address of work RAM or battery RAM, or NULL. */
-static uint8_t *writable_byte(const Gpgx *gpgx, uint32_t address) {
-    const GfCore *core = &gpgx->retro.core;
-    if (address >= MEGADRIVE_RAM_MIRRORS)
-        return (uint8_t *)core->get_memory_data(RETRO_MEMORY_SYSTEM_RAM) +
-               (address % MEGADRIVE_RAM_SIZE ^ GPGX_BYTE_SWAP);
-    const GfRom *rom = gpgx->retro.run.rom;
-    GfMemoryArea area = gf_md_battery_area(rom->data, rom->size);
-    uint8_t *battery = core->get_memory_data(RETRO_MEMORY_SAVE_RAM);
-    return battery && address - area.start < area.size ? battery + address % BATTERY_SIZE : NULL;
-}
-
-/* Only the tap can read through a mapper. */
-static uint8_t rom_byte(const Gpgx *gpgx, uint32_t address) {
-    if (!gpgx->has_tap)
-        return gpgx->retro.run.rom->data[address];
-    return gpgx_byte(&gf_gpgx_cpu, address);
-}
-
 static bool read_byte(Gpgx *gpgx, uint32_t address, uint8_t *byte, GfError *error) {
-    const uint8_t *ram = writable_byte(gpgx, address);
-    if (ram) {
-        *byte = *ram;
+    if (gf_gpgx_read_byte(&gpgx->retro, gpgx->has_tap, address, byte))
         return true;
-    }
-    if (address < GF_MIN(gpgx->retro.run.rom->size, MEGADRIVE_ROM_END)) {
-        *byte = rom_byte(gpgx, address);
-        return true;
-    }
     if (address - MEGADRIVE_Z80_RAM >= MEGADRIVE_Z80_RAM_SIZE)
         return gf_error(error, "there is no memory at 0x%06X; work RAM is at 0xFF0000 to 0xFFFFFF", address);
     if (!refresh_video(gpgx, error))
@@ -135,27 +108,16 @@ static bool write_bytes(GfEmulator *emulator, uint32_t address, const uint8_t *b
                         GfError *error) {
     address &= M68000_ADDRESS_MASK;
     for (size_t i = 0; i < count; i++)
-        if (address + i > M68000_ADDRESS_MASK || !writable_byte((Gpgx *)emulator, address + i))
+        if (address + i > M68000_ADDRESS_MASK || !gf_gpgx_writable_byte((GfRetro *)emulator, address + i))
             return gf_error(error,
                             "cannot write to 0x%06zX: only work RAM, at 0xFF0000 to 0xFFFFFF, and battery "
                             "RAM can be written",
                             address + i);
     for (size_t i = 0; i < count; i++)
-        *writable_byte((Gpgx *)emulator, address + i) = bytes[i];
+        *gf_gpgx_writable_byte((GfRetro *)emulator, address + i) = bytes[i];
     if (((Gpgx *)emulator)->has_tap && address >= MEGADRIVE_RAM_MIRRORS)
         gf_shadow_mark_written(&gf_gpgx_ram_shadow, address % MEGADRIVE_RAM_SIZE, count);
     return true;
-}
-
-/* The core gives battery RAM to any small cartridge, whose header may omit it. It counts once used. */
-static uint8_t *battery(GfEmulator *emulator, size_t *size) {
-    const GfRetro *retro = (GfRetro *)emulator;
-    const uint8_t *memory = retro->core.get_memory_data(RETRO_MEMORY_SAVE_RAM);
-    GfMemoryArea area = gf_md_battery_area(retro->run.rom->data, retro->run.rom->size);
-    *size = memory ? BATTERY_SIZE : 0;
-    while (*size > area.size && memory[*size - 1] == BLANK_BATTERY)
-        --*size;
-    return *size > 0 ? gf_memdup(memory, *size) : NULL;
 }
 
 static bool need_tap(const Gpgx *gpgx, GfError *error) {
@@ -345,7 +307,7 @@ static const GfEmulatorOps ops = {.close = close_gpgx,
                                   .video = video,
                                   .read = read_bytes,
                                   .write = write_bytes,
-                                  .battery = battery,
+                                  .battery = gf_gpgx_battery,
                                   .save_state = save_state,
                                   .load_state = load_state,
                                   .check_tap = check_tap,

@@ -28,6 +28,7 @@ void gf_gpgx_breakpoints_report(void) {
     stop_awaiting();
     if (!gf_breakpoints_has_pending(&gf_gpgx_breakpoints))
         return;
+    gf_events_flush(gf_gpgx_trace.events);
     gf_breakpoints_report(&gf_gpgx_breakpoints, gpgx_cycle_in_frame());
     gf_gpgx_stop_follow();
 }
@@ -99,7 +100,7 @@ void gf_gpgx_breakpoints_note_z80(uint32_t address, uint32_t instruction) {
 
 static void reach(uint16_t opcode, uint32_t address) {
     (void)opcode;
-    if (!gf_breakpoints_maybe_code(&gf_gpgx_breakpoints, address) || gf_gpgx_was_moved())
+    if (!gf_breakpoints_has_code(&gf_gpgx_breakpoints, address) || gf_gpgx_was_moved())
         return;
     gf_gpgx_pause();
     gf_breakpoints_reach(&gf_gpgx_breakpoints, address, gpgx_cycle_in_frame());

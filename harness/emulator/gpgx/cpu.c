@@ -176,8 +176,8 @@ bool gf_gpgx_find_cpu(const GfCore *core, const uint8_t *state, size_t size, Gpg
 /* The Mega-CD's CPU has such a table too, for another clock. */
 const uint8_t *gf_gpgx_find_opcode_clocks(const GfCore *core) {
     enum { ONE = VDP_CLOCKS_PER_CYCLE };
-    /* From NOP: STOP, RTE, an illegal opcode, RTS, TRAPV and RTR. */
-    static const uint8_t known[] = {4 * ONE, 4 * ONE, 20 * ONE, 0, 16 * ONE, 4 * ONE, 20 * ONE};
+    /* From NOP: STOP, RTE, an illegal opcode and RTS. */
+    static const uint8_t known[] = {4 * ONE, 4 * ONE, 20 * ONE, 0, 16 * ONE};
     for (const GfSegment *segment = core->segments; segment < core->segments + arrlen(core->segments);
          segment++) {
         if (segment->file_size < M68000_OPCODES)

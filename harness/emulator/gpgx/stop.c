@@ -25,6 +25,7 @@ void gf_gpgx_stop_follow(void) {
 }
 
 void gf_gpgx_pause(void) {
+    gf_events_flush(gf_gpgx_trace.events);
     stops.is_paused = true;
 }
 

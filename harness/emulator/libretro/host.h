@@ -86,7 +86,8 @@ void gf_retro_close(GfEmulator *emulator);
 int gf_retro_run(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error);
 bool gf_retro_reset(GfEmulator *emulator, GfError *error);
 const GfImage *gf_retro_screen(GfEmulator *emulator, GfError *error);
-/* Through the memory map; on a console that goldframe does not know, system RAM comes first, from 0. */
+/* Through the memory map. In a core with no adapter of its own, system RAM comes first: where the console
+   has RAM of that size, or from 0 if goldframe does not know the console. */
 bool gf_retro_read(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error);
 bool gf_retro_write(GfEmulator *emulator, uint32_t address, const uint8_t *bytes, size_t count,
                     GfError *error);

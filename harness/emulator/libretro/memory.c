@@ -1,5 +1,6 @@
 /* The memory that a core shows: its map of the CPU's addresses, system RAM and battery RAM. */
 #include "base/memory.h"
+#include "console/console.h"
 #include "emulator/libretro/host.h"
 
 /* Drops the address lines that are not wired to the chip, and closes the gaps. */
@@ -35,19 +36,45 @@ uint8_t *gf_retro_mapped(const GfRetro *retro, uint32_t address,
     return NULL;
 }
 
+/* The console's RAM that is as large as the core's system RAM, or NULL. */
+static const GfMemoryArea *area_of_size(const GfConsole *console, size_t size) {
+    for (const GfMemoryArea *area = console->areas; area && area->name; area++)
+        if (area->is_ram && area->size == size)
+            return area;
+    return NULL;
+}
+
+/* Every core of a big-endian console keeps RAM as 16-bit words of the host, as cheats and achievements
+   expect. */
+static uint8_t *byte_of_system_ram(const GfConsole *console, uint8_t *ram, size_t size, uint32_t address) {
+    if (console == &gf_console_other)
+        return address < size ? ram + address : NULL;
+    const GfMemoryArea *area = area_of_size(console, size);
+    if (!area || address - area->start >= size)
+        return NULL;
+    bool is_swapped = gf_main_cpu(console)->big_endian && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    return ram + ((address - area->start) ^ is_swapped);
+}
+
 static uint8_t *byte_at(const GfRetro *retro, uint32_t address, bool to_write, GfError *error) {
-    size_t ram_size = 0;
-    if (retro->run.rom->console == &gf_console_other) {
-        uint8_t *ram = retro->core.get_memory_data(RETRO_MEMORY_SYSTEM_RAM);
-        ram_size = ram ? retro->core.get_memory_size(RETRO_MEMORY_SYSTEM_RAM) : 0;
-        if (address < ram_size)
-            return ram + address;
-    }
+    const GfConsole *console = retro->run.rom->console;
+    uint8_t *ram = retro->core.get_memory_data(RETRO_MEMORY_SYSTEM_RAM);
+    size_t ram_size = ram ? retro->core.get_memory_size(RETRO_MEMORY_SYSTEM_RAM) : 0;
+    /* A core with an adapter of its own has a map that is known to be right. */
+    bool is_unknown_core = retro->desc.adapter->console == &gf_console_other;
+    uint32_t wired = console == &gf_console_other ? address : address & gf_main_cpu(console)->address_mask;
+    uint8_t *in_ram = is_unknown_core ? byte_of_system_ram(console, ram, ram_size, wired) : NULL;
+    if (in_ram)
+        return in_ram;
     const struct retro_memory_descriptor *region;
     uint8_t *byte = gf_retro_mapped(retro, address, &region);
     if (!byte) {
         gf_error(error, "%s shows no memory at 0x%X", retro->core.info.library_name, address);
-        if (ram_size > 0)
+        const GfMemoryArea *area = area_of_size(console, ram_size);
+        if (is_unknown_core && area)
+            gf_error_append(error, "; its system RAM is at 0x%X to 0x%X", area->start,
+                            area->start + area->size - 1);
+        else if (console == &gf_console_other && ram_size > 0)
             gf_error_append(error, "; its system RAM is at 0 to 0x%zX", ram_size - 1);
     } else if (to_write && region->flags & RETRO_MEMDESC_CONST) {
         gf_error(error, "0x%X is in ROM, which cannot be written", address);

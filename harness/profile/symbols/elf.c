@@ -24,15 +24,45 @@ static uint64_t load_address(Elf *elf, const GElf_Shdr *section) {
     return section->sh_addr;
 }
 
-static bool rom_holds(const GfRom *rom, const Stored *section, size_t offset) {
+/* The ELF's symbol table, or NULL. `names` gets the section that has their names. */
+static Elf_Data *find_table(Elf *elf, size_t *names) {
+    for (Elf_Scn *at = elf_nextscn(elf, NULL); at; at = elf_nextscn(elf, at)) {
+        GElf_Shdr section;
+        if (gelf_getshdr(at, &section) && section.sh_type == SHT_SYMTAB) {
+            *names = section.sh_link;
+            return elf_getdata(at, NULL);
+        }
+    }
+    return NULL;
+}
+
+/* The address of the console's `patched_pointer`, or one that no ROM has. */
+static uint64_t find_patched_pointer(const GfSymbols *symbols) {
+    const char *wanted = symbols->rom->console->patched_pointer;
+    size_t names;
+    Elf_Data *table = wanted ? find_table(symbols->elf, &names) : NULL;
+    GElf_Sym entry;
+    for (int i = 0; table && gelf_getsym(table, i, &entry); i++)
+        if (g_strcmp0(elf_strptr(symbols->elf, names, entry.st_name), wanted) == 0)
+            return entry.st_value;
+    return UINT32_MAX;
+}
+
+static bool rom_holds(const GfSymbols *symbols, const Stored *section, size_t offset) {
+    const GfRom *rom = symbols->rom;
     if (offset > rom->size || section->size > rom->size - offset)
         return false;
     if (memcmp(rom->data + offset, section->bytes, section->size) == 0)
         return true;
     bool (*is_patched)(size_t) = rom->console->is_patched;
-    for (size_t i = 0; i < section->size; i++)
-        if (rom->data[offset + i] != section->bytes[i] && !(is_patched && is_patched(offset + i)))
+    uint64_t pointer = find_patched_pointer(symbols);
+    for (size_t i = 0; i < section->size; i++) {
+        if (rom->data[offset + i] == section->bytes[i] ||
+            section->load_address + i - pointer < sizeof(uint32_t))
+            continue;
+        if (!is_patched || !is_patched(offset + i))
             return false;
+    }
     return true;
 }
 
@@ -51,7 +81,7 @@ static bool check_build(const GfSymbols *symbols, const Stored *stored, uint64_t
             base = GF_MIN(base, stored[i].load_address);
     for (ptrdiff_t i = 0; i < arrlen(stored); i++) {
         uint64_t offset = stored[i].load_address - base;
-        if (offset >= IMAGE_WINDOW || rom_holds(symbols->rom, &stored[i], offset))
+        if (offset >= IMAGE_WINDOW || rom_holds(symbols, &stored[i], offset))
             continue;
         GF_AUTO char *evidence = gf_format("they differ in section %s", stored[i].name);
         return gf_symbols_refuse_build(symbols, evidence, error);
@@ -167,12 +197,9 @@ bool gf_read_elf_symbols(GfSymbols *symbols, size_t size, GfError *error) {
                         symbols->path, console->name);
     if (!read_sections(symbols, size, error))
         return false;
-    for (Elf_Scn *at = NULL; (at = elf_nextscn(symbols->elf, at));) {
-        GElf_Shdr section;
-        if (gelf_getshdr(at, &section) && section.sh_type == SHT_SYMTAB) {
-            read_table(symbols, elf_getdata(at, NULL), section.sh_link);
-            break;
-        }
-    }
+    size_t names;
+    Elf_Data *table = find_table(symbols->elf, &names);
+    if (table)
+        read_table(symbols, table, names);
     return true;
 }

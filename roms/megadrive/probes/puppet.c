@@ -37,7 +37,11 @@ NAMED_IN_PROFILES static void run_script(void) {
     script_length = 0;
 }
 
+/* SGDK's debug builds have this pointer, which a tool sets after linking. */
+const uint32_t MDDBG__SymbolDataPtr = 0;
+
 int main(void) {
+    (void)*(const volatile uint32_t *)&MDDBG__SymbolDataPtr;
     dma_source[0] = 0;
     video_init();
     video_show();
