@@ -41,6 +41,7 @@ static const Planted planted[] = {
     {"dma_from_unwritten_ram", GF_HAZARD_UNINITIALISED_READ, "DMA", NULL},
     {"bios_copy_of_unwritten_ram", GF_HAZARD_UNINITIALISED_READ, "BIOS_CpuSet", NULL},
     {"read_unset_local", GF_HAZARD_UNINITIALISED_READ, NULL, NULL},
+    {"read_first_local", GF_HAZARD_UNINITIALISED_READ, NULL, NULL},
     {"overflow_irq_stack", GF_HAZARD_UNINITIALISED_READ, NULL, NULL},
     {"overrun_by_loop", GF_HAZARD_ARRAY_OVERRUN, NULL, "row"},
     {"overrun_by_dma", GF_HAZARD_ARRAY_OVERRUN, "DMA", "row"},

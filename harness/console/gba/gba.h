@@ -81,6 +81,7 @@ enum {
     GBA_DMA0DAD = 0x0B4,
     GBA_DMA0CNT_L = 0x0B8,
     GBA_DMA0CNT_H = 0x0BA,
+    GBA_TM0CNT_L = 0x100,
     GBA_TM0CNT_H = 0x102,
     GBA_TM1CNT_H = 0x106,
     GBA_KEYINPUT = 0x130,

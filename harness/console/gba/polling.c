@@ -1,7 +1,5 @@
 #include "console/gba/polling.h"
 
-#include "console/gba/gba.h"
-
 /* Room below the stack pointer for the frames of the functions that a waiting loop calls. */
 enum { CALLEE_STACK_BYTES = 256 };
 
@@ -15,4 +13,23 @@ GbaRead gf_gba_kind_of_read(uint32_t address) {
 
 bool gf_gba_write_is_idle(uint32_t address, uint32_t sp) {
     return address == GBA_IO + GBA_HALTCNT || sp - address - 1 < CALLEE_STACK_BYTES;
+}
+
+static unsigned polls_of_halfword(uint32_t offset) {
+    if (offset == GBA_DISPSTAT)
+        return GBA_POLLS_DISPSTAT;
+    if (offset == GBA_VCOUNT)
+        return GBA_POLLS_VCOUNT;
+    if (offset == GBA_IF)
+        return GBA_POLLS_IF;
+    bool is_dma_control = offset >= GBA_DMA0CNT_L && offset <= GBA_DMA0CNT_H + 3 * GBA_DMA_STRIDE &&
+                          (offset - GBA_DMA0CNT_L) % GBA_DMA_STRIDE < 4;
+    bool holds_still =
+        offset < GBA_DISPSTAT || offset == GBA_KEYINPUT || offset == GBA_KEYCNT || offset == GBA_IE;
+    return is_dma_control || holds_still ? 0 : GBA_POLLS_ANYTHING;
+}
+
+unsigned gf_gba_polls_of_register(uint32_t address, uint32_t size) {
+    uint32_t offset = (address - GBA_IO) & -size & ~1U;
+    return polls_of_halfword(offset) | (size == 4 ? polls_of_halfword(offset + 2) : 0);
 }

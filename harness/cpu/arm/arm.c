@@ -152,6 +152,15 @@ bool gf_arm_makes_frame(ArmCode code, uint32_t address, bool thumb) {
     return (opcode & 0xFF87) == 0x4685 && follows_copy_of_sp(code, address); /* MOV SP, rN */
 }
 
+uint32_t gf_arm_frame_size(uint32_t opcode, bool thumb) {
+    if (thumb)
+        return (opcode & 0xFF80) == 0xB080 ? (opcode & 0x7F) * 4 : 0; /* SUB SP, #n */
+    if ((opcode & 0x0FEFF000) != 0x024DD000)                          /* SUB SP, SP, #n */
+        return 0;
+    uint32_t byte = opcode & 0xFF, rotation = (opcode >> 8 & 15) * 2;
+    return byte >> rotation | byte << (-rotation & 31);
+}
+
 bool gf_arm_replaces_sp(ArmCode code, uint32_t address, bool thumb) {
     if (gf_arm_makes_frame(code, address, thumb))
         return false;

@@ -73,6 +73,8 @@ bool gf_arm_always_branches(ArmCode code, uint32_t address, bool thumb);
 bool gf_arm_is_trap(uint32_t opcode, bool thumb);
 /* Whether it works out a new stack pointer from the old one, as a function does to make room for locals. */
 bool gf_arm_makes_frame(ArmCode code, uint32_t address, bool thumb);
+/* The bytes that it takes off the stack pointer, if that is a constant in the instruction; else 0. */
+uint32_t gf_arm_frame_size(uint32_t opcode, bool thumb);
 /* Whether it gives the stack pointer a value from elsewhere, as a switch of stacks does. */
 bool gf_arm_replaces_sp(ArmCode code, uint32_t address, bool thumb);
 

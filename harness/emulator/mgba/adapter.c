@@ -44,7 +44,7 @@ static void before_frame(GfRetro *retro, int left, bool draw) {
         return;
     mgba->undrawn = left >= FRAMES_DRAWN_BEFORE_LAST + draw;
     mgba->layout.video->frames_to_skip = mgba->undrawn;
-    gf_mgba_tap_before_frame(&retro->stop);
+    gf_mgba_tap_before_frame(&retro->stop, retro->sound != NULL);
 }
 
 static void after_frame(GfRetro *retro) {

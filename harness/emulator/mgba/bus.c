@@ -1,6 +1,7 @@
 #include "emulator/mgba/bus.h"
 
 #include "base/memory.h"
+#include "emulator/mgba/direct.h"
 #include "emulator/mgba/log.h"
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/sound.h"
@@ -16,6 +17,8 @@ typedef struct {
     uint32_t reads_end;                 /* an aligned read below this address is healthy, if it is written */
     uint32_t writes_start, writes_size; /* the same for writes, which lie in no variable */
     uint32_t byte_writes_size;
+    uint32_t memory_mask;
+    uint8_t *const *memory; /* where the core points at it; NULL if each access must go to the core */
 } Area;
 
 static Area areas[AREAS];
@@ -28,7 +31,7 @@ static inline const Area *area_of(uint32_t address) {
 
 static void open_area(uint32_t start, uint32_t readable, uint32_t writable, uint32_t bytes_writable) {
     areas[start / GBA_AREA_SIZE] =
-        (Area){always_written, 0, start + readable, start, writable, bytes_writable};
+        (Area){always_written, 0, start + readable, start, writable, bytes_writable, 0, NULL};
 }
 
 /* Where the last of the ranges ends in a RAM, or the RAM's start if it has none. */
@@ -56,6 +59,25 @@ static void open_ram(const GfShadow *shadow) {
                                                     .byte_writes_size = end - start};
 }
 
+static void open_direct_memory(uint32_t start, uint8_t *const *memory, uint32_t size) {
+    areas[start / GBA_AREA_SIZE].memory = memory;
+    areas[start / GBA_AREA_SIZE].memory_mask = size - 1;
+}
+
+static void open_direct_memories(void) {
+    open_direct_memory(GBA_EWRAM, &gf_mgba.ewram, GBA_EWRAM_SIZE);
+    open_direct_memory(GBA_IWRAM, &gf_mgba.iwram, GBA_IWRAM_SIZE);
+    /* The largest cartridges may switch banks. */
+    if (gf_mgba_is_multiboot(&gf_mgba) || gf_mgba.rom->size >= GBA_ROM_SIZE)
+        return;
+    for (uint32_t start = GBA_ROM; start < GBA_EEPROM; start += GBA_AREA_SIZE)
+        open_direct_memory(start, gf_mgba.cartridge, GBA_ROM_SIZE);
+}
+
+bool gf_mgba_bus_is_direct(void) {
+    return area_of(GBA_IWRAM)->memory;
+}
+
 void gf_mgba_bus_open(void) {
     for (uint32_t area = 0; area < AREAS; area++)
         open_area(area * GBA_AREA_SIZE, 0, 0, 0);
@@ -68,6 +90,12 @@ void gf_mgba_bus_open(void) {
     uint32_t rom_size = (uint32_t)GF_MIN(gf_mgba.rom->size, GBA_ROM_SIZE);
     for (uint32_t start = GBA_ROM; start < GBA_SRAM; start += GBA_AREA_SIZE)
         open_area(start, rom_size - GF_MIN(start % GBA_ROM_SIZE, rom_size), 0, 0);
+    if (gf_mgba_prove_direct_accesses())
+        open_direct_memories();
+}
+
+static inline uint8_t *bytes_at(const Area *area, uint32_t address) {
+    return *area->memory + (address & area->memory_mask);
 }
 
 static inline void follow_stack(const MgbaCpu *cpu, uint32_t sp) {
@@ -130,27 +158,47 @@ static inline bool take_plain_write(const MgbaCpu *cpu, uint32_t address, uint32
 
 /* The slow paths are functions of their own, so that the fast ones save no register and end in a jump. */
 #define DEFINE_ACCESSES(bits)                                                                           \
+    static inline uint32_t load_aligned##bits(MgbaCpu *cpu, uint32_t address, int *cycles) {            \
+        const Area *area = area_of(address);                                                            \
+        if (!area->memory)                                                                              \
+            return next->load##bits(cpu, address, cycles);                                              \
+        return gf_mgba_direct_load(cpu, bytes_at(area, address), address, (bits) / 8, cycles);          \
+    }                                                                                                   \
     __attribute__((noinline, flatten)) static uint32_t slow_load##bits(MgbaCpu *cpu, uint32_t address,  \
                                                                        int *cycles) {                   \
         if (!gf_mgba_is_cores_own_load(cycles))                                                         \
             check_read(cpu, address, (bits) / 8);                                                       \
+        if (address % ((bits) / 8) == 0 && address < area_of(address)->reads_end)                       \
+            return load_aligned##bits(cpu, address, cycles);                                            \
         return next->load##bits(cpu, address, cycles);                                                  \
     }                                                                                                   \
     static uint32_t on_load##bits(MgbaCpu *cpu, uint32_t address, int *cycles) {                        \
         if (is_plain_read(cpu, address, (bits) / 8))                                                    \
-            return next->load##bits(cpu, address, cycles);                                              \
+            return load_aligned##bits(cpu, address, cycles);                                            \
         return slow_load##bits(cpu, address, cycles);                                                   \
+    }                                                                                                   \
+    static inline void store_aligned##bits(MgbaCpu *cpu, uint32_t address, int##bits##_t value,         \
+                                           int *cycles) {                                               \
+        const Area *area = area_of(address);                                                            \
+        if (area->memory)                                                                               \
+            gf_mgba_direct_store(cpu, bytes_at(area, address), address, sizeof value, (uint32_t)value,  \
+                                 cycles);                                                               \
+        else                                                                                            \
+            next->store##bits(cpu, address, value, cycles);                                             \
     }                                                                                                   \
     __attribute__((noinline, flatten)) static void slow_store##bits(MgbaCpu *cpu, uint32_t address,     \
                                                                     int##bits##_t value, int *cycles) { \
         follow_stack(cpu, cpu->registers[ARM_SP]);                                                      \
         if (!take_plain_write(cpu, address, sizeof value))                                              \
             check_write(address, sizeof value, (uint##bits##_t)value);                                  \
-        next->store##bits(cpu, address, value, cycles);                                                 \
+        if (address % sizeof value == 0 && gf_mgba_is_ram(address))                                     \
+            store_aligned##bits(cpu, address, value, cycles);                                           \
+        else                                                                                            \
+            next->store##bits(cpu, address, value, cycles);                                             \
     }                                                                                                   \
     static void on_store##bits(MgbaCpu *cpu, uint32_t address, int##bits##_t value, int *cycles) {      \
         if (take_plain_write(cpu, address, sizeof value))                                               \
-            next->store##bits(cpu, address, value, cycles);                                             \
+            store_aligned##bits(cpu, address, value, cycles);                                           \
         else                                                                                            \
             slow_store##bits(cpu, address, value, cycles);                                              \
     }
@@ -174,15 +222,19 @@ static inline bool is_plain_block_read(uint32_t start, uint32_t size) {
 }
 
 static uint32_t on_load_multiple(MgbaCpu *cpu, uint32_t base, int registers, int direction, int *cycles) {
-    uint32_t size = gf_mgba_block_size(registers), start = gf_mgba_block_start(base, size, direction);
+    MgbaDirectBlock block = gf_mgba_direct_block(base, registers, direction);
+    const Area *area = area_of(block.start);
     follow_stack(cpu, cpu->registers[ARM_SP]);
-    if (!is_plain_block_read(start, size))
-        for (uint32_t offset = 0; offset < size; offset += 4)
-            check_read(cpu, start + offset, 4);
+    if (!is_plain_block_read(block.start, block.size)) {
+        for (uint32_t offset = 0; offset < block.size; offset += 4)
+            check_read(cpu, block.start + offset, 4);
+    } else if (area->memory && registers) {
+        return gf_mgba_direct_load_block(cpu, bytes_at(area, block.start), block, registers, cycles);
+    }
     return next->load_multiple(cpu, base, registers, direction, cycles);
 }
 
-static void check_block_write(const MgbaCpu *cpu, uint32_t start, int registers) {
+__attribute__((noinline)) static void check_block_write(const MgbaCpu *cpu, uint32_t start, int registers) {
     if (gf_mgba_is_ram(start) && start % 4 == 0) {
         gf_mgba_ram_write(start, gf_mgba_block_size(registers));
         return;
@@ -195,18 +247,29 @@ static void check_block_write(const MgbaCpu *cpu, uint32_t start, int registers)
     }
 }
 
+/* If it is plain, also marks it as written. */
+static inline bool take_plain_block_write(const Area *area, MgbaDirectBlock block) {
+    uint32_t offset = block.start - area->writes_start;
+    if (block.start % 4 != 0 || offset >= area->writes_size || block.size > area->writes_size - offset)
+        return false;
+    /* Only RAM has flags. A memset would be compiled to a string instruction, which is slow to start. */
+    for (uint32_t i = 0; area->mask && i < block.size; i += 4)
+        memset(area->unwritten + ((block.start + i) & area->mask), 0, 4);
+    return true;
+}
+
 static uint32_t on_store_multiple(MgbaCpu *cpu, uint32_t base, int registers, int direction, int *cycles) {
-    uint32_t size = gf_mgba_block_size(registers), start = gf_mgba_block_start(base, size, direction);
+    MgbaDirectBlock block = gf_mgba_direct_block(base, registers, direction);
     follow_stack(cpu, cpu->registers[ARM_SP]);
     bool pushes = base == cpu->registers[ARM_SP] && direction == (MGBA_BLOCK_DOWN | MGBA_BLOCK_BEFORE);
     if (pushes)
-        follow_stack(cpu, start);
-    const Area *area = area_of(start);
-    uint32_t offset = start - area->writes_start;
-    if (start % 4 == 0 && offset < area->writes_size && size <= area->writes_size - offset)
-        memset(area->unwritten + (start & area->mask), 0, size);
-    else
-        check_block_write(cpu, start, registers);
+        follow_stack(cpu, block.start);
+    const Area *area = area_of(block.start);
+    if (!take_plain_block_write(area, block))
+        check_block_write(cpu, block.start, registers);
+    bool is_direct = area->memory && block.start < GBA_IO && is_in_one_piece(area, block.start, block.size);
+    if (is_direct && registers && !(registers >> ARM_PC))
+        return gf_mgba_direct_store_block(cpu, bytes_at(area, block.start), block, registers, cycles);
     return next->store_multiple(cpu, base, registers, direction, cycles);
 }
 

@@ -40,16 +40,12 @@ void gf_mgba_prepare_call(GfCall *prepared) {
 
 /* Takes the event with this name off the core's lists. NULL if it is not scheduled. */
 static MgbaEvent *take_event(const char *name) {
-    for (size_t i = 0; i < GF_COUNT(gf_mgba.timing->event_lists); i++) {
-        for (MgbaEvent **link = &gf_mgba.timing->event_lists[i]; *link; link = &(*link)->next) {
-            MgbaEvent *event = *link;
-            if (!event->name || strcmp(event->name, name) != 0)
-                continue;
-            *link = event->next;
-            return event;
-        }
-    }
-    return NULL;
+    MgbaEvent **link = gf_mgba_find_event(&gf_mgba, name);
+    if (!link)
+        return NULL;
+    MgbaEvent *event = *link;
+    *link = event->next;
+    return event;
 }
 
 /* Does all DMA that is due, and gives the cycles from its first transfer to its last. */

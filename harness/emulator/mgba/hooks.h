@@ -31,7 +31,8 @@ typedef enum {
     MGBA_BIOS_CALLS,
     MGBA_CRASHES, /* called before those, so that a crash is reported before what it leads to */
     MGBA_DRAWING,
-    MGBA_WAITS, /* comes and goes many times a frame, which is cheapest at the end */
+    MGBA_WAITS,         /* it and the next come and go many times a frame, which is cheapest at the end */
+    MGBA_SKIPPED_TURNS, /* it moves the clock at a branch, before any other sees that branch */
     MGBA_SUBSCRIBERS
 } MgbaSubscriber;
 

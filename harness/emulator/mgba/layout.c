@@ -76,6 +76,9 @@ static const char *find_parts(const GfRetro *retro, MgbaLayout *layout) {
     if (!layout->timing || video->event.when - gf_mgba_clock(layout) > GBA_LINE_CYCLES)
         return "clock";
 
+    MgbaEvent **link = gf_mgba_find_event(layout, "GBA Audio Sample");
+    layout->sample_event = link ? *link : NULL;
+
     MgbaCpu *cpu = layout->cpu;
     if (!all_are_code(retro, &cpu->bus, sizeof cpu->bus) ||
         !all_are_code(retro, &cpu->branch, sizeof cpu->branch) || !cpu->code ||
@@ -125,6 +128,15 @@ ArmCode gf_mgba_memory_at(const MgbaLayout *layout, uint32_t address) {
 uint8_t gf_mgba_peek(const MgbaLayout *layout, uint32_t address) {
     ArmCode memory = gf_mgba_memory_at(layout, address);
     return memory.bytes[address & memory.mask];
+}
+
+MgbaEvent **gf_mgba_find_event(const MgbaLayout *layout, const char *name) {
+    MgbaTiming *timing = layout->timing;
+    for (size_t i = 0; i < G_N_ELEMENTS(timing->event_lists); i++)
+        for (MgbaEvent **link = &timing->event_lists[i]; *link; link = &(*link)->next)
+            if (g_strcmp0((*link)->name, name) == 0)
+                return link;
+    return NULL;
 }
 
 uint32_t gf_mgba_next_blank(const MgbaLayout *layout) {

@@ -64,8 +64,9 @@ struct MgbaCpu {
     const uint8_t *code; /* the memory that instructions come from */
     uint32_t code_mask;
     uint32_t sequential_waits[2], nonsequential_waits[2]; /* of a fetch; ARM, then Thumb */
-    void *stall;
-    MgbaBranch branch; /* called for each taken branch, once the registers have changed */
+    int32_t (*stall)(MgbaCpu *cpu,
+                     int32_t wait); /* what a wait costs, less what it lets the cartridge prefetch */
+    MgbaBranch branch;              /* called for each taken branch, once the registers have changed */
 };
 
 /* What the CPU asks of the rest of the console. */
@@ -112,6 +113,7 @@ typedef struct {
 } MgbaWaitStates;
 
 typedef struct {
+    void *console, *renderer;
     MgbaEvent event; /* the next horizontal blank or line */
     int32_t line, stalls;
     uint8_t palette[1024];
@@ -127,6 +129,7 @@ typedef struct {
     MgbaTiming *timing;
     MgbaVideo *video;
     MgbaWaitStates *wait_states;
+    MgbaEvent *sample_event; /* NULL if it is not found */
     const uint8_t *bios;
     uint8_t *io, *ewram, *iwram;
     uint8_t *const *cartridge; /* the core may move its copy; NULL there for a multiboot image */
@@ -169,6 +172,8 @@ static inline ArmCode gf_mgba_code(const MgbaCpu *cpu) {
 ArmCode gf_mgba_memory_at(const MgbaLayout *layout, uint32_t address);
 uint8_t gf_mgba_peek(const MgbaLayout *layout, uint32_t address);
 
+/* The link that leads to the event with this name, or NULL if it is not scheduled. */
+MgbaEvent **gf_mgba_find_event(const MgbaLayout *layout, const char *name);
 /* When the next vertical blank will start, on the master clock. */
 uint32_t gf_mgba_next_blank(const MgbaLayout *layout);
 /* Between frames: when the coming one began, on the master clock. */

@@ -20,30 +20,54 @@ static GfStore describe_store(uint32_t pc, uint32_t address, uint32_t size) {
 
 enum { SEES_FRAME = 1, SEES_SWITCH = 2 };
 
-/* The nearest change of the stack pointer in the function at `pc`, which has ARM_THUMB_BIT in Thumb code; or
-   0. `step` is 1 to look forwards, and -1 to look back. */
-static unsigned find_change_of_sp(uint32_t pc, int step) {
+typedef struct {
+    unsigned kind; /* a SEES_ value, or 0 */
+    uint32_t size; /* of a frame, where the instruction holds it */
+} ChangeOfSp;
+
+/* The nearest change of the stack pointer in the function at `pc`, which has ARM_THUMB_BIT in Thumb code.
+   `step` is 1 to look forwards, and -1 to look back. */
+static ChangeOfSp find_change_of_sp(uint32_t pc, int step) {
     bool thumb = pc & ARM_THUMB_BIT;
     ArmCode code = gf_mgba_memory_at(&gf_mgba, pc);
     uint32_t address = gf_arm_address_of(pc);
     for (int i = 0; i < FRAME_REACH; i++) {
         address += (uint32_t)step * gf_arm_instruction_size(thumb);
         if (gf_arm_makes_frame(code, address, thumb))
-            return SEES_FRAME;
+            return (ChangeOfSp){SEES_FRAME, gf_arm_frame_size(gf_arm_opcode(code, address, thumb), thumb)};
         if (gf_arm_replaces_sp(code, address, thumb))
-            return SEES_SWITCH;
+            return (ChangeOfSp){SEES_SWITCH, 0};
         if (gf_arm_branch(code, address, thumb).kind == ARM_RETURN)
             break;
     }
-    return 0;
+    return (ChangeOfSp){0};
 }
 
 /* The first access below a new frame may be that of a function which its maker has called. */
 static bool makes_frame(void *user, uint32_t old_pc, uint32_t pc) {
     (void)user;
-    unsigned seen = find_change_of_sp(old_pc, 1) | find_change_of_sp(pc, -1) |
-                    find_change_of_sp(gf_mgba.cpu->registers[ARM_LR], -1);
+    unsigned seen = find_change_of_sp(old_pc, 1).kind | find_change_of_sp(pc, -1).kind |
+                    find_change_of_sp(gf_mgba.cpu->registers[ARM_LR], -1).kind;
     return seen == SEES_FRAME;
+}
+
+/* Stack that was never popped still counts as written where start-up or the BIOS has cleared it, and yet a
+   local there is as uninitialised as any. The stack has grown by `growth` to `sp` since the last access,
+   which may itself have pushed one register: so only what an instruction is seen to have set aside is marked.
+ */
+__attribute__((noinline)) static void mark_first_frame(uint32_t sp, uint32_t growth, uint32_t pc) {
+    enum { LARGEST_SINGLE_PUSH = 8 };
+    ChangeOfSp change = find_change_of_sp(pc, -1);
+    if (change.kind != SEES_FRAME || change.size > growth)
+        change = find_change_of_sp(gf_mgba.cpu->registers[ARM_LR], -1);
+    if (change.kind != SEES_FRAME || change.size > growth || sp - GBA_IWRAM >= GBA_IWRAM_SIZE)
+        return;
+    uint32_t below_push = growth - GF_MIN(growth, LARGEST_SINGLE_PUSH),
+             size = change.size ? change.size : below_push;
+    /* Only ARM code has such a push, and the instruction that was found may have made an earlier frame. */
+    if (!(pc & ARM_THUMB_BIT))
+        size = GF_MIN(size, below_push);
+    gf_shadow_mark_unwritten(&ram->iwram, sp - GBA_IWRAM, size);
 }
 
 static void report_overflow(void *user, uint32_t pc, uint32_t hit) {
@@ -117,7 +141,15 @@ void gf_mgba_follow_stack(const MgbaCpu *cpu, uint32_t sp) {
         gf_stack_store(&ram->irq_stack, sp, pc | cpu->thumb);
     if (cpu->mode != ARM_MODE_SYSTEM && cpu->mode != ARM_MODE_USER)
         return;
+    uint32_t old_sp = ram->stack.sp;
     gf_stack_store(&ram->stack, sp, pc | cpu->thumb);
+    /* At the top, the stack is a new one, or start-up is about to call `main`. */
+    if (sp == ram->stack.top) {
+        ram->lowest_sp = sp;
+    } else if (sp < ram->lowest_sp) {
+        ram->lowest_sp = sp;
+        mark_first_frame(sp, old_sp - sp, pc | cpu->thumb);
+    }
     /* Stores to the stack are spared the search for overruns, which learns from one that start-up is over. */
     if (!ram->overruns.main_has_started && gf_range_holds(ram->overruns.desc.layout->main, pc))
         gf_overruns_store(&ram->overruns, describe_store(pc, sp, 4));

@@ -10,7 +10,8 @@
 typedef struct {
     GfShadow ewram, iwram;
     GfStack stack, irq_stack;
-    uint32_t sp; /* as last seen, in whichever mode */
+    uint32_t sp;        /* as last seen, in whichever mode */
+    uint32_t lowest_sp; /* of the main stack, since it was last empty or cleared */
     GfOverruns overruns;
 } MgbaRam;
 

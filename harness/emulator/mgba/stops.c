@@ -16,30 +16,43 @@ static struct {
 } frame;
 
 static bool in_scheduler;
+uint64_t gf_mgba_hook_calls;
 
 static uint32_t cycle_in_frame(void) {
     return gf_mgba_clock(&gf_mgba) - frame.start_clock;
 }
 
+static uint32_t cycles_to_stop(void) {
+    return gf_stop_is_set(stop) ? stop->cycle - GF_MIN(cycle_in_frame(), stop->cycle) : UINT32_MAX;
+}
+
+int32_t gf_mgba_next_stop(const MgbaCpu *cpu) {
+    return stop ? (int32_t)GF_MIN(cpu->cycles + (int64_t)cycles_to_stop(), INT32_MAX) : INT32_MAX;
+}
+
 /* Sees that the core comes back before the next hook is due: a stop's, or a breakpoint's that is at least
    `cycles` away. */
 static void set_alarm(MgbaCpu *cpu, uint32_t cycles) {
-    if (gf_stop_is_set(stop))
-        cycles = GF_MIN(cycles, stop->cycle - GF_MIN(cycle_in_frame(), stop->cycle));
+    cycles = GF_MIN(cycles, cycles_to_stop());
     if (arrlen(breakpoints->pending))
         cycles = 0;
     gf_mgba_set_alarm(cpu, GF_MAX(cycles, 1));
 }
 
 /* A hook may ask for a backtrace, so the sink gets the events before it first. */
+static void prepare_hook(void) {
+    gf_mgba_hook_calls++;
+    gf_events_flush(gf_mgba_stream.events);
+}
+
 static void call_hooks(const MgbaCpu *cpu) {
     uint32_t pc = gf_mgba_next_instruction(cpu), cycle = cycle_in_frame();
     if (gf_stop_is_set(stop) && cycle >= stop->cycle) {
-        gf_events_flush(gf_mgba_stream.events);
+        prepare_hook();
         gf_stop_reach(stop, cycle);
     }
-    if (gf_breakpoints_maybe_code(breakpoints, pc) && gf_mgba_next_instruction(cpu) == pc) {
-        gf_events_flush(gf_mgba_stream.events);
+    if (gf_breakpoints_has_code(breakpoints, pc) && gf_mgba_next_instruction(cpu) == pc) {
+        prepare_hook();
         gf_breakpoints_reach(breakpoints, pc, cycle);
     }
 }
@@ -61,7 +74,7 @@ static void prepare_instruction(MgbaCpu *cpu) {
 }
 
 static void report_accesses(void) {
-    gf_events_flush(gf_mgba_stream.events);
+    prepare_hook();
     gf_breakpoints_report(breakpoints, cycle_in_frame());
 }
 
@@ -108,7 +121,7 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
 static bool reach_bios_call(MgbaCpu *cpu, uint32_t address) {
     uint32_t swi = gf_mgba_this_instruction(cpu);
     cpu->registers[ARM_PC] -= gf_mgba_instruction_size(cpu);
-    gf_events_flush(gf_mgba_stream.events);
+    prepare_hook();
     gf_breakpoints_reach(breakpoints, address, cycle_in_frame());
     set_alarm(cpu, 0);
     if (gf_mgba_next_instruction(cpu) != swi)

@@ -11,6 +11,9 @@ static void emit_activity(GfEvent event) {
         under |= GF_TRACE_FLOW | GF_TRACE_VIDEO | GF_TRACE_SOUND;
     else if (gf_event_is_flow(event.kind))
         under |= GF_TRACE_FLOW;
+    /* It is the BIOS that returns from an interrupt, and none of the game's instructions. */
+    if (event.kind == GF_EVENT_RESUME && stream->wants & GF_TRACE_EVERY_BRANCH)
+        event.from = 0;
     gf_mgba_emit(under, event);
 }
 
@@ -33,19 +36,10 @@ void gf_mgba_stream_start(void) {
     gf_activity_start(&stream->activity, stream->last_time, address, cpu->registers[ARM_SP]);
 }
 
-/* Where the CPU is by the events that come before FRAME. */
-static uint32_t position_before_late_events(uint32_t pc) {
-    const GfEvent *late = stream->events->late;
-    for (ptrdiff_t i = 0; i < arrlen(late); i++)
-        if (gf_event_is_flow(late[i].kind))
-            return late[i].from;
-    return gf_mgba_event_address(pc);
-}
-
 void gf_mgba_stream_end_frame(uint32_t pc) {
-    gf_events_add(
-        stream->events,
-        (GfEvent){.time = stream->end_time, .kind = GF_EVENT_FRAME, .to = position_before_late_events(pc)});
+    /* The BIOS's entry to an interrupt is in no call. */
+    uint32_t address = gf_mgba_event_address(pc);
+    gf_events_add_frame(stream->events, stream->end_time, address ? address : ARM_VECTOR_IRQ);
     stream->last_time = GF_MAX(stream->last_time, stream->end_time);
     stream->frame++;
     /* mGBA 0.10 stretches a line by two cycles when an interrupt begins at the very moment that it does. */

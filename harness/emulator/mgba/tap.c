@@ -10,6 +10,10 @@
 #include "emulator/mgba/interrupts.h"
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/scheduler.h"
+#include "emulator/mgba/skip_dma.h"
+#include "emulator/mgba/skip_fifos.h"
+#include "emulator/mgba/skip_sound.h"
+#include "emulator/mgba/skip_turns.h"
 #include "emulator/mgba/sound.h"
 #include "emulator/mgba/stops.h"
 #include "emulator/mgba/transfers.h"
@@ -64,6 +68,10 @@ void gf_mgba_tap_open(GfEvents *events, const MgbaLayout *layout, const GfEmulat
     gf_mgba_crashes_open(&desc->layout);
     gf_mgba_ram_open(&desc->layout, desc->ram);
     gf_mgba_bus_open();
+    gf_mgba_open_turn_skip();
+    gf_mgba_open_sound_skip();
+    gf_mgba_open_fifo_skip();
+    gf_mgba_open_dma_skip();
     gf_mgba_tap_restart();
 }
 
@@ -97,12 +105,16 @@ bool gf_mgba_tap_breakpoints(const GfBreakpoints *request, GfHitHook hook, void 
     return true;
 }
 
-void gf_mgba_tap_before_frame(GfStop *stop) {
+void gf_mgba_tap_before_frame(GfStop *stop, bool is_heard) {
     gf_events_release_late(stream->events);
+    gf_mgba_skip_sound(!is_heard);
+    gf_mgba_skip_fifos(!is_heard);
+    gf_mgba_skip_turns(is_heard);
     gf_mgba_stops_begin(stop, stream->wants ? stream->start_clock : gf_mgba_frame_start(&gf_mgba));
 }
 
 void gf_mgba_tap_after_frame(void) {
+    gf_mgba_unsubscribe(MGBA_SKIPPED_TURNS);
     gf_mgba_stops_end();
     gf_mgba_check_for_empty_code();
     gf_overruns_finish_frame(&gf_mgba_ram.overruns, gf_mgba_clock(&gf_mgba));

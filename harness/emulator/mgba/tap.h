@@ -15,7 +15,7 @@ void gf_mgba_tap_restart(void);
 void gf_mgba_tap_trace(unsigned wants);
 void gf_mgba_tap_watch(const uint32_t *addresses, size_t count);
 bool gf_mgba_tap_breakpoints(const GfBreakpoints *request, GfHitHook hook, void *user, GfError *error);
-void gf_mgba_tap_before_frame(GfStop *stop);
+void gf_mgba_tap_before_frame(GfStop *stop, bool is_heard);
 void gf_mgba_tap_after_frame(void);
 /* Fails if a traced frame did not end where the core's own video clock had it. */
 bool gf_mgba_tap_check_clock(GfError *error);

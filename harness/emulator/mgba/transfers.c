@@ -85,8 +85,10 @@ static uint8_t read_byte(uint32_t address) {
 static void note_ram_reset(uint32_t flags) {
     if (flags & GBA_RESET_EWRAM)
         gf_mgba_ram_mark_written(GBA_EWRAM, GBA_EWRAM_SIZE);
-    if (flags & GBA_RESET_IWRAM)
+    if (flags & GBA_RESET_IWRAM) {
         gf_mgba_ram_mark_written(GBA_IWRAM, GBA_IWRAM_SIZE - GBA_BIOS_RAM_SIZE);
+        gf_mgba_ram.lowest_sp = gf_mgba_ram.stack.sp;
+    }
 }
 
 static void on_swi(MgbaCpu *cpu, int immediate) {

@@ -59,6 +59,10 @@ bool gf_mgba_is_waiting(void) {
     return activity->now != GF_WORKING;
 }
 
+bool gf_mgba_is_polling(void) {
+    return is_at(MGBA_POLLING);
+}
+
 bool gf_mgba_is_probing(void) {
     return is_at(MGBA_PROBING);
 }

@@ -31,6 +31,7 @@ bool gf_mgba_follow_loop(MgbaSite *site, uint64_t time);
 /* The same for the last turn of a tight loop. */
 bool gf_mgba_follow_last_turn(uint64_t time);
 bool gf_mgba_is_probing(void);
+bool gf_mgba_is_polling(void);
 /* Ends the wait of a polling loop. */
 void gf_mgba_leave_loop(uint64_t time);
 /* The same, but only if `pc` is outside the loop. */

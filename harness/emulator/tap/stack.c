@@ -2,9 +2,6 @@
 
 #include "base/memory.h"
 
-/* One instruction pushes at most 16 registers. No two live stacks lie as near as that. */
-enum { LARGEST_PUSH = 64 };
-
 /* The most that alignment leaves unused at the end of a section. */
 enum { LARGEST_PADDING = 7 };
 
@@ -56,7 +53,7 @@ void gf_stack_move(GfStack *stack, uint32_t sp, uint32_t pc) {
         mark_popped(stack, old_sp, sp);
         return;
     }
-    if (sp < old_sp && (old_sp - sp <= LARGEST_PUSH || desc->makes_frame(desc->user, old_pc, pc))) {
+    if (sp < old_sp && (old_sp - sp <= GF_LARGEST_PUSH || desc->makes_frame(desc->user, old_pc, pc))) {
         if (sp < stack->floor && old_sp >= stack->floor)
             desc->overflows(desc->user, pc, find_hit(stack));
         return;

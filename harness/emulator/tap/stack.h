@@ -4,6 +4,9 @@
 
 #include "emulator/tap/shadow.h"
 
+/* One instruction pushes at most 16 registers. No two live stacks lie as near as that. */
+enum { GF_LARGEST_PUSH = 64 };
+
 typedef struct {
     const GfRamLayout *layout;
     GfShadow *shadow; /* of the memory that stacks lie in; nothing is marked for a stack elsewhere */
@@ -32,8 +35,15 @@ void gf_stack_move(GfStack *stack, uint32_t sp, uint32_t pc);
 /* Call these before the shadow hears of the access. `sp` and `address` have their mirrors folded. A CPU with
    a pointer for each mode follows each with a GfStack of its own, or only the main one. */
 static inline void gf_stack_store(GfStack *stack, uint32_t sp, uint32_t pc) {
-    if (sp != stack->sp)
+    if (sp == stack->sp)
+        return;
+    /* A push, the commonest move, needs no call. */
+    if (stack->sp - sp > GF_LARGEST_PUSH || sp > stack->sp || sp < stack->floor) {
         gf_stack_move(stack, sp, pc);
+        return;
+    }
+    stack->sp = sp;
+    stack->pc = pc;
 }
 
 static inline void gf_stack_load(GfStack *stack, uint32_t sp, uint32_t address, uint32_t pc) {

@@ -60,6 +60,14 @@ PLANTED void read_unset_local(void) {
     sum_locals();
 }
 
+/* No call has been this deep before, and the BIOS has cleared the top of the stack. */
+PLANTED void read_first_local(void) {
+    volatile uint32_t locals[24];
+    set_locals(locals + 1, 1);
+    set_locals(locals, !faulty);
+    result = locals[0]; /* fault: read_first_local */
+}
+
 /* Healthy in both builds. */
 IWRAM_CODE static void pop_two_words_at_once(void) {
     __asm__ volatile("str r0, [sp, #-8]!\n ldr r0, [sp], #8" : : : "r0", "memory");
@@ -125,6 +133,7 @@ const Routine ram_routines[] = {read_unwritten_ram,
                                 bios_copy_of_unwritten_ram,
                                 ignore_unwritten_ram,
                                 read_unset_local,
+                                read_first_local,
                                 pop_with_padding,
                                 overrun_by_loop,
                                 overrun_by_dma,
