@@ -27,7 +27,7 @@ target_link_libraries(gf_core PUBLIC gf_settings)
 
 # That, and all else but the commands. The programs and the unit tests link it statically.
 add_library(gf_harness STATIC $<TARGET_OBJECTS:gf_core>)
-gf_add_folders(gf_harness report script runner starter search selftest)
+gf_add_folders(gf_harness report script runner starter search selftest debugger)
 gf_registry(gf_harness script/binding.h GfBinding gf_binding script/bindings/*.c)
 target_link_libraries(gf_harness PUBLIC gf_settings PkgConfig::GF_LUA)
 

@@ -53,7 +53,6 @@ typedef struct {
        address. */
     uint32_t (*locate_arguments)(const GfCallShape *shape, GfLocation *locations);
     GfLocation (*locate_result)(GfValueShape result);
-    int stack_offset, stack_slot, result_register;
 } GfCallingConvention;
 
 typedef struct {

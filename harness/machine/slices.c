@@ -79,10 +79,10 @@ bool gf_machine_seek_slice(GfMachine *machine, GfMoment slice, GfError *error) {
     return true;
 }
 
-bool gf_machine_play_slice(GfMachine *machine, GfError *error) {
+bool gf_machine_play_slice(GfMachine *machine, bool draw, GfError *error) {
     if (gf_journal_due_action(&machine->journal, machine->frame, GF_BETWEEN_SLICES))
         return gf_timeline_play_call(machine, error);
-    return gf_timeline_advance(machine, 1, (GfInput){0}, true, error) != GF_FRAMES_FAILED;
+    return gf_timeline_advance(machine, 1, (GfInput){0}, draw, error) != GF_FRAMES_FAILED;
 }
 
 bool gf_machine_stop_in_slice(GfMachine *machine, uint32_t cycle, GfStopHook hook, void *user,
@@ -90,6 +90,22 @@ bool gf_machine_stop_in_slice(GfMachine *machine, uint32_t cycle, GfStopHook hoo
     if (!gf_machine_needs_tap(machine, GF_CAN_STOP, error))
         return false;
     return gf_timeline_stop_at(machine, cycle, hook, user, error);
+}
+
+const GfFault *gf_machine_failed_call(const GfMachine *machine, GfMoment *slice) {
+    int calls = gf_journal_calls_done(&machine->journal, machine->frame);
+    if (calls == 0 || !machine->call_end.has_fault)
+        return NULL;
+    *slice = (GfMoment){.frame = machine->frame, .call = calls};
+    return &machine->call_end.fault;
+}
+
+int gf_machine_checkpoint_before(const GfMachine *machine, int frame) {
+    const GfCheckpoint *list = machine->checkpoints.list;
+    for (ptrdiff_t i = arrlen(list) - 1; i >= 0; i--)
+        if (list[i].frame < frame)
+            return list[i].frame;
+    return 0;
 }
 
 size_t gf_machine_actions_done(const GfMachine *machine) {
@@ -144,7 +160,7 @@ bool gf_machine_stop_at(GfMachine *machine, GfMoment moment, GfInstructionHook h
     Stepper stepper = {.machine = machine, .hook = hook, .user = user};
     if (!gf_timeline_stop_at(machine, moment.cycle, step, &stepper, error))
         return false;
-    if (!gf_machine_play_slice(machine, error))
+    if (!gf_machine_play_slice(machine, true, error))
         return false;
     if (stepper.has_stopped)
         return true;

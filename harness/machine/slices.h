@@ -24,11 +24,16 @@ bool gf_machine_previous_slice(const GfMachine *machine, GfMoment moment, GfMome
 /* Goes to just before a slice, or to a moment that is GF_AFTER_FRAME. */
 bool gf_machine_seek_slice(GfMachine *machine, GfMoment slice, GfError *error);
 /* Plays the slice that follows. A crash in it is no failure, and no hang is looked for. */
-bool gf_machine_play_slice(GfMachine *machine, GfError *error);
+bool gf_machine_play_slice(GfMachine *machine, bool draw, GfError *error);
 /* Calls the hook at the first instruction that begins at or after the cycle: in a hook, of the slice that is
    running, and otherwise of the next. */
 bool gf_machine_stop_in_slice(GfMachine *machine, uint32_t cycle, GfStopHook hook, void *user,
                               GfError *error);
+/* If the latest call came after the machine's frame and did not return: its fault, which is a hang if it never
+   ended, and its slice. Otherwise NULL. */
+const GfFault *gf_machine_failed_call(const GfMachine *machine, GfMoment *slice);
+/* The frame of the latest checkpoint before `frame`, or 0. */
+int gf_machine_checkpoint_before(const GfMachine *machine, int frame);
 /* How many writes and other actions have been done since power-on. No store breakpoint sees them. */
 size_t gf_machine_actions_done(const GfMachine *machine);
 

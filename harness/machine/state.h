@@ -38,7 +38,7 @@ typedef struct {
 /* How the latest call of a single function ended. */
 typedef struct {
     GfCallResult result;
-    bool crashed;
+    bool has_fault; /* a crash that is not allowed, or a hang */
     GfFault fault;
 } GfCallEnd;
 

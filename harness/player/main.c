@@ -5,12 +5,13 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "check/test/out_files.h"
 #include "machine/options.h"
-#include "player/failed_test.h"
 #include "player/request.h"
 #include "player/session.h"
 #include "report/hazards.h"
 #include "report/output/text.h"
+#include "runner/open_test.h"
 #include "starter/new_test.h"
 
 /* 0 for an argument that is not set. */
@@ -48,9 +49,21 @@ static bool play_rom(GfSessionDesc *session, const GfRunDesc *run, GfError *erro
     return played;
 }
 
+static GfImage *load_picture(const GfOpenTest *test, GfCheckFile file) {
+    const char *inside = gf_check_file_to_show(test->failed_check, file);
+    if (!inside)
+        return NULL;
+    GF_AUTO char *path = gf_out_file(test->out_dir, inside);
+    return path ? gf_image_load(path, &(GfError){0}) : NULL;
+}
+
 static bool play_open_test(GfSessionDesc *session, const GfOpenTest *test, GfError *error) {
     if (session->recording->path && !gf_machine_replay_is_complete(test->machine))
         return gf_error(error, "this test writes memory or resets the console, which --record cannot save");
+    if (test->failed_check) {
+        gf_panels_add_picture(session->panels, "the golden", load_picture(test, GF_FILE_EXPECTED));
+        gf_panels_add_picture(session->panels, "the difference", load_picture(test, GF_FILE_DIFFERENCE));
+    }
     session->machine = test->machine;
     if (!session->from)
         session->from = GF_MAX(test->frame, 1);
@@ -63,7 +76,7 @@ static bool play_open_test(GfSessionDesc *session, const GfOpenTest *test, GfErr
 
 static bool play_test(GfSessionDesc *session, const GfRunDesc *run, GfError *error) {
     GfOpenTest test = {0};
-    bool played = gf_test_open(&test, run, session->panels, error);
+    bool played = gf_test_open(&test, run, error);
     if (played)
         played = play_open_test(session, &test, error);
     gf_test_close(&test);
@@ -88,7 +101,7 @@ static bool serve(char **request, const GfMachineDesc *machine, GfError *error) 
                              .idle = request[GF_PLAY_IDLE]};
     if (!gf_recording_check(&recording, error))
         return false;
-    bool is_test = gf_ends_with(run.paths[0], ".lua") || gf_is_folder(run.paths[0]);
+    bool is_test = gf_names_tests(run.paths[0]);
     bool played = is_test ? play_test(&session, &run, error) : play_rom(&session, &run, error);
     gf_panels_free(&panels);
     gf_recording_free(&recording);

@@ -1,7 +1,7 @@
 load common
 
 # From the bottom up. A folder may include only those before it; "a|b" stand side by side.
-LAYERS="base cpu console profile|sound emulator machine check report script runner starter player|search|selftest cli manual"
+LAYERS="base cpu console profile|sound emulator machine check report script runner starter player|search|debugger|selftest cli manual"
 
 includes() {
     grep -rHoE --include='*.[ch]' '^#include "[a-z]+/[^"]*"' "$@" | sed 's/:#include "/ /; s/"$//'

@@ -33,6 +33,14 @@ static bool run_as_interrupt(GfMachine *machine, const GfCall *call, GfError *er
     return ran;
 }
 
+static void take_over_fault(GfMachine *machine) {
+    GfCallEnd *end = &machine->call_end;
+    uint32_t pc = gf_code_address(gf_main_cpu(machine->rom->console), &end->result.registers);
+    end->has_fault = machine->crashed || end->result.end == GF_CALL_ENDLESS;
+    end->fault = machine->crashed ? machine->crash.fault : (GfFault){.kind = GF_CRASH_HANG, .instruction = pc};
+    machine->crashed = false;
+}
+
 static bool run_slice(GfMachine *machine, const GfCall *call, GfError *error) {
     if (!gf_timeline_begin_slice(machine, GF_IN_CALL, error))
         return false;
@@ -40,9 +48,7 @@ static bool run_slice(GfMachine *machine, const GfCall *call, GfError *error) {
     bool ran = run_as_interrupt(machine, call, error);
     gf_timeline_end_slice(machine);
     machine->hangs = hangs;
-    machine->call_end.crashed = machine->crashed;
-    machine->call_end.fault = machine->crash.fault;
-    machine->crashed = false;
+    take_over_fault(machine);
     gf_machine_date_hazards(machine);
     return ran;
 }
