@@ -1,5 +1,7 @@
 #include "runner/job.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "base/text.h"
 #include "check/test/output.h"
@@ -46,14 +48,20 @@ static void append_path(GString *command, const char *path) {
     append_argument(command, path[0] == '-' ? "./" : "", path);
 }
 
-static char *rerun_command(const GfRunDesc *desc, const GfJob *job) {
-    GString *command = g_string_new("goldframe test");
+/* A command that runs this test alone. */
+static GString *command_for_test(const char *start, const GfRunDesc *desc, const GfJob *job) {
+    GString *command = g_string_new(start);
     append_path(command, job->file->path);
     append_argument(command, "--exact -k ", job->test ? job->test->name : NULL);
     append_argument(command, "--golden ", desc->golden_dir);
     gf_machine_desc_append_arguments(command, &desc->machine);
     append_argument(command, "--input ", desc->input);
     append_argument(command, "--replay ", desc->replay);
+    return command;
+}
+
+static char *rerun_command(const GfRunDesc *desc, const GfJob *job) {
+    GString *command = command_for_test("goldframe test", desc, job);
     if (desc->timeout)
         g_string_append_printf(command, " --timeout %d", desc->timeout);
     return g_string_free(command, FALSE);
@@ -71,6 +79,12 @@ static char *play_command(const GfRunDesc *desc, const GfJob *job) {
     return g_string_free(command, FALSE);
 }
 
+static bool can_be_debugged(const GfJob *job, const GfTestResult *result) {
+    if (!job->test || !result->has_machine || !gf_went_wrong(result->failures))
+        return false;
+    return strcmp(result->console, gf_console_other.id) != 0;
+}
+
 /* Every report needs valid UTF-8. */
 static void set_text(char **member, const char *text) {
     free(*member);
@@ -86,6 +100,8 @@ void gf_job_conclude(const GfRunDesc *desc, GfJob *job, GfTestResult result) {
     set_text(&result.rerun, rerun);
     if (result.replay)
         result.play = play_command(desc, job);
+    if (can_be_debugged(job, &result))
+        result.debug = g_string_free(command_for_test("goldframe debug", desc, job), FALSE);
     result.line = job->test ? job->test->line : 1;
     job->result = result;
 }

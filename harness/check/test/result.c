@@ -15,6 +15,7 @@ void gf_test_result_clear(GfTestResult *result) {
                      result->golden_dir,
                      result->rerun,
                      result->play,
+                     result->debug,
                      result->output,
                      result->rom,
                      result->console,
@@ -94,6 +95,8 @@ json_t *gf_test_result_to_json(const GfTestResult *result, GfResultForm form) {
     write_text(json, "rerun", result->rerun);
     if (result->play)
         write_text(json, "play", result->play);
+    if (result->debug)
+        write_text(json, "debug", result->debug);
     json_object_set_new(json, "seconds", json_real(result->seconds));
     write_text(json, "output", result->output);
     write_failures(json, result->failures, form);
@@ -107,10 +110,10 @@ json_t *gf_test_result_to_json(const GfTestResult *result, GfResultForm form) {
 /* Reading. */
 
 static bool read_names(const json_t *json, GfTestResult *result, GfError *error) {
-    const char *file, *suite, *name, *golden_dir = "", *rerun = "", *play = NULL;
-    if (!gf_json_unpack(json, error, "{ss s?i ss ss s?s s?s s?s}", "file", &file, "line", &result->line,
+    const char *file, *suite, *name, *golden_dir = "", *rerun = "", *play = NULL, *debug = NULL;
+    if (!gf_json_unpack(json, error, "{ss s?i ss ss s?s s?s s?s s?s}", "file", &file, "line", &result->line,
                         "suite", &suite, "name", &name, "golden_dir", &golden_dir, "rerun", &rerun, "play",
-                        &play))
+                        &play, "debug", &debug))
         return false;
     result->file = gf_strdup(file);
     result->suite = gf_strdup(suite);
@@ -118,6 +121,7 @@ static bool read_names(const json_t *json, GfTestResult *result, GfError *error)
     result->golden_dir = gf_strdup(golden_dir);
     result->rerun = gf_strdup(rerun);
     result->play = gf_strdup(play);
+    result->debug = gf_strdup(debug);
     return true;
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     char *golden_dir;
     char *rerun; /* a command that runs this test alone */
     char *play;  /* one that plays its ROM with the test's options, or NULL */
+    char *debug; /* one that opens gdb where it fails, or NULL */
 
     GfFailure *failures; /* gf_verdict gives the verdict */
     bool is_repeat;      /* one fault ended several tests, and an earlier one has reported it */

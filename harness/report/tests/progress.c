@@ -139,6 +139,8 @@ static void print_failed_test(const GfProgress *progress, const GfTestResult *te
     print_picture_paths(test->checks, out_dir);
     if (*test->rerun)
         print_line("again: ", test->rerun);
+    if (test->debug)
+        print_line("debug: ", test->debug);
 }
 
 static void print_unused_goldens(const GfResults *results) {
