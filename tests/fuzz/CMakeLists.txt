@@ -37,3 +37,7 @@ foreach(source IN LISTS sources)
         add_test(NAME fuzz.${name} COMMAND ${target} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name} ${built_seeds}/${name})
     endif()
 endforeach()
+
+# The debugger is no part of the library.
+target_sources(gdb_packet_fuzz PRIVATE
+    ${PROJECT_SOURCE_DIR}/harness/debugger/gdb/packet.c ${PROJECT_SOURCE_DIR}/harness/debugger/gdb/request.c)

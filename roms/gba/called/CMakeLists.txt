@@ -1,0 +1,1 @@
+gba_rom(called_gba SOURCES ../../called/main.c ../../marked/console.c)

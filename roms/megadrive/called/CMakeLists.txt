@@ -1,0 +1,1 @@
+megadrive_rom(called_md SOURCES ../../called/main.c ../../marked/console.c)
