@@ -5,7 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "cpu/flow.h"
 #include "cpu/instruction.h"
 
 enum { GF_MOST_REGISTERS = 24, GF_NO_REGISTER = -1 };
@@ -74,8 +73,6 @@ typedef struct {
 
     /* Whether the instruction that is about to run with these registers branches only on a condition. */
     bool (*is_conditional_branch)(const uint8_t code[4], const GfRegisters *registers);
-    /* Where control goes after the instruction at a pointer to code. */
-    GfFlow (*decode_flow)(const uint8_t window[GF_FLOW_WINDOW], uint32_t pointer);
     GfDecoder *decode;
     /* Appends the entries of the functions that this code surely calls to an stb_ds array. */
     void (*find_called_functions)(GfCode code, uint32_t **entries);

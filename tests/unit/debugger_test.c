@@ -46,7 +46,7 @@ static uint64_t hash_ram(Reader read) {
         GF_AUTO uint8_t *bytes = gf_alloc(area->size, 1);
         if (!read(area->start, bytes, area->size))
             return 0;
-        hash = gf_hash(hash, bytes, area->size);
+        hash = gf_hash_more(hash, bytes, area->size);
     }
     return hash;
 }
@@ -80,8 +80,8 @@ static uint64_t hash_end(void) {
     assert_ok(screen);
     GfRegisters registers;
     assert_ok(gf_machine_registers(machine, &registers, &last_error));
-    uint64_t hash = gf_hash(hash_ram(read_machine), &registers, sizeof registers);
-    return gf_hash(hash, screen->pixels, (size_t)screen->width * screen->height * sizeof *screen->pixels);
+    uint64_t hash = gf_hash_more(hash_ram(read_machine), &registers, sizeof registers);
+    return gf_hash_more(hash, screen->pixels, (size_t)screen->width * screen->height * sizeof *screen->pixels);
 }
 
 static bool never(void *user) {
