@@ -34,42 +34,42 @@ volatile uint8_t cells[4];
 volatile uint8_t *volatile targets[4];
 Point origin = {3, -4};
 
-KEPT int16_t add(int16_t a, int16_t b) {
+KEPT static int16_t add(int16_t a, int16_t b) {
     return (int16_t)(a + b);
 }
 
-KEPT WIDE uint8_t subtract_bytes(uint8_t a, uint8_t b) {
+KEPT WIDE static uint8_t subtract_bytes(uint8_t a, uint8_t b) {
     return (uint8_t)(a - b);
 }
 
 /* Each argument has its own weight, so that none can take another's place unseen. */
 #define WEIGH(a, b, c, d, e, f) ((int32_t)(a) + 2L * (b) + 4L * (c) + 8L * (d) + 16L * (e) + 32L * (f))
 
-KEPT int32_t weigh(int8_t a, int16_t b, int32_t c, uint8_t d, uint16_t e, int8_t f) {
+KEPT static int32_t weigh(int8_t a, int16_t b, int32_t c, uint8_t d, uint16_t e, int8_t f) {
     return WEIGH(a, b, c, d, e, f);
 }
 
-KEPT int32_t weigh_on_stack(int8_t a, int16_t b, int32_t c, uint8_t d, uint16_t e, int8_t f) OLD_CONVENTION {
+KEPT static int32_t weigh_on_stack(int8_t a, int16_t b, int32_t c, uint8_t d, uint16_t e, int8_t f) OLD_CONVENTION {
     return WEIGH(a, b, c, d, e, f);
 }
 
-KEPT uint8_t halve_on_stack(uint8_t number) OLD_CONVENTION {
+KEPT static uint8_t halve_on_stack(uint8_t number) OLD_CONVENTION {
     return number / 2;
 }
 
-KEPT uint32_t double_fast(uint32_t number) FAST_CONVENTION {
+KEPT static uint32_t double_fast(uint32_t number) FAST_CONVENTION {
     return 2 * number;
 }
 
-KEPT uint32_t add_long(uint32_t a, uint8_t b) {
+KEPT static uint32_t add_long(uint32_t a, uint8_t b) {
     return a + b;
 }
 
-KEPT int16_t add_word_and_byte(int16_t a, int8_t b) {
+KEPT static int16_t add_word_and_byte(int16_t a, int8_t b) {
     return (int16_t)(a + b);
 }
 
-KEPT int sum(int count, ...) {
+KEPT static int sum(int count, ...) {
     va_list numbers;
     va_start(numbers, count);
     int total = 0;
@@ -80,48 +80,48 @@ KEPT int sum(int count, ...) {
 }
 
 #if !defined(__SDCC_z80)
-KEPT int64_t add_wide(int32_t a, int64_t b, int64_t c) {
+KEPT static int64_t add_wide(int32_t a, int64_t b, int64_t c) {
     return a + b + c;
 }
 #endif
 
-KEPT uint16_t matching_length(const char *a, const char *b) {
+KEPT static uint16_t matching_length(const char *a, const char *b) {
     uint16_t length = 0;
     while (a[length] && a[length] == b[length])
         length++;
     return length;
 }
 
-KEPT Point *move(Point *point, int16_t distance) {
+KEPT static Point *move(Point *point, int16_t distance) {
     point->x += distance;
     return point;
 }
 
-KEPT bool is_warm(Colour colour, bool is_lit) {
+KEPT static bool is_warm(Colour colour, bool is_lit) {
     return colour == RED && is_lit;
 }
 
-KEPT uint8_t count_lives(void) {
+KEPT static uint8_t count_lives(void) {
     return lives;
 }
 
-KEPT void award(uint16_t points) {
+KEPT static void award(uint16_t points) {
     score += points; /* line: award */
 }
 
-KEPT void churn(uint16_t turns) {
+KEPT static void churn(uint16_t turns) {
     /* clang-format off */
     while (turns--) churned++; /* line: churn */
     /* clang-format on */
     cells[0] = 1; /* line: churned */
 }
 
-KEPT void mark(uint8_t index) {
+KEPT static void mark(uint8_t index) {
     *targets[index] = index; /* line: mark */
 }
 
 /* The same store is sound twice, then at fault, and then sound again. */
-KEPT void spoil(void) {
+KEPT static void spoil(void) {
     for (uint8_t i = 0; i < 4; i++)
         targets[i] = &cells[i];
 #if defined(__arm__)
@@ -134,7 +134,7 @@ KEPT void spoil(void) {
     lives--;
 }
 
-KEPT void fall(void) {
+KEPT static void fall(void) {
 #if defined(__m68k__)
     __asm__ volatile("illegal");
 #elif defined(__arm__)
@@ -144,12 +144,12 @@ KEPT void fall(void) {
 #endif
 }
 
-KEPT void crash(void) {
+KEPT static void crash(void) {
     fall();
     lives--;
 }
 
-KEPT void spin(void) {
+KEPT static void spin(void) {
     while (lives) {
     }
 }
