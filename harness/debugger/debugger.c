@@ -140,7 +140,8 @@ bool gf_debugger_can_read_quickly(const GfDebugger *debugger, uint32_t address, 
     return fixed_rom_bytes(debugger, range) || gf_window_holds(gf_machine_console(debugger->machine), range);
 }
 
-bool gf_debugger_read(GfDebugger *debugger, uint32_t address, uint8_t *bytes, uint32_t count, GfError *error) {
+bool gf_debugger_read(GfDebugger *debugger, uint32_t address, uint8_t *bytes, uint32_t count,
+                      GfError *error) {
     const GfConsole *console = gf_machine_console(debugger->machine);
     GfRange range = range_on_bus(debugger, address, count);
     const uint8_t *rom_bytes = fixed_rom_bytes(debugger, range);

@@ -1,5 +1,5 @@
-/* A place in a machine's run that can be moved forwards and backwards, looked at and changed. It knows nothing
-   of gdb.
+/* A place in a machine's run that can be moved forwards and backwards, looked at and changed. It knows
+   nothing of gdb.
 
    The machine itself only ever stands between slices. The debugger stands before an instruction, or after a
    frame, and plays that slice again whenever its window does not tell what it needs. */

@@ -34,7 +34,8 @@ static bool play_until_fault(GfMachine *machine, Locator *locator, GfMoment slic
     GfBreakpoints request = {.code = &locator->fault.instruction, .code_count = 1};
     if (!gf_machine_set_breakpoints(machine, &request, on_instruction, locator, error))
         return false;
-    if (!gf_machine_listen(machine, &(GfTraceRequest){.wants = GF_LISTEN_IN_CALLS}, on_events, locator, error))
+    if (!gf_machine_listen(machine, &(GfTraceRequest){.wants = GF_LISTEN_IN_CALLS}, on_events, locator,
+                           error))
         return false;
     for (int frame = slice.frame; slice.frame == frame; slice = gf_machine_next_slice(machine, slice)) {
         if (!gf_machine_seek_slice(machine, slice, error) || !gf_machine_play_slice(machine, false, error))
@@ -45,7 +46,8 @@ static bool play_until_fault(GfMachine *machine, Locator *locator, GfMoment slic
     return true;
 }
 
-bool gf_locate_fault(GfMachine *machine, const GfFault *fault, GfMoment slice, GfMoment *moment, GfError *error) {
+bool gf_locate_fault(GfMachine *machine, const GfFault *fault, GfMoment slice, GfMoment *moment,
+                     GfError *error) {
     *moment = (GfMoment){.frame = slice.frame, .call = GF_AFTER_FRAME};
     if (fault->cpu != GF_MAIN_CPU || fault->instruction == GF_NO_INSTRUCTION)
         return true;

@@ -33,7 +33,8 @@ bool gf_monitor_where(GfDebugger *debugger, GString *out, GfError *error) {
     int scanline;
     if (!find_scanline(debugger, at.cycle, &scanline, error))
         return false;
-    const GfTiming *timing = &gf_machine_console(debugger->machine)->timing[gf_machine_region(debugger->machine)];
+    const GfTiming *timing =
+        &gf_machine_console(debugger->machine)->timing[gf_machine_region(debugger->machine)];
     bool is_end = at.call == GF_AFTER_FRAME;
     g_string_append_printf(out, "frame %d, scanline %d, cycle %u%s\n", at.frame, scanline,
                            is_end ? (uint32_t)timing->frame_cycles : at.cycle, is_end ? ", at its end" : "");
@@ -95,7 +96,8 @@ static bool hazard(GfDebugger *debugger, const char *argument, GString *out, GfE
         return gf_error(error, "there is no hazard \"%s\"; `monitor hazard` lists them", argument);
     const GfHazard *chosen = &hazards[number - 1];
     GfMoment moment;
-    if (!gf_locate_fault(debugger->machine, &chosen->fault, (GfMoment){.frame = chosen->frame}, &moment, error))
+    if (!gf_locate_fault(debugger->machine, &chosen->fault, (GfMoment){.frame = chosen->frame}, &moment,
+                         error))
         return false;
     debugger->at = moment;
     return report_move(debugger, out, error);

@@ -12,7 +12,8 @@ static bool locate_hazard(GfMachine *machine, const char *message, GfMoment *mom
         GF_AUTO char *text = gf_hazard_text(machine, &hazards[i]);
         /* One that is later than the machine came before a power cycle, and cannot be played again. */
         if (strstr(message, text) && hazards[i].frame <= gf_frame(machine))
-            return gf_locate_fault(machine, &hazards[i].fault, (GfMoment){.frame = hazards[i].frame}, moment, error);
+            return gf_locate_fault(machine, &hazards[i].fault, (GfMoment){.frame = hazards[i].frame}, moment,
+                                   error);
     }
     return true;
 }
@@ -42,7 +43,8 @@ bool gf_debugger_go_to_failure(GfDebugger *debugger, const GfOpenTest *test, GfE
     if (test->has_failed) {
         if (!locate_failure(debugger, &test->result.failures[0], &moment, error))
             return false;
-        debugger->failure = (GfLandmark){.text = gf_strdup(test->result.failures[0].message), .moment = moment};
+        debugger->failure =
+            (GfLandmark){.text = gf_strdup(test->result.failures[0].message), .moment = moment};
     }
     debugger->at = moment;
     return true;

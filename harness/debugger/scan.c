@@ -103,7 +103,8 @@ static GfMoment start_of_stretch(const GfScan *scan, int last_frame) {
 static GfSearchEnd scan_stretches(GfScan *scan, GfError *error) {
     for (GfMoment limit = scan->from;;) {
         GfMoment start = start_of_stretch(scan, limit.frame);
-        GfSearchEnd end = scan_stretch(&(Scanner){.scan = scan, .is_backwards = true, .slice = start}, limit, error);
+        GfSearchEnd end =
+            scan_stretch(&(Scanner){.scan = scan, .is_backwards = true, .slice = start}, limit, error);
         if (end == GF_SEARCH_INTERRUPTED)
             scan->moment = limit;
         if (end != GF_SEARCH_EXHAUSTED || start.frame <= 1)

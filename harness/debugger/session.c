@@ -76,8 +76,8 @@ static bool launch_and_serve(Session *session, GfError *error) {
 }
 
 static bool meet_gdb(Session *session, GfError *error) {
-    session->symbol_file =
-        gf_gdb_symbol_file(gf_machine_symbols(session->debugger.machine), session->target, session->folder, error);
+    session->symbol_file = gf_gdb_symbol_file(gf_machine_symbols(session->debugger.machine), session->target,
+                                              session->folder, error);
     if (!session->symbol_file)
         return false;
     if (session->desc->port != GF_NO_PORT)
@@ -102,7 +102,8 @@ static bool go_to_failure(GfDebugger *debugger, const GfOpenTest *test, GfError 
 static bool debug_machine(Session *session, GfMachine *machine, const GfOpenTest *test, GfError *error) {
     session->target = gf_gdb_target(gf_main_cpu(gf_machine_console(machine)));
     if (!session->target)
-        return gf_error(error, "goldframe debug knows the CPUs of the Mega Drive, the GBA and the MSX, and no other");
+        return gf_error(
+            error, "goldframe debug knows the CPUs of the Mega Drive, the GBA and the MSX, and no other");
     if (!gf_debugger_open(&session->debugger, machine, error))
         return false;
     if (test && !go_to_failure(&session->debugger, test, error))
@@ -155,7 +156,8 @@ bool gf_debug(const GfDebugDesc *desc, GfError *error) {
     Session session = {.desc = desc};
     if (desc->uses_stdio)
         take_over_stdio(&session.link);
-    bool succeeded = gf_names_tests(desc->run.paths[0]) ? debug_test(&session, error) : debug_rom(&session, error);
+    bool succeeded =
+        gf_names_tests(desc->run.paths[0]) ? debug_test(&session, error) : debug_rom(&session, error);
     if (desc->uses_stdio)
         gf_gdb_link_close(&session.link);
     gf_debugger_close(&session.debugger);

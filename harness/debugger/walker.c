@@ -24,7 +24,8 @@ const GfStep *gf_walker_step_at(GfWalker *walker, GfMoment moment, GfError *erro
     GfWindow *window = &walker->window;
     if (!gf_window_covers(window, moment)) {
         uint32_t reach = grow_reach(walker);
-        if (!gf_window_record(window, walker->machine, earlier_by(moment, reach / 4), moment.cycle + reach, error))
+        if (!gf_window_record(window, walker->machine, earlier_by(moment, reach / 4), moment.cycle + reach,
+                              error))
             return NULL;
     }
     size_t index = gf_window_steps_before(window, moment.cycle);
@@ -42,7 +43,8 @@ GfSearchEnd gf_walker_first_from(GfWalker *walker, GfMoment *moment, GfError *er
         from = gf_machine_next_slice(walker->machine, from);
     for (;; from = gf_machine_next_slice(walker->machine, from)) {
         bool is_known = gf_window_covers(window, from);
-        if (!is_known && !gf_window_record(window, walker->machine, from, from.cycle + grow_reach(walker), error))
+        if (!is_known &&
+            !gf_window_record(window, walker->machine, from, from.cycle + grow_reach(walker), error))
             return GF_SEARCH_FAILED;
         size_t index = gf_window_steps_before(window, from.cycle);
         from.cycle = index < arrlenu(window->steps) ? window->steps[index].cycle : window->end;

@@ -57,7 +57,8 @@ static bool start_logging(Recorder *recorder) {
                              .store_count = arrlenu(stores),
                              .loads = window->loads,
                              .load_count = arrlenu(window->loads)};
-    bool is_set = gf_machine_set_breakpoints(recorder->machine, &request, log_access, recorder, recorder->error);
+    bool is_set =
+        gf_machine_set_breakpoints(recorder->machine, &request, log_access, recorder, recorder->error);
     arrfree(stores);
     return is_set;
 }
@@ -70,7 +71,8 @@ static bool add_step(Recorder *recorder, uint32_t cycle) {
     bool was_changed = gf_machine_actions_done(recorder->machine) != recorder->actions_done;
     if ((is_first || was_changed) && !copy_ram(recorder))
         return false;
-    GfStep step = {.cycle = cycle, .first_access = arrlenu(window->accesses), .copy = arrlenu(window->copies) - 1};
+    GfStep step = {
+        .cycle = cycle, .first_access = arrlenu(window->accesses), .copy = arrlenu(window->copies) - 1};
     if (!gf_machine_registers(recorder->machine, &step.registers, recorder->error))
         return false;
     arrput(window->steps, step);
@@ -86,8 +88,8 @@ static void on_instruction(void *user, uint32_t cycle) {
     }
     recorder->has_failed = !add_step(recorder, cycle);
     if (!recorder->has_failed)
-        recorder->has_failed =
-            !gf_machine_stop_in_slice(recorder->machine, cycle + 1, on_instruction, recorder, recorder->error);
+        recorder->has_failed = !gf_machine_stop_in_slice(recorder->machine, cycle + 1, on_instruction,
+                                                         recorder, recorder->error);
 }
 
 bool gf_window_record(GfWindow *window, GfMachine *machine, GfMoment start, uint32_t end, GfError *error) {
@@ -173,6 +175,7 @@ void gf_window_read(const GfWindow *window, const GfConsole *console, const GfSt
         const GfLoggedAccess *access = &window->accesses[i];
         uint32_t start = GF_MAX(range.start, access->range.start), end = GF_MIN(range.end, access->range.end);
         if (access->kind == GF_HIT_STORE && start < end)
-            memcpy(bytes + (start - range.start), access->stored + (start - access->range.start), end - start);
+            memcpy(bytes + (start - range.start), access->stored + (start - access->range.start),
+                   end - start);
     }
 }

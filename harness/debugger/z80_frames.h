@@ -10,5 +10,6 @@ typedef struct {
     uint32_t return_address;
 } GfZ80Frame;
 
-/* Innermost first. The rest are zeroed, but for the `top` of the outermost code, whose caller is not known. */
+/* Innermost first. The rest are zeroed, but for the `top` of the outermost code, whose caller is not known.
+ */
 bool gf_find_z80_frames(GfDebugger *debugger, GfZ80Frame frames[GF_MOST_Z80_FRAMES], GfError *error);

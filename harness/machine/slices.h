@@ -29,8 +29,8 @@ bool gf_machine_play_slice(GfMachine *machine, bool draw, GfError *error);
    running, and otherwise of the next. */
 bool gf_machine_stop_in_slice(GfMachine *machine, uint32_t cycle, GfStopHook hook, void *user,
                               GfError *error);
-/* If the latest call came after the machine's frame and did not return: its fault, which is a hang if it never
-   ended, and its slice. Otherwise NULL. */
+/* If the latest call came after the machine's frame and did not return: its fault, which is a hang if it
+   never ended, and its slice. Otherwise NULL. */
 const GfFault *gf_machine_failed_call(const GfMachine *machine, GfMoment *slice);
 /* The frame of the latest checkpoint before `frame`, or 0. */
 int gf_machine_checkpoint_before(const GfMachine *machine, int frame);

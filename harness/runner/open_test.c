@@ -22,8 +22,10 @@ static void close_machine(GfOpenTest *test) {
         gf_remove_tree(test->out_dir);
     free(test->out_dir);
     free(test->message);
-    *test = (GfOpenTest){
-        .checkpoints = test->checkpoints, .beat = test->beat, .beat_user = test->beat_user, .plan = test->plan};
+    *test = (GfOpenTest){.checkpoints = test->checkpoints,
+                         .beat = test->beat,
+                         .beat_user = test->beat_user,
+                         .plan = test->plan};
 }
 
 /* A failed check knows its frame, which may lie well before the end of the test. */

@@ -49,7 +49,8 @@ KEPT static int32_t weigh(int8_t a, int16_t b, int32_t c, uint8_t d, uint16_t e,
     return WEIGH(a, b, c, d, e, f);
 }
 
-KEPT static int32_t weigh_on_stack(int8_t a, int16_t b, int32_t c, uint8_t d, uint16_t e, int8_t f) OLD_CONVENTION {
+KEPT static int32_t weigh_on_stack(int8_t a, int16_t b, int32_t c, uint8_t d, uint16_t e,
+                                   int8_t f) OLD_CONVENTION {
     return WEIGH(a, b, c, d, e, f);
 }
 

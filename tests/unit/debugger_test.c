@@ -69,7 +69,8 @@ static bool note_truth(GfMachine *stopped, uint32_t cycle, void *user) {
 
 static void open_game(void) {
     GF_AUTO char *path = gf_format("%s/%s", GF_ROM_DIR, game->rom);
-    assert_ok(machine = gf_machine_open_with_input(&(GfMachineDesc){.rom = path}, "right@1-999", NULL, &last_error));
+    assert_ok(machine = gf_machine_open_with_input(&(GfMachineDesc){.rom = path}, "right@1-999", NULL,
+                                                   &last_error));
     cpu = gf_main_cpu(gf_machine_console(machine));
     assert_ok(gf_run(machine, game->frame, &last_error));
 }
@@ -81,7 +82,8 @@ static uint64_t hash_end(void) {
     GfRegisters registers;
     assert_ok(gf_machine_registers(machine, &registers, &last_error));
     uint64_t hash = gf_hash_more(hash_ram(read_machine), &registers, sizeof registers);
-    return gf_hash_more(hash, screen->pixels, (size_t)screen->width * screen->height * sizeof *screen->pixels);
+    return gf_hash_more(hash, screen->pixels,
+                        (size_t)screen->width * screen->height * sizeof *screen->pixels);
 }
 
 static bool never(void *user) {
@@ -93,7 +95,8 @@ static bool never(void *user) {
 static int set_up(void **state) {
     (void)state;
     open_game();
-    uint32_t late = (uint32_t)gf_machine_console(machine)->timing[gf_machine_region(machine)].frame_cycles - 4000;
+    uint32_t late =
+        (uint32_t)gf_machine_console(machine)->timing[gf_machine_region(machine)].frame_cycles - 4000;
     for (GfMoment from = {.frame = game->frame + 1, .cycle = late}; arrlen(truths) < STEPS; from.cycle = 0) {
         /* It fails where the CPU is halted for the rest of the frame. */
         gf_machine_stop_at(machine, from, note_truth, NULL, &last_error);
@@ -186,7 +189,8 @@ UNIT(a_write_holds_from_its_instruction_on_until_an_earlier_one_replaces_that_fu
 }
 
 int main(void) {
-    static const Game games[] = {{"scroll.bin", 30}, {"voxel.gba", 30}, {"crash_gba.gba", 30}, {"layers.rom", 300}};
+    static const Game games[] = {
+        {"scroll.bin", 30}, {"voxel.gba", 30}, {"crash_gba.gba", 30}, {"layers.rom", 300}};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stepping_back_and_forth_shows_the_plain_run_and_leaves_it_as_it_was),
         cmocka_unit_test(a_breakpoint_stops_at_the_nearest_run_of_its_instruction_in_either_direction),

@@ -9,20 +9,11 @@ static const GfErrorKind kind_of_verdict[] = {GF_ERROR_CHECK, GF_ERROR_SKIP, GF_
                                               GF_ERROR_CANNOT_RUN};
 
 void gf_test_result_clear(GfTestResult *result) {
-    char *texts[] = {result->file,
-                     result->suite,
-                     result->name,
-                     result->golden_dir,
-                     result->rerun,
-                     result->play,
-                     result->debug,
-                     result->output,
-                     result->rom,
-                     result->console,
-                     result->emulator,
-                     result->region,
-                     result->replay,
-                     result->emulator_version};
+    char *texts[] = {result->file,       result->suite,           result->name,
+                     result->golden_dir, result->rerun,           result->play,
+                     result->debug,      result->output,          result->rom,
+                     result->console,    result->emulator,        result->region,
+                     result->replay,     result->emulator_version};
     for (size_t i = 0; i < GF_COUNT(texts); i++)
         free(texts[i]);
     gf_failures_free(result->failures);

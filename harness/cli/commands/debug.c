@@ -5,7 +5,8 @@ static GfDebugDesc desc = {.port = GF_NO_PORT};
 static const char *rom;
 
 static const GfOption options[] = {
-    {"gdb", 0, "PROGRAM", "the gdb to start (default: the first on PATH that knows the CPU)", .text = &desc.gdb},
+    {"gdb", 0, "PROGRAM", "the gdb to start (default: the first on PATH that knows the CPU)",
+     .text = &desc.gdb},
     {"stdio", 0, NULL, "start no gdb, and speak its remote protocol on the standard input and output",
      .flag = &desc.uses_stdio},
     {"port", 0, "N", "start no gdb, and wait for one on this port of 127.0.0.1; 0 takes a free one",
@@ -25,7 +26,8 @@ static bool check_options(const GfInvocation *call, GfError *error) {
         return gf_error(error, "give --stdio or --port, not both");
     bool is_for_gdb = desc.gdb || call->argument_count > 1;
     if (is_for_gdb && (desc.uses_stdio || has_port))
-        return gf_error(error, "--stdio and --port start no gdb, so they take neither --gdb nor arguments for it");
+        return gf_error(error,
+                        "--stdio and --port start no gdb, so they take neither --gdb nor arguments for it");
     return true;
 }
 

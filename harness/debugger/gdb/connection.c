@@ -60,7 +60,8 @@ static bool knows_target(const char *program, const GfGdbTarget *target) {
     const char *arguments[] = {program, "-nx", "-batch", "-ex", command, NULL};
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
     int status;
-    return g_spawn_sync(NULL, (char **)arguments, NULL, flags, NULL, NULL, NULL, NULL, &status, NULL) && status == 0;
+    return g_spawn_sync(NULL, (char **)arguments, NULL, flags, NULL, NULL, NULL, NULL, &status, NULL) &&
+           status == 0;
 }
 
 static const char *find_gdb(const GfGdbTarget *target, GfError *error) {

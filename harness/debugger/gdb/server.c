@@ -214,7 +214,8 @@ static GfPause move(Server *server) {
     if (request->count == 0)
         return gf_debugger_step(server->debugger, request->is_backwards, &server->error);
     uint32_t start = request->address & server->target->cpu->address_mask;
-    return gf_debugger_step_through(server->debugger, (GfRange){start, start + request->count}, &server->error);
+    return gf_debugger_step_through(server->debugger, (GfRange){start, start + request->count},
+                                    &server->error);
 }
 
 static void print_new_hazards(Server *server) {
@@ -231,7 +232,8 @@ static bool resume(Server *server) {
 
 static bool monitor(Server *server) {
     g_autoptr(GString) text = g_string_new(NULL);
-    bool succeeded = gf_monitor_run(server->debugger, (const char *)server->request.data, text, &server->error);
+    bool succeeded =
+        gf_monitor_run(server->debugger, (const char *)server->request.data, text, &server->error);
     print(server, text->str);
     if (succeeded)
         return answer_ok(server);

@@ -14,7 +14,7 @@
 
 typedef struct {
     Elf *elf;
-    GByteArray *names; /* of sections and symbols alike */
+    GByteArray *names;  /* of sections and symbols alike */
     Elf32_Sym *symbols; /* an stb_ds array */
 } Writer;
 
@@ -39,7 +39,8 @@ static Elf_Scn *add_section(Writer *writer, Elf32_Shdr header, Elf_Type type, vo
     Elf_Scn *section = gf_allocated(elf_newscn(writer->elf));
     *elf32_getshdr(section) = header;
     Elf_Data *data = gf_allocated(elf_newdata(section));
-    *data = (Elf_Data){.d_buf = contents, .d_type = type, .d_version = EV_CURRENT, .d_size = size, .d_align = 1};
+    *data =
+        (Elf_Data){.d_buf = contents, .d_type = type, .d_version = EV_CURRENT, .d_size = size, .d_align = 1};
     return section;
 }
 
@@ -85,7 +86,8 @@ static size_t add_tables(Writer *writer) {
                           .sh_info = 1, /* the first that is global */
                           .sh_entsize = sizeof(Elf32_Sym)};
     Elf32_Shdr names = {.sh_name = add_name(writer, ".strtab"), .sh_type = SHT_STRTAB};
-    symbols.sh_link = (Elf32_Word)elf_ndxscn(add_section(writer, names, ELF_T_BYTE, writer->names->data, writer->names->len));
+    symbols.sh_link = (Elf32_Word)elf_ndxscn(
+        add_section(writer, names, ELF_T_BYTE, writer->names->data, writer->names->len));
     add_section(writer, symbols, ELF_T_SYM, writer->symbols, arrlenu(writer->symbols) * sizeof(Elf32_Sym));
     return symbols.sh_link;
 }

@@ -9,11 +9,15 @@
 #include "cpu/z80/registers.h"
 #include "debugger/gdb/packet.h"
 
-#define INTEGER(name, position) {name, position, 32, NULL}
-#define POINTER(name, position) {name, position, 32, "data_ptr"}
-#define PAIR(name, position) {name, position, 16, "uint16"}
+#define INTEGER(name, position) \
+    { name, position, 32, NULL }
+#define POINTER(name, position) \
+    { name, position, 32, "data_ptr" }
+#define PAIR(name, position) \
+    { name, position, 16, "uint16" }
 #define UNUSED(name) INTEGER(name, GF_GDB_UNUSED)
-#define UNUSED_FLOAT(name) {name, GF_GDB_UNUSED, 80, "i387_ext"}
+#define UNUSED_FLOAT(name) \
+    { name, GF_GDB_UNUSED, 80, "i387_ext" }
 
 /* clang-format off */
 static const GfGdbRegister m68000_registers[] = {
@@ -110,7 +114,8 @@ static GfLocation bytes_of(const GfGdbRegister *which) {
     return gf_on_stack(0, (uint32_t)which->bits / 8);
 }
 
-static uint32_t value_of(const GfGdbTarget *target, const GfGdbRegister *which, const GfRegisters *registers) {
+static uint32_t value_of(const GfGdbTarget *target, const GfGdbRegister *which,
+                         const GfRegisters *registers) {
     if (which->position == GF_GDB_BANKED_PC)
         return gf_code_address(target->cpu, registers);
     return which->position == GF_GDB_FRAME_POINTER ? GF_GDB_FRAME_TABLE : registers->values[which->position];

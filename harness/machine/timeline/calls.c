@@ -37,7 +37,8 @@ static void take_over_fault(GfMachine *machine) {
     GfCallEnd *end = &machine->call_end;
     uint32_t pc = gf_code_address(gf_main_cpu(machine->rom->console), &end->result.registers);
     end->has_fault = machine->crashed || end->result.end == GF_CALL_ENDLESS;
-    end->fault = machine->crashed ? machine->crash.fault : (GfFault){.kind = GF_CRASH_HANG, .instruction = pc};
+    end->fault =
+        machine->crashed ? machine->crash.fault : (GfFault){.kind = GF_CRASH_HANG, .instruction = pc};
     machine->crashed = false;
 }
 
