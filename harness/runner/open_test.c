@@ -67,7 +67,7 @@ static bool run_script(GfOpenTest *test, const GfJob *job, GfError *error) {
     if (test->checkpoints)
         start.checkpoints = test->checkpoints;
     start.beat = test->beat;
-    start.beat_user = test->beat_user;
+    start.user = test->beat_user;
     bool is_set_up = gf_script_start(test->script, rom, &start, &test->machine, error);
     if (!test->machine)
         return false;
