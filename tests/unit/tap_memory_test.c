@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "emulator/tap/overrun.h"
 #include "emulator/tap/stack.h"
+#include "machine/ram_layout.h"
 #include "support.h"
 
 enum { BASE = 0x1000, SIZE = 256, READER = 0x100, OTHER_READER = 0x200, ROUNDS = 2000 };
@@ -343,6 +344,22 @@ UNIT(a_block_overruns_if_it_starts_in_an_array_and_ends_past_it) {
     assert_false(gf_overruns_check_block(&game.overruns, all_memory, &overrun));
 }
 
+UNIT(of_two_variables_of_four_bytes_only_the_array_can_be_overrun) {
+    GfRom *rom = gf_rom_load(GF_ROM_DIR "/watched_gba.gba", NULL, &last_error);
+    assert_ok(rom);
+    GfSymbols *symbols = gf_symbols_load(rom, NULL, &last_error);
+    assert_ok(symbols);
+    GfRamLayout layout = gf_ram_layout_make(symbols);
+    uint32_t array, scalar;
+    assert_ok(gf_symbols_resolve(symbols, "bytes", &array, &last_error));
+    assert_ok(gf_symbols_resolve(symbols, "word", &scalar, &last_error));
+    assert_true(layout.is_array(layout.user, array));
+    assert_false(layout.is_array(layout.user, scalar));
+    gf_ram_layout_free(&layout);
+    gf_symbols_free(symbols);
+    gf_rom_free(rom);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fill_is_a_function_of_its_seed_and_its_memory),
@@ -358,6 +375,7 @@ int main(void) {
         cmocka_unit_test(nested_loops_overrun_by_a_row),
         cmocka_unit_test(a_slow_loop_may_be_called_for_two_neighbours_from_one_place),
         cmocka_unit_test(a_block_overruns_if_it_starts_in_an_array_and_ends_past_it),
+        cmocka_unit_test(of_two_variables_of_four_bytes_only_the_array_can_be_overrun),
     };
     return cmocka_run_group_tests(tests, NULL, end_game);
 }
