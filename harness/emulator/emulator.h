@@ -122,7 +122,8 @@ typedef struct {
        hit, and is in memory by then, whether or not it changed anything. An agent's may be several. The
        main CPU's next instruction has not begun, and its registers may be those of the middle of this one.
 
-       The hook may call `read`, `registers`, `stop_at` and this. */
+       The events of a trace up to then have reached the sink. The hook may call `read`, `registers`,
+       `stop_at` and this. */
     bool (*breakpoints)(GfEmulator *emulator, const GfBreakpoints *request, GfHitHook hook, void *user,
                         GfError *error);
 

@@ -6,7 +6,8 @@
 struct GfBreakUser {
     GfBreakHook hook; /* NULL once cleared */
     void *user;
-    uint32_t *code; /* stb_ds arrays */
+    void (*release)(void *user); /* or NULL */
+    uint32_t *code;              /* stb_ds arrays */
     GfRange *stores, *loads;
 };
 
@@ -25,10 +26,15 @@ static bool wants(const GfBreakUser *user, const GfHit *hit) {
 }
 
 static void empty(GfBreakUser *user) {
-    user->hook = NULL;
     arrfree(user->code);
     arrfree(user->stores);
     arrfree(user->loads);
+}
+
+static void release(GfBreakUser *user) {
+    empty(user);
+    if (user->release)
+        user->release(user->user);
 }
 
 /* While hooks are being called, users keep their positions. */
@@ -37,8 +43,10 @@ static void sweep_cleared(GfMachine *machine) {
     if (breakpoints->hit)
         return;
     for (ptrdiff_t i = arrlen(breakpoints->users) - 1; i >= 0; i--)
-        if (!breakpoints->users[i].hook)
+        if (!breakpoints->users[i].hook) {
+            release(&breakpoints->users[i]);
             arrdel(breakpoints->users, i);
+        }
 }
 
 static void call_users(GfMachine *machine, const GfHit *hit) {
@@ -82,39 +90,45 @@ static GfBreakpoints request_of(const GfBreakUser *user) {
                            user->loads, arrlenu(user->loads)};
 }
 
-bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error) {
-    if (!gf_machine_needs_tap(machine, GF_CAN_BREAK, error))
-        return false;
+GfBreakpoints gf_machine_all_breakpoints(const GfMachine *machine) {
     GfBreakUser all = {0};
     for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++) {
         GfBreakpoints own = request_of(&machine->breakpoints.users[i]);
         append_request(&all, &own);
     }
-    GfBreakpoints request = request_of(&all);
+    return request_of(&all);
+}
+
+void gf_breakpoints_clear(GfBreakpoints *request) {
+    arrfree(request->code);
+    arrfree(request->stores);
+    arrfree(request->loads);
+}
+
+bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error) {
+    if (!gf_machine_needs_tap(machine, GF_CAN_BREAK, error))
+        return false;
+    GfBreakpoints request = gf_machine_all_breakpoints(machine);
     bool armed = machine->emulator->ops->breakpoints(machine->emulator, &request, take_hit, machine, error);
-    empty(&all);
+    gf_breakpoints_clear(&request);
     return armed;
 }
 
-/* Gives whether there was such a user. */
-static bool remove_user(GfMachine *machine, GfBreakHook hook, const void *user) {
+static GfBreakUser *find_user(const GfMachine *machine, GfBreakHook hook, const void *user) {
     GfBreakUser *users = machine->breakpoints.users;
-    for (ptrdiff_t i = 0; i < arrlen(users); i++) {
-        if (users[i].hook == hook && users[i].user == user) {
-            empty(&users[i]);
-            sweep_cleared(machine);
-            return true;
-        }
-    }
-    return false;
+    for (ptrdiff_t i = 0; i < arrlen(users); i++)
+        if (users[i].hook == hook && users[i].user == user)
+            return &users[i];
+    return NULL;
 }
 
 bool gf_machine_set_breakpoints(GfMachine *machine, const GfBreakpoints *request, GfBreakHook hook,
                                 void *user, GfError *error) {
-    remove_user(machine, hook, user);
-    GfBreakUser added = {.hook = hook, .user = user};
-    append_request(&added, request);
-    arrput(machine->breakpoints.users, added);
+    if (!find_user(machine, hook, user))
+        arrput(machine->breakpoints.users, ((GfBreakUser){.hook = hook, .user = user}));
+    GfBreakUser *found = find_user(machine, hook, user);
+    empty(found);
+    append_request(found, request);
     if (gf_machine_arm_breakpoints(machine, error))
         return true;
     gf_machine_clear_breakpoints(machine, hook, user);
@@ -122,13 +136,37 @@ bool gf_machine_set_breakpoints(GfMachine *machine, const GfBreakpoints *request
 }
 
 void gf_machine_clear_breakpoints(GfMachine *machine, GfBreakHook hook, void *user) {
-    if (remove_user(machine, hook, user))
-        gf_machine_arm_breakpoints(machine, &(GfError){0});
+    GfBreakUser *found = find_user(machine, hook, user);
+    if (!found)
+        return;
+    found->hook = NULL;
+    empty(found);
+    sweep_cleared(machine);
+    gf_machine_arm_breakpoints(machine, &(GfError){0});
+}
+
+void gf_machine_own_break_user(GfMachine *machine, GfBreakHook hook, void *user,
+                               void (*free_user)(void *user)) {
+    find_user(machine, hook, user)->release = free_user;
+}
+
+void **gf_machine_break_users(const GfMachine *machine, GfBreakHook hook) {
+    void **users = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++)
+        if (machine->breakpoints.users[i].hook == hook)
+            arrput(users, machine->breakpoints.users[i].user);
+    return users;
+}
+
+uint64_t gf_machine_progress(const GfMachine *machine) {
+    enum { CALL_BITS = 24, FRAME_BITS = 31 };
+    uint64_t frames = (uint64_t)machine->power_cycles << FRAME_BITS | (uint64_t)machine->frame;
+    return (frames << CALL_BITS) + (uint64_t)gf_journal_calls_done(&machine->journal, machine->frame);
 }
 
 void gf_machine_drop_breakpoints(GfMachine *machine) {
     for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++)
-        empty(&machine->breakpoints.users[i]);
+        release(&machine->breakpoints.users[i]);
     arrfree(machine->breakpoints.users);
     machine->breakpoints = (GfMachineBreakpoints){0};
 }

@@ -13,6 +13,17 @@ typedef bool (*GfBreakHook)(GfMachine *machine, const GfHit *hit, void *user, Gf
 bool gf_machine_set_breakpoints(GfMachine *machine, const GfBreakpoints *request, GfBreakHook hook,
                                 void *user, GfError *error);
 void gf_machine_clear_breakpoints(GfMachine *machine, GfBreakHook hook, void *user);
+/* The machine then frees the user, once it has been cleared or dropped and no hook is running. */
+void gf_machine_own_break_user(GfMachine *machine, GfBreakHook hook, void *user,
+                               void (*free_user)(void *user));
+/* Those that have this hook, as an stb_ds array to free. */
+void **gf_machine_break_users(const GfMachine *machine, GfBreakHook hook);
+/* What all the users have asked for, as a copy for gf_breakpoints_clear. */
+GfBreakpoints gf_machine_all_breakpoints(const GfMachine *machine);
+void gf_breakpoints_clear(GfBreakpoints *request);
+
+/* A number that changes whenever a frame or a test's call of a function has run. */
+uint64_t gf_machine_progress(const GfMachine *machine);
 
 /* For this folder. */
 

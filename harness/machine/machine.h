@@ -79,6 +79,8 @@ const GfCrash *gf_machine_crash(const GfMachine *machine);
 bool gf_machine_report_crash(GfMachine *machine, GfError *error);
 /* Whether a crash's message gets a backtrace, which costs a second run. It does until this says otherwise. */
 void gf_machine_explain_crashes(GfMachine *machine, bool explain);
+/* The same holds for the second runs that explain a failed assertion. */
+bool gf_machine_explains_crashes(const GfMachine *machine);
 
 /* Hazards. A machine keeps the first of each kind and instruction, through resets, power cycles and seeks. */
 
@@ -135,6 +137,7 @@ bool gf_machine_second_run_in_place(GfMachine *machine, GfSecondRunInPlace run, 
 typedef enum {
     GF_CHECKPOINTS_NONE,
     GF_CHECKPOINTS_SPARSE, /* for a test, which should hardly pay for them */
+    GF_CHECKPOINTS_SEARCH, /* for a second run that will go back a little, once it has found something */
     GF_CHECKPOINTS_DENSE   /* for a user who waits for each step back */
 } GfCheckpointSpacing;
 void gf_machine_keep_checkpoints(GfMachine *machine, GfCheckpointSpacing spacing);

@@ -3,12 +3,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "machine/timeline/frames.h"
 #include "machine/values.h"
 
-bool gf_address(GfMachine *machine, const char *place, uint32_t *address, GfError *error) {
-    return gf_symbols_resolve(machine->symbols, place, address, error);
+bool gf_machine_place_address(GfMachine *machine, const GfPlace *place, const char *text, uint32_t *address,
+                              GfError *error) {
+    *address = place->address;
+    for (const GfPointerStep *step = place->pointers; step < place->pointers + place->pointer_count; step++) {
+        uint32_t target;
+        if (!gf_read(machine, *address, (int)step->size, &target, error))
+            return gf_error_prefix(error, "%s", text);
+        int stars = (int)strspn(text, "*");
+        if (target == 0)
+            return gf_fail_as(error, GF_ERROR_MISTAKE, "%s: %.*s is a null pointer", text,
+                              (int)step->name_length - stars, text + stars);
+        *address = (target + step->offset) & gf_main_cpu(machine->rom->console)->address_mask;
+    }
+    return true;
+}
+
+bool gf_address(GfMachine *machine, const char *text, uint32_t *address, GfError *error) {
+    const GfPlace *place = gf_symbols_place(machine->symbols, text, error);
+    if (!place || !gf_place_check_address(place, text, error))
+        return false;
+    return gf_machine_place_address(machine, place, text, address, error);
 }
 
 bool gf_bytes(GfMachine *machine, uint32_t address, void *bytes, size_t count, GfError *error) {
@@ -25,28 +45,43 @@ static bool check_size(int size, GfError *error) {
     return gf_fail_as(error, GF_ERROR_MISTAKE, "a value has 1, 2 or 4 bytes, not %d", size);
 }
 
-/* The bit of a value at which its `index`th byte in memory starts. */
-static int shift_of(const GfMachine *machine, int index, int size) {
-    return 8 * (gf_main_cpu(machine->rom->console)->big_endian ? size - 1 - index : index);
+static bool is_big_endian(const GfMachine *machine) {
+    return gf_main_cpu(machine->rom->console)->big_endian;
 }
 
 bool gf_read(GfMachine *machine, uint32_t address, int size, uint32_t *value, GfError *error) {
     uint8_t bytes[4];
     if (!check_size(size, error) || !gf_bytes(machine, address, bytes, (size_t)size, error))
         return false;
-    *value = 0;
-    for (int i = 0; i < size; i++)
-        *value |= (uint32_t)bytes[i] << shift_of(machine, i, size);
+    *value = (uint32_t)gf_number_in(bytes, (uint32_t)size, is_big_endian(machine));
+    return true;
+}
+
+bool gf_write_bytes(GfMachine *machine, uint32_t address, const uint8_t *bytes, size_t count,
+                    GfError *error) {
+    const GfHit *hit = machine->breakpoints.hit;
+    if (count && hit && hit->kind != GF_HIT_CODE)
+        return gf_fail_as(
+            error, GF_ERROR_MISTAKE,
+            "a hook on a write cannot write memory, since the instruction may not be over; do it "
+            "in on_call or each_frame");
+    GfAction write = {.kind = GF_ACTION_WRITE};
+    for (size_t done = 0; done < count; done += write.size) {
+        write.address = address + (uint32_t)done;
+        write.size = (uint8_t)GF_MIN(count - done, sizeof write.bytes);
+        memcpy(write.bytes, bytes + done, write.size);
+        if (!gf_timeline_act(machine, write, error))
+            return false;
+    }
     return true;
 }
 
 bool gf_write(GfMachine *machine, uint32_t address, int size, uint32_t value, GfError *error) {
     if (!check_size(size, error))
         return false;
-    GfAction write = {.kind = GF_ACTION_WRITE, .size = (uint8_t)size, .address = address};
-    for (int i = 0; i < size; i++)
-        write.bytes[i] = (uint8_t)(value >> shift_of(machine, i, size));
-    return gf_timeline_act(machine, write, error);
+    uint8_t bytes[4];
+    gf_put_number(bytes, (uint32_t)size, is_big_endian(machine), value);
+    return gf_write_bytes(machine, address, bytes, (size_t)size, error);
 }
 
 static int64_t least_of(GfType type) {
@@ -74,21 +109,24 @@ bool gf_write_as(GfMachine *machine, uint32_t address, GfType type, int64_t valu
     return gf_write(machine, address, size, (uint32_t)value, error);
 }
 
-static bool find_value(GfMachine *machine, const char *place, GfType type, uint32_t *address,
-                       GfError *error) {
-    return gf_symbols_resolve_value(machine->symbols, place, (uint32_t)abs(type), address, error);
+bool gf_machine_value_address(GfMachine *machine, const char *text, GfType type, uint32_t *address,
+                              GfError *error) {
+    GfPlace *place = gf_symbols_place(machine->symbols, text, error);
+    if (!place || !gf_place_check_width(machine->symbols, place, text, (uint32_t)abs(type), error))
+        return false;
+    return gf_machine_place_address(machine, place, text, address, error);
 }
 
 bool gf_get(GfMachine *machine, const char *place, GfType type, int64_t *value, GfError *error) {
     uint32_t address;
-    if (!find_value(machine, place, type, &address, error))
+    if (!gf_machine_value_address(machine, place, type, &address, error))
         return false;
     return gf_read_as(machine, address, type, value, error);
 }
 
 bool gf_set(GfMachine *machine, const char *place, GfType type, int64_t value, GfError *error) {
     uint32_t address;
-    if (!find_value(machine, place, type, &address, error))
+    if (!gf_machine_value_address(machine, place, type, &address, error))
         return false;
     return gf_write_as(machine, address, type, value, error);
 }

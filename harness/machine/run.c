@@ -1,10 +1,12 @@
 /* The calls that run frames, or go to one. */
 #include "base/text.h"
+#include "machine/breakpoints.h"
 #include "machine/events.h"
 #include "machine/fault/crash_rules.h"
 #include "machine/hang/hang.h"
 #include "machine/timeline/seek.h"
 #include "machine/whereabouts.h"
+#include "profile/source.h"
 
 int gf_frame(const GfMachine *machine) {
     return machine->frame;
@@ -132,11 +134,41 @@ static bool run_to_awaited(GfMachine *machine, const char *function, int max_fra
     return called;
 }
 
+static bool take_inlined_entry(GfMachine *machine, const GfHit *hit, void *user, GfError *error) {
+    (void)hit, (void)user, (void)error;
+    machine->arrived = true;
+    return true;
+}
+
+/* A watch sees only where a branch leads, and the CPU comes to inlined code by running on. */
+static bool await_entries(GfMachine *machine, const GfEntry *entries, GfError *error) {
+    uint32_t *inlined = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(entries); i++) {
+        if (entries[i].kind == GF_ENTRY_INLINED)
+            arrput(inlined, entries[i].address);
+        else
+            arrput(machine->awaited, entries[i].address);
+    }
+    if (!inlined)
+        return true;
+    GfBreakpoints request = {.code = inlined, .code_count = arrlenu(inlined)};
+    bool armed = gf_machine_set_breakpoints(machine, &request, take_inlined_entry, NULL, error);
+    arrfree(inlined);
+    return armed;
+}
+
 bool gf_run_until_call(GfMachine *machine, const char *function, int max_frames, GfError *error) {
-    bool called = gf_symbols_entries(machine->symbols, function, &machine->awaited, error);
+    if (!gf_timeline_can_advance(machine, 0, error))
+        return false;
+    GfEntry *entries = NULL;
+    bool called = gf_symbols_all_entries(machine->symbols, function, &entries, error);
+    if (called)
+        called = await_entries(machine, entries, error);
     if (called)
         called = run_to_awaited(machine, function, max_frames, error);
+    arrfree(entries);
     arrfree(machine->awaited);
+    gf_machine_clear_breakpoints(machine, take_inlined_entry, NULL);
     gf_machine_arm_watches(machine, &(GfError){0});
     return called;
 }

@@ -4,7 +4,18 @@
 #include "base/text.h"
 #include "machine/timeline/seek.h"
 
+static bool can_look(const GfMachine *machine, GfError *error) {
+    if (machine->phase != GF_BETWEEN_SLICES)
+        return gf_fail_as(
+            error, GF_ERROR_MISTAKE,
+            "a hook in the middle of a frame cannot look at video; do it in each_frame, or after "
+            "the run");
+    return gf_machine_is_on(machine, error);
+}
+
 const GfImage *gf_machine_screen(GfMachine *machine, GfError *error) {
+    if (!can_look(machine, error))
+        return NULL;
     if (machine->frame == 0) {
         gf_fail_as(error, GF_ERROR_MISTAKE,
                    "there is no screen before the first frame; run some frames first");
@@ -14,7 +25,7 @@ const GfImage *gf_machine_screen(GfMachine *machine, GfError *error) {
 }
 
 const GfVideo *gf_machine_video(GfMachine *machine, GfError *error) {
-    if (!gf_machine_is_on(machine, error))
+    if (!can_look(machine, error))
         return NULL;
     GfEmulator *emulator = machine->emulator;
     if (!gf_emulator_can(emulator, GF_CAN_READ_VIDEO, error))
@@ -23,7 +34,7 @@ const GfVideo *gf_machine_video(GfMachine *machine, GfError *error) {
 }
 
 const GfVideo *gf_machine_video_registers(GfMachine *machine, GfError *error) {
-    if (!gf_machine_is_on(machine, error))
+    if (!can_look(machine, error))
         return NULL;
     return gf_emulator_video_registers(machine->emulator, error);
 }

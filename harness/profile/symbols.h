@@ -53,12 +53,8 @@ void gf_symbols_free(GfSymbols *symbols);
 const char *gf_symbols_path(const GfSymbols *symbols);
 const GfRom *gf_symbols_rom(const GfSymbols *symbols);
 
-/* The address of "symbol", "symbol+4", "0xFF0000" or "enemies[2].x". Tests call it on every frame. */
-bool gf_symbols_resolve(GfSymbols *symbols, const char *place, uint32_t *address, GfError *error);
-/* The same, but it refuses a place that does not hold a value of `width` bytes, where the symbols tell. A
-   place with an offset or an address stands for raw bytes, and takes any width. */
-bool gf_symbols_resolve_value(GfSymbols *symbols, const char *place, uint32_t width, uint32_t *address,
-                              GfError *error);
+/* The address of a place that lies behind no pointer: "symbol", "symbol+4", "0xFF0000" or "enemies[2].x". */
+bool gf_symbols_resolve(GfSymbols *symbols, const char *text, uint32_t *address, GfError *error);
 /* Appends the entry of a function and of each of its clones to an stb_ds array. `error` may be NULL, to ask
    cheaply whether there is one. */
 bool gf_symbols_entries(GfSymbols *symbols, const char *function, uint32_t **entries, GfError *error);

@@ -70,6 +70,10 @@ static int describe_error(lua_State *lua) {
     gf_lua_push_text(lua, 1);
     gf_lua_locate(lua);
     add_callers(lua);
+    lua_Debug frame;
+    bool is_unexpected = tag.kind == GF_ERROR_ASSERTION && gf_lua_script(lua)->assert_fails_depth == 0;
+    if (is_unexpected && next_lua_frame(lua, &(int){0}, &frame))
+        gf_lua_add_writers(lua, frame.currentline);
     gf_error_tags_set(&gf_lua_script(lua)->error_tags, lua, tag);
     return 1;
 }

@@ -14,8 +14,10 @@ static int tagging_error(lua_State *lua) {
 }
 
 static int tagging_assert(lua_State *lua) {
-    if (lua_toboolean(lua, 1))
+    if (lua_toboolean(lua, 1)) {
+        gf_lua_note_pass(lua);
         return lua_gettop(lua);
+    }
     luaL_checkany(lua, 1);
     lua_pushliteral(lua, "assertion failed!");
     lua_settop(lua, 2);

@@ -6,6 +6,7 @@
 #include "check/test/failures.h"
 #include "script/binding.h"
 #include "script/error_tags.h"
+#include "script/reads.h"
 #include "script/script.h"
 
 #define GF_LUA_MACHINE "machine"
@@ -35,6 +36,7 @@ struct GfScript {
     GfFinalCheck *final_checks; /* an stb_ds array */
     GString *output;
 
+    GfReads reads;
     GfErrorTags error_tags;
     /* Of the error that gf_lua_call last caught, until C code raises it again. */
     bool has_caught;

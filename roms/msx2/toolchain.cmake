@@ -48,8 +48,8 @@ add_custom_command(OUTPUT ${MSX_LIBRARY} DEPENDS ${library_objects} VERBATIM
     COMMAND ${SDAR} -rc ${MSX_LIBRARY} ${library_objects})
 add_custom_target(msx2_library DEPENDS ${MSX_LIBRARY} ${MSX_CRT0})
 
-# msx_rom(NAME SOURCES file... [DEFINES name=value...] [ART target]) makes NAME.rom and NAME.noi in GF_ROM_DIR,
-# as the target NAME. Code starts at 0x4010 and variables at 0xC000.
+# msx_rom(NAME SOURCES file... [DEFINES name=value...] [ART target]) makes NAME.rom, NAME.noi and NAME.cdb in
+# GF_ROM_DIR, as the target NAME. Code starts at 0x4010 and variables at 0xC000.
 function(msx_rom name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "ART" "SOURCES;DEFINES")
     msx_compile(objects ${name} "${arg_SOURCES}" "${arg_DEFINES}")
@@ -59,11 +59,13 @@ function(msx_rom name)
     set(linked ${CMAKE_CURRENT_BINARY_DIR}/${name}.dir/${name})
     set(rom ${GF_ROM_DIR}/${name})
     file(MAKE_DIRECTORY ${GF_ROM_DIR})
-    add_custom_command(OUTPUT ${rom}.rom ${rom}.noi DEPENDS ${objects} ${MSX_CRT0} ${MSX_LIBRARY} VERBATIM
+    add_custom_command(OUTPUT ${rom}.rom ${rom}.noi ${rom}.cdb
+        DEPENDS ${objects} ${MSX_CRT0} ${MSX_LIBRARY} VERBATIM
         COMMAND ${SDCC} -mz80 --debug --no-std-crt0 --code-loc 0x4010 --data-loc 0xC000 -o ${linked}.ihx
             ${MSX_CRT0} ${objects} ${MSX_LIBRARY}
         COMMAND ${MAKEBIN} -s 49152 -o 16384 ${linked}.ihx ${rom}.rom
-        COMMAND ${CMAKE_COMMAND} -E copy ${linked}.noi ${rom}.noi)
+        COMMAND ${CMAKE_COMMAND} -E copy ${linked}.noi ${rom}.noi
+        COMMAND ${CMAKE_COMMAND} -E copy ${linked}.cdb ${rom}.cdb)
     add_custom_target(${name} ALL DEPENDS ${rom}.rom)
     add_dependencies(${name} msx2_library ${arg_ART})
 endfunction()

@@ -17,7 +17,7 @@ typedef struct Actor {
     struct Actor *target;
 } Actor;
 
-enum { HURT = 1, SHOOT, MIX, HEAL, RETARGET };
+enum { HURT = 1, SHOOT, MIX, HEAL, RETARGET, COUNT_DOWN };
 
 volatile uint8_t job;
 volatile uint16_t ticks, damage_now, health = 1000;
@@ -30,7 +30,7 @@ volatile State state = STATE_FALLING;
 volatile uint8_t grid[2][3] = {{1, 2, 3}, {4, 5, 6}};
 volatile char name[6] = "sonic";
 volatile uint8_t never_written;
-const uint16_t limits[2] = {10, 20};
+static const uint16_t limits[2] = {10, 20};
 
 volatile Actor actors[2] = {{-300, 7, STATE_WALKING, 1, -2, 9, {1, 2, 3}, 0}};
 volatile Actor *volatile leader, *volatile nobody;
@@ -56,7 +56,7 @@ KEPT static void add_bullet(uint8_t speed) {
 
 KEPT static void shoot(void) {
     add_bullet(77); /* line: shoot */
-    drift = -5;
+    actors[0].is_armed ^= 1;
 }
 
 KEPT static void mix(int8_t a, int16_t b, int32_t c, const volatile Actor *actor, uint8_t d, State e) {
@@ -85,6 +85,13 @@ KEPT static void rest(uint16_t amount) {
     heal(40);
 }
 
+/* Its first instruction is its loop's. */
+KEPT static void count_down(volatile uint8_t *left) {
+    do {
+        --*left;
+    } while (*left);
+}
+
 KEPT static void do_job(uint8_t asked) {
     if (asked == HURT) {
         hurt(5); /* line: first hurt */
@@ -100,6 +107,8 @@ KEPT static void do_job(uint8_t asked) {
         rest(11);
     if (asked == RETARGET)
         leader = &actors[1];
+    for (uint8_t i = 0; asked == COUNT_DOWN && i < 2; i++)
+        count_down(&grid[1][i]);
     job = 0;
 }
 
@@ -108,7 +117,8 @@ int main(void) {
     leader->target = (Actor *)&actors[1];
     actors[1].x = 42; /* line: start */
     /* So that the linker keeps them. */
-    mixed = (uint32_t)(distance + state + grid[0][0] + name[0] + never_written + limits[job] + !nobody);
+    mixed =
+        (uint32_t)(distance + drift + state + grid[0][0] + name[0] + never_written + limits[job] + !nobody);
     gravity = gravity;
     console_start();
     for (;;) {

@@ -174,7 +174,7 @@ local function suite(console, file)
     assert_fails(function() m:u8("enemies[4].x") end, "its elements are 0 to 3")
     assert_fails(function() m:u8("enemies[0].knid") end, 'did you mean "kind"?')
     assert_fails(function() m:u8("enemies[0].flag") end, "bit field")
-    assert_fails(function() m:u8("leader.x") end, "it is a pointer")
+    assert_fails(function() m:u8("ticks->x") end, "it is not a pointer")
     assert_fails(function() m:u8("grid[1") end, "neither .field nor [number]")
   end)
 end

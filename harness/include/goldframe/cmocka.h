@@ -18,6 +18,8 @@ typedef struct {
     GfChecksDesc checks; /* `test` is filled in for each; GOLDFRAME_UPDATE=1 turns `update` on */
 } GfSuite;
 
+enum { GF_TEST_READS = 4 };
+
 typedef struct GfTest {
     GfMachine *machine;
     GfChecks *checks;
@@ -27,6 +29,11 @@ typedef struct GfTest {
     const GfSuite *suite;
     const char *name;
     void (*body)(struct GfTest *test);
+    struct {
+        char places[GF_TEST_READS][96];
+        uint32_t sizes[GF_TEST_READS];
+        int count, line, frame;
+    } reads; /* by the last line that used gf_value */
 } GfTest;
 
 /* An entry of a CMUnitTest array within a function, for `void function(GfTest *)` and a `const GfSuite *`.
@@ -47,6 +54,8 @@ typedef struct GfTest {
 static inline void gf_test_fail(GfTest *test, const char *file, int line) {
     if (test->checks)
         gf_checks_fail(test->checks, &test->error);
+    /* This failure is a call's, and not a value's. */
+    test->reads.count = 0;
     /* As a failed assertion, the message also reaches cmocka's XML and TAP output. */
     if (test->error.kind != GF_ERROR_GOLDEN)
         _assert_true(false, test->error.message, file, line);
@@ -55,11 +64,33 @@ static inline void gf_test_fail(GfTest *test, const char *file, int line) {
     test->error.kind = GF_ERROR_ASSERTION;
 }
 
+static inline void gf_test_note_read(GfTest *test, const char *place, GfType type, int line) {
+    if (test->reads.line != line || test->reads.frame != gf_frame(test->machine) ||
+        test->reads.count == GF_TEST_READS)
+        test->reads.count = 0;
+    test->reads.line = line;
+    test->reads.frame = gf_frame(test->machine);
+    if (strlen(place) >= sizeof *test->reads.places)
+        return;
+    test->reads.sizes[test->reads.count] = (uint32_t)abs(type);
+    memcpy(test->reads.places[test->reads.count++], place, strlen(place) + 1);
+}
+
+static inline void gf_test_print_writers(GfTest *test) {
+    for (int i = 0; i < test->reads.count && test->reads.frame == gf_frame(test->machine); i++) {
+        GfLastWrite last;
+        const char *place = test->reads.places[i];
+        if (gf_last_write(test->machine, place, test->reads.sizes[i], &last, &test->error) && last.is_found)
+            print_error("%s was last written in frame %d by %s\n", place, last.write.frame, last.write.where);
+    }
+}
+
 static inline int64_t gf_test_value(GfTest *test, const char *place, GfType type, const char *file,
                                     int line) {
     int64_t value = 0;
     if (!gf_get(test->machine, place, type, &value, &test->error))
         gf_test_fail(test, file, line);
+    gf_test_note_read(test, place, type, line);
     return value;
 }
 
@@ -85,8 +116,13 @@ static inline void gf_test_run(void **state) {
 static inline int gf_test_teardown(void **state) {
     GfTest *test = (GfTest *)*state;
     /* The checks are still open if an assertion left the test. */
-    if (test->checks)
+    if (test->checks) {
+        gf_test_print_writers(test);
+        test->error.message[0] = '\0';
         gf_checks_finish(test->checks, false, &test->error);
+        if (test->error.message[0])
+            print_error("%s\n", test->error.message);
+    }
     gf_checks_free(test->checks);
     gf_close(test->machine);
     test->checks = NULL;

@@ -16,6 +16,7 @@ extern "C" {
 #include "scroll.h"
 #include "size.h"
 #include "sound.h"
+#include "source.h"
 
 #ifdef __cplusplus
 }

@@ -48,7 +48,7 @@ GF_API bool gf_run(GfMachine *machine, int frames, GfError *error);
 /* Checks before it runs, and fails at its limit. */
 GF_API bool gf_run_until(GfMachine *machine, GfCondition condition, void *user, int max_frames,
                          GfError *error);
-/* Runs to the end of the first frame in which the function is entered. */
+/* Runs to the end of the first frame in which the function is entered, even where it is inlined. */
 GF_API bool gf_run_until_call(GfMachine *machine, const char *function, int max_frames, GfError *error);
 /* Calls the hook after each frame, until the same pair is given to gf_remove_hook. */
 GF_API void gf_each_frame(GfMachine *machine, GfFrameHook hook, void *user);
@@ -92,7 +92,7 @@ GF_API bool gf_replay(GfMachine *machine, const char *path, GfError *error);
 /* The magnitude is the size in bytes. */
 typedef enum { GF_U8 = 1, GF_U16 = 2, GF_U32 = 4, GF_S8 = -1, GF_S16 = -2, GF_S32 = -4 } GfType;
 
-/* Resolves "symbol", "symbol+4" or "0xFF0000", and with DWARF "player.x" or "enemies[2].y". */
+/* Resolves "symbol", "symbol+4" or "0xFF0000", and with types "enemies[2].y" or "leader->x". */
 GF_API bool gf_address(GfMachine *machine, const char *place, uint32_t *address, GfError *error);
 /* A variable, by any such place. A value that the type cannot hold is refused. */
 GF_API bool gf_get(GfMachine *machine, const char *place, GfType type, int64_t *value, GfError *error);

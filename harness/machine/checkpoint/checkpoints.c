@@ -14,6 +14,7 @@ static const struct {
     int most_kept;
 } spacings[] = {
     [GF_CHECKPOINTS_SPARSE] = {0.4, 4, 16},
+    [GF_CHECKPOINTS_SEARCH] = {0.05, 0.5, 64},
     [GF_CHECKPOINTS_DENSE] = {0.008, 0.25, 64},
 };
 

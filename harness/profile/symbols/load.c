@@ -20,7 +20,6 @@ static GfSymbols *new_table(const GfRom *rom, const char *path) {
     GfSymbols *symbols = gf_alloc(1, sizeof *symbols);
     symbols->rom = rom;
     symbols->path = gf_strdup(path);
-    sh_new_arena(symbols->places);
     return symbols;
 }
 
@@ -137,7 +136,7 @@ void gf_symbols_free(GfSymbols *symbols) {
     gf_dwarf_free(symbols->dwarf);
     elf_end(symbols->elf);
     free(symbols->bytes);
-    shfree(symbols->places);
+    gf_type_table_free(symbols->types);
     arrfree(symbols->next_namesake);
     shfree(symbols->by_name);
     arrfree(symbols->layout);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "profile/symbols/table.h"
+#include "profile/symbols/type_table.h"
 
 enum { MOST_NAMESAKES_LISTED = 6, WIDEST_VALUE = 4, WIDEST_SCALAR = 8 };
 
@@ -45,45 +45,85 @@ static GfExtent extent_of(const GfSymbols *symbols, const GfSymbol *symbol) {
     if (symbol->kind == GF_SYMBOL_CODE || symbol->kind == GF_SYMBOL_CONSTANT || symbol->size == 0)
         return GF_EXTENT_UNKNOWN;
     if (symbol->has_own_size)
-        return GF_EXTENT_UNTYPED;
+        return GF_EXTENT_EXACT;
     /* An assembler's labels may name a word and each of its bytes. A compiler's variables never overlap. */
     bool is_from_compiler = symbols->is_sdcc || (!symbols->elf && symbol->kind == GF_SYMBOL_DATA);
     return is_from_compiler ? GF_EXTENT_AT_MOST : GF_EXTENT_UNKNOWN;
 }
 
-static bool locate(GfSymbols *symbols, char *text, GfPlace *place, GfError *error) {
+/* The length of the name that a place starts with. An assembler's label may itself hold a dot. */
+static size_t length_of_name(GfSymbols *symbols, const char *text) {
+    const GfSymbol **found = NULL;
+    bool is_name = gf_symbols_named(symbols, text, &found, NULL);
+    arrfree(found);
+    if (is_name)
+        return strlen(text);
+    const char *bare = gf_name_after_file(text) ? gf_name_after_file(text) : text;
+    const char *arrow = strstr(bare, "->"), *end = bare + strcspn(bare, ".[");
+    return (size_t)((arrow && arrow < end ? arrow : end) - text);
+}
+
+static bool locate_symbol(GfSymbols *symbols, const char *name, GfPlace *place, GfError *error) {
+    const GfSymbol **found = NULL;
+    if (!gf_symbols_named(symbols, name, &found, error))
+        return false;
+    const GfSymbol *symbol = choose(found, name, error);
+    bool is_alone = arrlen(found) == 1 && !gf_name_after_file(name);
+    arrfree(found);
+    if (!symbol || (is_alone && !gf_symbols_check_namesake(symbols, symbol, error)))
+        return false;
+    *place =
+        (GfPlace){.address = symbol->address, .size = symbol->size, .extent = extent_of(symbols, symbol)};
+    return true;
+}
+
+static const char *how_to_get_types(const GfSymbols *symbols) {
+    if (symbols->is_sdcc)
+        return "compile and link with --debug and keep the .cdb beside it, or ";
+    return symbols->elf ? "compile with -g, or " : "";
+}
+
+static bool locate(GfSymbols *symbols, const char *text, GfPlace *place, GfError *error) {
     int64_t number;
     if (gf_parse_integer(text, 0, UINT32_MAX, &number)) {
         *place = (GfPlace){.address = (uint32_t)number};
         return true;
     }
-    const GfSymbol **found = NULL;
-    char *bare = gf_name_after_file(text) ? gf_name_after_file(text) : text;
-    GF_AUTO char *path = NULL;
-    /* An assembler's label may itself hold a dot. */
-    if (!gf_symbols_named(symbols, text, &found, NULL)) {
-        char *cut = bare + strcspn(bare, ".[");
-        path = gf_strdup(cut);
-        *cut = '\0';
-        if (!gf_symbols_named(symbols, text, &found, error))
-            return false;
-    }
-    const GfSymbol *symbol = choose(found, text, error);
-    bool is_alone = arrlen(found) == 1 && bare == text;
-    arrfree(found);
-    if (!symbol || (is_alone && !gf_symbols_check_namesake(symbols, symbol, error)))
+    size_t stars = strspn(text, "*"), length = stars + length_of_name(symbols, text + stars);
+    GF_AUTO char *name = g_strndup(text + stars, length - stars);
+    if (!locate_symbol(symbols, name, place, error))
         return false;
-    *place = (GfPlace){symbol->address, symbol->size, extent_of(symbols, symbol)};
-    if (path)
-        return gf_dwarf_follow(symbols, text, path, place, error);
+    if (!stars && !text[length])
+        return true;
+    place->type = gf_symbols_type_at(symbols, place->address);
+    if (!place->type)
+        return gf_fail_as(error, GF_ERROR_MISTAKE,
+                          "%s: %s does not give the type of %s; %swrite an offset, as in \"%s+4\"", text,
+                          symbols->path, name, how_to_get_types(symbols), name);
+    if (!gf_follow_path(place, text, length, error))
+        return false;
+    for (size_t i = 0; i < stars; i++)
+        if (!gf_follow_pointer(place, strlen(text), error))
+            return gf_error_prefix(error, "%s", text);
     return true;
 }
 
-/* It lasts until the next call. */
-static GfPlace *find_place(GfSymbols *symbols, const char *text, GfError *error) {
-    ptrdiff_t known = shgeti(symbols->places, text);
+/* It then stands for raw bytes. */
+static void add_offset(GfPlace *place, int64_t offset) {
+    if (place->pointer_count)
+        place->pointers[place->pointer_count - 1].offset += (uint32_t)offset;
+    else
+        place->address += (uint32_t)offset;
+    place->size = 0;
+    place->extent = GF_EXTENT_UNKNOWN;
+    place->type = NULL;
+}
+
+GfPlace *gf_symbols_place(GfSymbols *symbols, const char *text, GfError *error) {
+    GfTypeTable *table = gf_type_table(symbols);
+    ptrdiff_t known = shgeti(table->places, text);
     if (known >= 0)
-        return &symbols->places[known].value;
+        return &table->places[known].value;
     GF_AUTO char *copy = gf_strdup(text);
     int64_t offset;
     bool has_offset = cut_offset(copy, &offset);
@@ -91,27 +131,44 @@ static GfPlace *find_place(GfSymbols *symbols, const char *text, GfError *error)
     if (!locate(symbols, gf_trim(copy), &place, error))
         return NULL;
     if (has_offset)
-        place = (GfPlace){.address = (uint32_t)(place.address + offset)};
+        add_offset(&place, offset);
     place.address &= gf_symbols_cpu(symbols)->address_mask;
-    shput(symbols->places, text, place);
-    return &shgetp(symbols->places, text)->value;
+    shput(table->places, text, place);
+    return &shgetp(table->places, text)->value;
 }
 
-bool gf_symbols_resolve(GfSymbols *symbols, const char *place, uint32_t *address, GfError *error) {
-    const GfPlace *found = find_place(symbols, place, error);
-    if (!found)
-        return false;
-    *address = found->address;
-    return true;
+const GfDataType *gf_place_type(GfSymbols *symbols, GfPlace *place) {
+    if (place->type || place->extent == GF_EXTENT_UNKNOWN)
+        return place->type;
+    const GfDataType *type = gf_symbols_type_at(symbols, place->address);
+    if (!type)
+        return NULL;
+    /* The symbol knows the length that `extern int table[]` leaves out. */
+    uint32_t stride = type->kind == GF_DATA_ARRAY ? type->target->size : 0;
+    if (stride && type->count == 0 && place->extent == GF_EXTENT_EXACT)
+        type = gf_keep_type(symbols, gf_array_of(type->target, stride, place->size / stride));
+    place->type = type;
+    if (type->size) {
+        place->size = type->size;
+        place->extent = GF_EXTENT_EXACT;
+    }
+    return type;
 }
 
-/* With no DWARF, a variable of a scalar's size is taken for one: reading part of a number gives a wrong value
+bool gf_place_check_address(const GfPlace *place, const char *text, GfError *error) {
+    if (!place->type || !place->type->bit_count)
+        return true;
+    return gf_fail_as(error, GF_ERROR_MISTAKE, "\"%s\" is a bit field, which has no address; use get and set",
+                      text);
+}
+
+/* With no type, a variable of a scalar's size is taken for one: reading part of a number gives a wrong value
    unnoticed, while a small array only needs its offset written out. */
-static GfExtent look_up_extent(GfSymbols *symbols, const GfPlace *place) {
-    bool has_scalar_size = place->size <= WIDEST_SCALAR && (place->size & (place->size - 1)) == 0;
-    if (!has_scalar_size || gf_dwarf_is_aggregate(symbols, place->address))
-        return GF_EXTENT_AGGREGATE;
-    return GF_EXTENT_SCALAR;
+static bool is_scalar(GfSymbols *symbols, GfPlace *place) {
+    if (place->size > WIDEST_SCALAR || place->extent != GF_EXTENT_EXACT)
+        return false;
+    const GfDataType *type = gf_place_type(symbols, place);
+    return type ? !gf_data_is_aggregate(type) : (place->size & (place->size - 1)) == 0;
 }
 
 static bool refuse_width(const char *text, const GfPlace *place, uint32_t width, GfError *error) {
@@ -124,18 +181,40 @@ static bool refuse_width(const char *text, const GfPlace *place, uint32_t width,
     return gf_error_append(error, "; \"%s+0\" reaches its raw bytes", text);
 }
 
-bool gf_symbols_resolve_value(GfSymbols *symbols, const char *place, uint32_t width, uint32_t *address,
-                              GfError *error) {
-    GfPlace *found = find_place(symbols, place, error);
-    if (!found)
+bool gf_place_check_width(GfSymbols *symbols, GfPlace *place, const char *text, uint32_t width,
+                          GfError *error) {
+    if (!gf_place_check_address(place, text, error))
         return false;
-    *address = found->address;
-    if (found->extent == GF_EXTENT_UNKNOWN || found->size == 0 || width == found->size)
+    if (place->extent == GF_EXTENT_UNKNOWN || place->size == 0 || width == place->size)
         return true;
-    /* Only now, because reading the DWARF of a large game takes a while. */
-    if (found->extent == GF_EXTENT_UNTYPED)
-        found->extent = look_up_extent(symbols, found);
-    if (width > found->size || found->extent == GF_EXTENT_SCALAR)
-        return refuse_width(place, found, width, error);
+    /* Only now is the type needed, and reading the DWARF of a large game takes a while. */
+    if (width > place->size || is_scalar(symbols, place))
+        return refuse_width(text, place, width, error);
+    return true;
+}
+
+const GfDataType *gf_place_value_type(GfSymbols *symbols, GfPlace *place, const char *text, GfError *error) {
+    const GfDataType *type = gf_place_type(symbols, place);
+    if (type && type->kind != GF_DATA_OPAQUE && type->size)
+        return type;
+    /* GCC may pad a variable, and SDCC never does. */
+    bool is_unpadded = place->extent == GF_EXTENT_AT_MOST && (symbols->is_sdcc || place->size == 1);
+    if (place->size && (place->extent == GF_EXTENT_EXACT || is_unpadded))
+        return gf_symbols_raw_type(symbols, place->size);
+    gf_fail_as(
+        error, GF_ERROR_MISTAKE,
+        "\"%s\" has no type or size in the symbols; say its width with u8, s16, write_u32 and the like",
+        text);
+    return NULL;
+}
+
+bool gf_symbols_resolve(GfSymbols *symbols, const char *text, uint32_t *address, GfError *error) {
+    const GfPlace *place = gf_symbols_place(symbols, text, error);
+    if (!place || !gf_place_check_address(place, text, error))
+        return false;
+    if (place->pointer_count)
+        return gf_fail_as(error, GF_ERROR_MISTAKE,
+                          "\"%s\" lies behind a pointer, and so has no fixed address", text);
+    *address = place->address;
     return true;
 }

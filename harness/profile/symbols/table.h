@@ -13,26 +13,13 @@ typedef struct {
     uint32_t value;
 } GfNameEntry;
 
-/* What the symbols say of a place's bytes. */
-typedef enum {
-    GF_EXTENT_UNKNOWN,  /* raw bytes, or a label */
-    GF_EXTENT_AT_MOST,  /* the next variable starts `size` bytes on */
-    GF_EXTENT_UNTYPED,  /* a variable of `size` bytes, whose type has not been looked up */
-    GF_EXTENT_SCALAR,   /* a number, an enum or a pointer of `size` bytes */
-    GF_EXTENT_AGGREGATE /* an array or a struct of `size` bytes; 0 if that is not known */
-} GfExtent;
-
-typedef struct {
-    uint32_t address, size;
-    GfExtent extent;
-} GfPlace;
-
 /* From here on an ARM ELF holds data, or code of one instruction set. */
 typedef struct {
     uint32_t address, pointer_flags;
     bool is_data;
 } GfContent;
 
+typedef struct GfTypeTable GfTypeTable;
 typedef struct GfDwarf GfDwarf;
 
 typedef struct {
@@ -58,10 +45,7 @@ struct GfSymbols {
     const GfSymbol **layout;
     GfNameEntry *by_name; /* a name without its file, to the first of its symbols in `all` */
     uint32_t *next_namesake;
-    struct {
-        char *key;
-        GfPlace value;
-    } * places; /* what gf_symbols_resolve has worked out */
+    GfTypeTable *types; /* made on first use */
 
     bool is_sdcc;
     bool is_lto;          /* the ELF was linked with LTO */
@@ -154,9 +138,5 @@ GfInlinedRange *gf_flatten_inlined_ranges(const GfInlinedRange *nested);
 /* Adds the entries that only the line table has, and drops those at which no call begins. */
 void gf_complete_inlined_entries(GfSymbols *symbols, GfSourceIndex *index);
 
-/* Each opens the ELF's DWARF, if there is any, on first use. */
-/* Moves `place`, that of the variable `name`, along a path such as "[2].x". */
-bool gf_dwarf_follow(GfSymbols *symbols, const char *name, const char *path, GfPlace *place, GfError *error);
-/* Whether DWARF says that the variable there is an array or a struct. */
-bool gf_dwarf_is_aggregate(GfSymbols *symbols, uint32_t address);
+void gf_type_table_free(GfTypeTable *table);
 void gf_dwarf_free(GfDwarf *dwarf);

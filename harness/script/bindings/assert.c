@@ -80,8 +80,10 @@ static int raise_assertion(lua_State *lua) {
 static int assert_equal(lua_State *lua) {
     luaL_checkany(lua, 2);
     const char *note = lua_isnoneornil(lua, 3) ? "" : lua_pushfstring(lua, "%s: ", gf_lua_push_text(lua, 3));
-    if (!push_difference(lua, 1, 2, "", 0))
+    if (!push_difference(lua, 1, 2, "", 0)) {
+        gf_lua_note_pass(lua);
         return 0;
+    }
     lua_pushfstring(lua, "%s%s", note, lua_tostring(lua, -1));
     return raise_assertion(lua);
 }

@@ -133,6 +133,59 @@ function Machine:allow_hazard(kind, where) end
 ---@param ... string
 function Machine:crash_on_call(...) end
 
+---Reads a variable by its own type: an enum gives its name, and a struct or an array a table.
+---@param place string such as "leader->target.x"
+---@return any
+function Machine:get(place) end
+
+---Writes a variable by its own type. A table may leave parts out.
+---@param place string
+---@param value number|boolean|string|table
+function Machine:set(place, value) end
+
+---@class goldframe.Call
+---@field args any[] to read one that the compiler did not keep is an error
+---@field name string
+---@field frame integer
+
+---Calls the hook as each call of the function begins, inlined ones too.
+---@param name string
+---@param hook fun(call: goldframe.Call)
+---@param options? { types?: ("u8"|"u16"|"u32"|"s8"|"s16"|"s32")[], convention?: string }
+---@return fun() stop removes the hook
+function Machine:on_call(name, hook, options) end
+
+---@class goldframe.Write
+---@field place string the number that was written, such as "enemies[2].x"
+---@field address integer
+---@field frame integer
+---@field value any
+---@field old any
+---@field where string such as "add_bullet (game.c:22)"
+---@field backtrace? string from last_write
+
+---Calls the hook after each store to the place.
+---@param place goldframe.Place
+---@param hook fun(write: goldframe.Write)
+---@param size? integer bytes; default the place's own
+---@return fun() stop removes the hook
+function Machine:on_write(place, hook, size) end
+
+---The latest store to the place, with no hook set beforehand; nil if there was none.
+---@param place goldframe.Place
+---@param size? integer bytes; default the place's own
+---@return goldframe.Write?
+function Machine:last_write(place, size) end
+
+---A register of the main CPU.
+---@param name string such as "d0", "lr" or "hl"
+---@return integer
+function Machine:register(name) end
+
+---The calls in progress, innermost first.
+---@return string
+function Machine:backtrace() end
+
 ---Reads an unsigned 8-bit number.
 ---@param place goldframe.Place
 ---@return integer

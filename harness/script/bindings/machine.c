@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "console/input.h"
-#include "script/state.h"
+#include "script/hooks.h"
 
 enum { PRESS_FRAMES = 2, DEFAULT_WAIT = 3600 };
 
@@ -61,13 +61,9 @@ static bool call_hook(GfMachine *machine, void *user, GfError *error) {
     int frame = gf_frame(machine);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, hook->function);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, hook->script->machine_object);
-    if (gf_lua_call_body(lua, "hook", error))
+    if (gf_lua_call_hook(lua, error))
         return true;
-    GfError inner = *error;
-    int first_line = (int)strcspn(inner.message, "\n");
-    gf_fail_as(error, inner.kind, "%.*s (in each_frame, after frame %d)%s", first_line, inner.message, frame,
-               inner.message + first_line);
-    return gf_lua_hook_failed(lua, error);
+    return gf_lua_fail_in_hook(lua, error, "in each_frame, after frame %d", frame);
 }
 
 static int stop_hook(lua_State *lua) {

@@ -23,13 +23,15 @@ static uint32_t address_of_place(lua_State *lua, GfMachine *machine) {
 
 static int read_value(lua_State *lua, GfType type) {
     GfMachine *machine = gf_lua_machine(lua, 1);
+    const char *place = lua_type(lua, 2) == LUA_TNUMBER ? NULL : luaL_checkstring(lua, 2);
+    uint32_t at = place ? 0 : unsigned_at(lua, 2);
     int64_t value;
     GfError error;
-    bool has_read = lua_type(lua, 2) == LUA_TNUMBER
-                        ? gf_read_as(machine, unsigned_at(lua, 2), type, &value, &error)
-                        : gf_get(machine, luaL_checkstring(lua, 2), type, &value, &error);
-    if (!has_read)
+    if (place && !gf_machine_value_address(machine, place, type, &at, &error))
         return gf_lua_raise(lua, &error);
+    if (!gf_read_as(machine, at, type, &value, &error))
+        return gf_lua_raise(lua, &error);
+    gf_lua_note_read(lua, place, at, (uint32_t)abs(type), NULL);
     lua_pushinteger(lua, value);
     return 1;
 }
@@ -77,7 +79,12 @@ static int push_bytes(lua_State *lua, uint32_t at,
 }
 
 static int bytes(lua_State *lua) {
-    return push_bytes(lua, address_of_place(lua, gf_lua_machine(lua, 1)), gf_bytes);
+    uint32_t at = address_of_place(lua, gf_lua_machine(lua, 1));
+    push_bytes(lua, at, gf_bytes);
+    uint32_t count = (uint32_t)lua_rawlen(lua, -1);
+    if (count)
+        gf_lua_note_read(lua, lua_type(lua, 2) == LUA_TSTRING ? lua_tostring(lua, 2) : NULL, at, count, NULL);
+    return 1;
 }
 
 static int vram(lua_State *lua) {
