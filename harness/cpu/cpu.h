@@ -71,8 +71,6 @@ typedef struct {
     int pc, sp;                             /* positions in `registers` */
     const GfCallingConvention *conventions; /* the usual one first; ended by a NULL name */
 
-    /* Whether the instruction that is about to run with these registers branches only on a condition. */
-    bool (*is_conditional_branch)(const uint8_t code[4], const GfRegisters *registers);
     GfDecoder *decode;
     /* Appends the entries of the functions that this code surely calls to an stb_ds array. */
     void (*find_called_functions)(GfCode code, uint32_t **entries);

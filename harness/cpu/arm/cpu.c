@@ -7,11 +7,6 @@
 #include "cpu/arm/calls.h"
 #include "cpu/arm/conventions.h"
 
-static bool is_conditional_branch(const uint8_t code[4], const GfRegisters *registers) {
-    bool thumb = registers->values[ARM_CPSR] & ARM_CPSR_THUMB;
-    return gf_arm_is_conditional_branch(thumb ? gf_le16(code) : gf_le32(code), thumb);
-}
-
 const GfCpu gf_cpu_arm = {
     .name = "ARM7TDMI",
     .elf_machine = EM_ARM,
@@ -23,6 +18,5 @@ const GfCpu gf_cpu_arm = {
     .sp = ARM_SP,
     .conventions = gf_arm_conventions,
     .decode = gf_arm_decode_instruction,
-    .is_conditional_branch = is_conditional_branch,
     .find_called_functions = gf_arm_find_called_functions,
 };

@@ -9,14 +9,6 @@
 #include "cpu/m68000/instructions.h"
 
 /* Condition 0 is "always", so BRA always branches, and DBT never does. */
-static bool is_conditional_branch(const uint8_t code[4], const GfRegisters *registers) {
-    (void)registers;
-    uint16_t opcode = gf_be16(code);
-    M68000Kind kind = gf_m68000_kind(opcode);
-    int condition = opcode >> 8 & 0xF;
-    return (kind == M68000_BRANCH || kind == M68000_DECREMENT) && condition != 0;
-}
-
 const GfCpu gf_cpu_m68000 = {
     .name = "68000",
     .big_endian = true,
@@ -29,5 +21,4 @@ const GfCpu gf_cpu_m68000 = {
     .find_called_functions = gf_m68000_find_called_functions,
     .conventions = gf_m68000_conventions,
     .decode = gf_m68000_decode_instruction,
-    .is_conditional_branch = is_conditional_branch,
 };

@@ -13,11 +13,6 @@ static const char *const register_names[GF_Z80_REGISTERS + 1] = {
     [GF_Z80_IR] = "ir",
 };
 
-static bool is_conditional_branch(const uint8_t code[4], const GfRegisters *registers) {
-    GfZ80Instruction instruction = gf_z80_decode(code, (uint16_t)registers->values[GF_Z80_PC]);
-    return gf_z80_is_conditional(&instruction);
-}
-
 const GfCpu gf_cpu_z80 = {
     .name = "Z80",
     .elf_machine = EM_NONE,
@@ -29,5 +24,4 @@ const GfCpu gf_cpu_z80 = {
     .find_called_functions = gf_z80_find_called_functions,
     .conventions = gf_z80_conventions,
     .decode = gf_z80_decode_instruction,
-    .is_conditional_branch = is_conditional_branch,
 };

@@ -80,7 +80,7 @@ bool gf_future_ignores_chord(GfFuture *future) {
 }
 
 /* One key follows another at once, and the picture is looked at after each row of the keyboard. */
-static bool press_each_key(GfFuture *future) {
+bool gf_future_ignores_keys(GfFuture *future) {
     const char *const *keys = future->machine->rom->console->keys;
     for (int key = 0; keys && keys[key]; key++) {
         GfInput input = {0};
@@ -99,7 +99,7 @@ static bool press_briefly(void *user) {
     return press_all(user, PRESS_FRAMES);
 }
 
-static bool press_at_length(GfFuture *future) {
+bool gf_future_ignores_holds(GfFuture *future) {
     if (!press_each_button(future, LONG_PRESS_FRAMES))
         return false;
     return press_all(future, LONG_HOLD_FRAMES);
@@ -151,12 +151,6 @@ bool gf_future_ignores_buttons(GfFuture *future) {
     if (!trace_presses(future))
         return false;
     return is_in_same_loop(future);
-}
-
-bool gf_future_ignores_rare_input(GfFuture *future) {
-    if (!press_each_key(future))
-        return false;
-    return press_at_length(future);
 }
 
 typedef struct {

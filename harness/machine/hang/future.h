@@ -22,8 +22,10 @@ bool gf_future_glance(GfFuture *future);
 bool gf_future_ignores_chord(GfFuture *future);
 /* After that: presses each button briefly, which completes the loop. */
 bool gf_future_ignores_buttons(GfFuture *future);
-/* After that: presses each key, and holds each button at length. */
-bool gf_future_ignores_rare_input(GfFuture *future);
+/* After that: presses each key, if the console has a keyboard. */
+bool gf_future_ignores_keys(GfFuture *future);
+/* After that: holds each button at length. */
+bool gf_future_ignores_holds(GfFuture *future);
 /* Runs up to frame `goal` with nothing pressed, and then a few more to see that the loop is the same. */
 bool gf_future_lasts_until(GfFuture *future, int goal);
 /* Runs up to frame `goal` under a trace. It tells a loop that is never left from one that is called again and

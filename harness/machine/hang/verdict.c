@@ -115,6 +115,8 @@ static bool is_past_cheaper(const Inquiry *inquiry, const GfFuture *future) {
 static bool ignores_buttons(const Inquiry *inquiry, GfFuture *future) {
     if (!gf_future_ignores_buttons(future))
         return false;
+    if (inquiry->is_thorough && !gf_future_ignores_keys(future))
+        return false;
     /* A busy loop is most often a load, which is cheaper to wait for than to trace. */
     if (future->loop.ticks || future->loop.only_waits)
         return true;
@@ -131,7 +133,7 @@ static bool stays_for_good(const Inquiry *inquiry, GfFuture *future, GfGameState
             return false;
         goal = inquiry->frame + LONGEST_LOAD;
     }
-    if (inquiry->is_thorough && !gf_future_ignores_rare_input(future))
+    if (inquiry->is_thorough && !gf_future_ignores_holds(future))
         return false;
     return gf_future_lasts_until(future, goal);
 }
