@@ -215,8 +215,16 @@ UNIT(a_game_that_clears_its_memory_looks_the_same_after_a_random_fill) {
     gf_image_free(filled);
 }
 
+UNIT(an_address_error_gives_the_odd_address) {
+    md_open((GfMachineDesc){.rom = "crash_md.bin"});
+    char expected[32];
+    snprintf(expected, sizeof expected, "a read of 0x%06X", md_address("ticks") + 1);
+    assert_refused(gf_press(md, "left+c", 2, &last_error), expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_address_error_gives_the_odd_address),
         cmocka_unit_test(each_crash_is_named_and_its_twin_runs_on),
         cmocka_unit_test(each_hazard_is_named_once_and_its_twin_has_none),
         cmocka_unit_test(without_symbols_a_stack_may_use_the_free_end_of_the_heap),

@@ -111,9 +111,8 @@ static void step(void) {
 
 static void run(const GfCall *call) {
     /* The core jumps here from an access at an odd address. It sets the buffer anew for each scanline. */
-    if (setjmp(*gf_gpgx_cpu.address_trap) != 0) {
-        gf_gpgx_report(
-            &(GfFault){.kind = GF_CRASH_ADDRESS_ERROR, .instruction = gf_gpgx_accessing_instruction()});
+    if (setjmp(gf_gpgx_cpu.address_error->trap) != 0) {
+        gf_gpgx_report_address_error(gf_gpgx_accessing_instruction());
         return;
     }
     int32_t limit = (int32_t)GF_MIN(call->most_cycles, MOST_CYCLES) * VDP_CLOCKS_PER_CYCLE;

@@ -95,7 +95,7 @@ static void find_fields(GpgxCpu *cpu) {
     cpu->next_refresh = cpu->clock + 1;
     cpu->stacks = (uint32_t *)cpu->control - GPGX_STACKS;
     uint8_t *after = (uint8_t *)(cpu->control + 1);
-    cpu->address_trap = (jmp_buf *)(after + -(uintptr_t)after % _Alignof(jmp_buf));
+    cpu->address_error = (GpgxAddressError *)(after + -(uintptr_t)after % _Alignof(GpgxAddressError));
 }
 
 /* The Mega-CD's CPU has a table of the same shape. Ours is the one whose handlers change our registers, and

@@ -35,6 +35,12 @@ typedef struct {
 
 enum { GPGX_STOPPED = 1, GPGX_HALTED = 2, GPGX_IN_EXCEPTION = 8, GPGX_AFTER_ADDRESS_ERROR = 1 };
 
+/* It follows the GpgxControl. */
+typedef struct {
+    jmp_buf trap; /* where an access at an odd address leads */
+    uint32_t address, is_read;
+} GpgxAddressError;
+
 /* Runs one instruction. Afterwards the core adds the opcode's fixed cycles to the clock. */
 typedef void (*GpgxHandler)(void);
 
@@ -46,7 +52,7 @@ typedef struct {
     GpgxRegisters *registers;
     GpgxControl *control;
     uint32_t *stacks;      /* the pointer of the mode that the CPU is not in, at that mode's `supervisor` */
-    jmp_buf *address_trap; /* where an access at an odd address leads */
+    GpgxAddressError *address_error;
     GpgxHandler *handlers; /* for each opcode; writable */
     size_t z80_in_state;   /* where a save state has the Z80's registers, of which the PC is the first */
 } GpgxCpu;

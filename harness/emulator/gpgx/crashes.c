@@ -47,7 +47,7 @@ static void check_address_error(uint32_t address) {
         return;
     crashes.is_fault_reported = true;
     M68000 cpu = gpgx_m68000();
-    crash(GF_CRASH_ADDRESS_ERROR, gf_m68000_faulting_instruction(&cpu));
+    gf_gpgx_report_address_error(gf_m68000_faulting_instruction(&cpu));
 }
 
 /* The core runs code at odd addresses, where a 68000 would fault. */
@@ -81,7 +81,8 @@ static void check_reset(uint16_t opcode, uint32_t address) {
         crash(GF_CRASH_RESET, address);
         crashes.has_started = false;
     }
-    crashes.expects_start = false;
+    if (address == crashes.start)
+        crashes.expects_start = false;
 }
 
 static void before_instruction(uint16_t opcode, uint32_t address) {
