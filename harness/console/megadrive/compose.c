@@ -66,6 +66,10 @@ GfImage *gf_md_compose(const GfVideo *video, GfOrigin **origins) {
     if (origins)
         *origins = gf_alloc(gf_image_area(image), sizeof **origins);
     uint8_t drawing = VDP_MODE_2_DISPLAY | VDP_MODE_2_MODE_5;
+    uint32_t colours[VDP_HIGHLIGHT + 1][VDP_COLOURS];
+    for (VdpShade shade = VDP_SHADOW; shade <= VDP_HIGHLIGHT; shade++)
+        for (int entry = 0; entry < VDP_COLOURS; entry++)
+            colours[shade][entry] = gf_md_colour(video, entry, shade);
     bool overflowed = false;
     for (int y = 0; y < image->height; y++) {
         Shown shown[VDP_WIDEST];
@@ -75,7 +79,7 @@ GfImage *gf_md_compose(const GfVideo *video, GfOrigin **origins) {
             mix_line(video, y, shown, &overflowed);
         for (int x = 0; x < image->width; x++) {
             GfOrigin origin = origin_of(video, shown[x]);
-            image->pixels[y * image->width + x] = gf_md_colour(video, origin.colour, shown[x].shade);
+            image->pixels[y * image->width + x] = colours[shown[x].shade][origin.colour];
             if (origins)
                 (*origins)[y * image->width + x] = origin;
         }

@@ -50,14 +50,18 @@ GfTile gf_md_tile(const GfVideo *video, int plane, int column, int row) {
     return gf_md_cell(gf_md_word(video, table(video, plane) + offset));
 }
 
-static VdpPixel plane_pixel(const GfVideo *video, int plane, int x, int y) {
+/* From (x, y) of the plane to the end of that cell, but no more than `most`. Gives their count. */
+static int plane_pixels(const GfVideo *video, int plane, int x, int y, int most, VdpPixel *pixels) {
     int height = vdp_cell_height(video);
     x &= columns(video, plane) * 8 - 1;
     y &= rows(video, plane) * height - 1;
-    VdpPixel pixel = gf_md_cell_pixel(video, gf_md_tile(video, plane, x / 8, y / height), x % 8, y % height);
-    pixel.x = x;
-    pixel.y = y;
-    return pixel;
+    int count = GF_MIN(8 - x % 8, most);
+    gf_md_cell_pixels(video, gf_md_tile(video, plane, x / 8, y / height), x % 8, y % height, count, pixels);
+    for (int i = 0; i < count; i++) {
+        pixels[i].x = x + i;
+        pixels[i].y = y;
+    }
+    return count;
 }
 
 /* How far the line is moved to the right. */
@@ -109,16 +113,18 @@ void gf_md_plane_line(const GfVideo *video, int plane, int line, VdpPixel *pixel
     if (plane == VDP_PLANE_A)
         beside_window(video, line, &left, &right);
     int shift = line_shift(video, plane, line), fine = shift % STRIP, y = vdp_source_line(video, line);
-    for (int x = 0; x < vdp_width(video); x++) {
+    for (int x = 0; x < vdp_width(video); x++)
         from_window[x] = x < left || x >= right;
+    for (int x = 0; x < vdp_width(video);) {
+        int most = STRIP - x % STRIP; /* a window may begin there */
         if (from_window[x]) {
-            pixels[x] = plane_pixel(video, VDP_WINDOW, x, y);
+            x += plane_pixels(video, VDP_WINDOW, x, y, most, pixels + x);
             continue;
         }
         bool is_partial = x - left < fine;
         int scroll = strip_scroll(video, plane, is_partial ? -1 : (x - fine) / STRIP);
         /* The chip has no time to fetch the partial strip to the right of a window, and shows the next. */
         int late = is_partial && left > 0 ? STRIP : 0;
-        pixels[x] = plane_pixel(video, plane, x - shift + late, y + scroll);
+        x += plane_pixels(video, plane, x - shift + late, y + scroll, most, pixels + x);
     }
 }

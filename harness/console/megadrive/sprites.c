@@ -38,7 +38,8 @@ static void draw(const GfVideo *video, const Sprite *sprite, int line, int width
         GfTile cell = sprite->first;
         int column = cell.flip_x ? sprite->columns - 1 - x / 8 : x / 8;
         cell.index = (cell.index + column * sprite->rows + row) % TILE_COUNT;
-        VdpPixel pixel = gf_md_cell_pixel(video, cell, x % 8, y % height);
+        VdpPixel pixel;
+        gf_md_cell_pixels(video, cell, x % 8, y % height, 1, &pixel);
         pixel.x = sprite->x + x;
         pixel.y = line;
         pixel.sprite = sprite->number;

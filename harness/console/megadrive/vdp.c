@@ -49,11 +49,13 @@ static uint32_t cell_row(const GfVideo *video, GfTile cell, int y) {
     return (pixels & 0x0F0F0F0F) << 4 | (pixels >> 4 & 0x0F0F0F0F);
 }
 
-VdpPixel gf_md_cell_pixel(const GfVideo *video, GfTile cell, int x, int y) {
-    return (VdpPixel){.colour = cell.palette * VDP_LINE_COLOURS + (cell_row(video, cell, y) << x * 4 >> 28),
-                      .priority = cell.priority,
-                      .tile = cell.index,
-                      .sprite = -1};
+void gf_md_cell_pixels(const GfVideo *video, GfTile cell, int x, int y, int count, VdpPixel *pixels) {
+    uint32_t row = cell_row(video, cell, y) << x * 4;
+    for (int i = 0; i < count; i++, row <<= 4)
+        pixels[i] = (VdpPixel){.colour = cell.palette * VDP_LINE_COLOURS + (row >> 28),
+                               .priority = cell.priority,
+                               .tile = cell.index,
+                               .sprite = -1};
 }
 
 void gf_md_draw_cell(const GfVideo *video, GfTile cell, const uint32_t *colours, GfImage *image, int column,

@@ -136,8 +136,8 @@ uint32_t gf_md_colour(const GfVideo *video, int entry, VdpShade shade);
 uint16_t gf_md_word(const GfVideo *video, uint32_t address);
 /* What an entry of a name table, or a sprite's attribute word, says. */
 GfTile gf_md_cell(uint16_t entry);
-/* The pixel at (x, y) of a cell, flips included. The caller fills in its `x` and `y`. */
-VdpPixel gf_md_cell_pixel(const GfVideo *video, GfTile cell, int x, int y);
+/* The pixels of a cell from (x, y) to the right, flips included. The caller fills in their `x` and `y`. */
+void gf_md_cell_pixels(const GfVideo *video, GfTile cell, int x, int y, int count, VdpPixel *pixels);
 /* Draws a cell at a column and row of a picture. `colours` has one for each entry of the palette. */
 void gf_md_draw_cell(const GfVideo *video, GfTile cell, const uint32_t *colours, GfImage *image, int column,
                      int row);

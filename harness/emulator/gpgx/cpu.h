@@ -51,7 +51,7 @@ typedef struct {
     const int32_t *next_refresh; /* of RAM; the same as `slice_end` in a build that has none */
     GpgxRegisters *registers;
     GpgxControl *control;
-    uint32_t *stacks;      /* the pointer of the mode that the CPU is not in, at that mode's `supervisor` */
+    uint32_t *stacks; /* the pointer of the mode that the CPU is not in, at that mode's `supervisor` */
     GpgxAddressError *address_error;
     GpgxHandler *handlers; /* for each opcode; writable */
     size_t z80_in_state;   /* where a save state has the Z80's registers, of which the PC is the first */
