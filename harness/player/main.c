@@ -25,6 +25,8 @@ static int number_of(const char *text) {
 /* What stopped the game, such as a crash, is reported once the recording is saved. */
 static bool play(GfSessionDesc *session, const GfMachineDesc *desc, GfError *error) {
     GfError stop = {0};
+    if (session->recording->has_sound && !gf_machine_can(session->machine, GF_CAN_TRACE, error))
+        return gf_error_prefix(error, "--sound");
     gf_panels_add_views(session->panels, gf_machine_console(session->machine));
     if (!gf_play(session, &stop, error))
         return false;
@@ -93,7 +95,7 @@ static bool serve(char **request, const GfMachineDesc *machine, GfError *error) 
                      .replay = request[GF_PLAY_REPLAY],
                      .golden_dir = request[GF_PLAY_GOLDEN]};
     GfPanels panels = {0};
-    GfRecording recording = {.path = request[GF_PLAY_RECORD]};
+    GfRecording recording = {.path = request[GF_PLAY_RECORD], .has_sound = request[GF_PLAY_SOUND]};
     GfSessionDesc session = {.panels = &panels,
                              .recording = &recording,
                              .from = number_of(request[GF_PLAY_FROM]),

@@ -6,8 +6,11 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/pack.h"
 #include "base/text.h"
 #include "check/paths.h"
+#include "machine/sound.h"
+#include "sound/score_text.h"
 #include "starter/new_test.h"
 
 #define TEST_NAME "plays as recorded"
@@ -25,6 +28,8 @@ static bool may_replace(const char *path) {
 
 bool gf_recording_check(const GfRecording *recording, GfError *error) {
     const char *path = recording->path;
+    if (recording->has_sound && !gf_recording_is_test(recording))
+        return gf_error(error, "--sound adds a golden to a test, so it needs --record NAME" GF_TEST_SUFFIX);
     if (!path)
         return true;
     if (gf_recording_is_test(recording) && !gf_new_test_is_free(path, error))
@@ -62,16 +67,39 @@ static bool save_marks(const GfRecording *recording, const char *prefix, const c
     return true;
 }
 
-static bool save_test(const GfRecording *recording, GfMachine *machine, const GfMachineDesc *desc,
-                      GfError *error) {
+/* The window's own frames will not do, since the player may have stepped back. */
+static bool transcribe(GfMachine *copy, void *user, GByteArray *text, GfError *error) {
+    (void)user;
+    int frames = gf_frame(copy);
+    if (!gf_machine_seek(copy, 0, error))
+        return false;
+    GfSound *sound = gf_sound_begin(copy, error);
+    if (!sound)
+        return false;
+    bool is_heard = gf_machine_seek(copy, frames, error) ? gf_sound_end(sound, error) : false;
+    GF_AUTO char *score = gf_score_format(&sound->score);
+    gf_pack(text, score, strlen(score));
+    gf_sound_free(sound);
+    return is_heard;
+}
+
+static bool save_sound(GfMachine *machine, const char *prefix, GfError *error) {
+    g_autoptr(GBytes) text = gf_machine_second_run(machine, transcribe, NULL, error);
+    if (!text)
+        return false;
+    GF_AUTO char *suffix =
+        gf_golden_suffix(GF_GOLDEN_SOUND, gf_info(machine)->emulator, gf_info(machine)->region);
+    GF_AUTO char *path = gf_format("%s" GF_NEW_SOUND_NAME "%s", prefix, suffix);
+    if (!gf_write_file(path, g_bytes_get_data(text, NULL), g_bytes_get_size(text), error))
+        return false;
+    printf("Wrote %s\n", path);
+    return true;
+}
+
+static char *format_play(const GfRecording *recording, GfMachine *machine) {
     const GfConsole *console = gf_machine_console(machine);
     const GfSpan *input = gf_machine_input_spans(machine);
-    GF_AUTO char *rom = gf_new_test_rom_line(recording->path, desc);
-    g_autoptr(GString) out = g_string_new("");
-    g_string_append_printf(
-        out, "-- Recorded by `goldframe play`, from power-on.\n%s\n\ntest(\"" TEST_NAME "\", function(m)\n",
-        rom);
-    gf_new_test_put_hazards(out, machine);
+    GString *out = g_string_new("");
     int frame = 0;
     for (ptrdiff_t i = 0; i < arrlen(recording->marks); i++) {
         gf_new_test_put_input(out, console, input, frame, recording->marks[i].frame);
@@ -79,6 +107,24 @@ static bool save_test(const GfRecording *recording, GfMachine *machine, const Gf
         frame = recording->marks[i].frame;
     }
     gf_new_test_put_input(out, console, input, frame, gf_frame(machine));
+    return g_string_free(out, false);
+}
+
+static bool save_test(const GfRecording *recording, GfMachine *machine, const GfMachineDesc *desc,
+                      GfError *error) {
+    /* A play that ends in a crash fails before any golden of its sound is reached. */
+    bool has_sound = recording->has_sound && !gf_machine_crash(machine);
+    GF_AUTO char *rom = gf_new_test_rom_line(recording->path, desc);
+    g_autoptr(GString) out = g_string_new("");
+    g_string_append_printf(
+        out, "-- Recorded by `goldframe play`, from power-on.\n%s\n\ntest(\"" TEST_NAME "\", function(m)\n",
+        rom);
+    gf_new_test_put_hazards(out, machine);
+    GF_AUTO char *play = format_play(recording, machine);
+    if (has_sound)
+        gf_new_test_put_sound(out, play);
+    else
+        g_string_append(out, play);
     g_string_append(out, "end)\n");
     if (!gf_write_file(recording->path, out->str, out->len, error))
         return false;
@@ -87,7 +133,9 @@ static bool save_test(const GfRecording *recording, GfMachine *machine, const Gf
     GF_AUTO char *prefix = gf_format("%s/" TEST_NAME "/", goldens);
     GF_AUTO char *suffix =
         gf_golden_suffix(GF_GOLDEN_PICTURE, gf_info(machine)->emulator, gf_info(machine)->region);
-    return save_marks(recording, prefix, suffix, error);
+    if (!save_marks(recording, prefix, suffix, error))
+        return false;
+    return has_sound ? save_sound(machine, prefix, error) : true;
 }
 
 static bool save_replay(const char *path, GfMachine *machine, GfError *error) {

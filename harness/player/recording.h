@@ -10,6 +10,7 @@ typedef struct {
 
 typedef struct {
     const char *path; /* NULL if only the marks are to be kept */
+    bool has_sound;   /* a test gets a golden of all its sound */
     GfMark *marks;    /* an stb_ds array, in the order of frames */
 } GfRecording;
 

@@ -8,6 +8,7 @@ enum {
     GF_PLAY_INPUT,
     GF_PLAY_REPLAY,
     GF_PLAY_RECORD,
+    GF_PLAY_SOUND,
     GF_PLAY_FROM,
     GF_PLAY_FRAMES,
     GF_PLAY_IDLE,

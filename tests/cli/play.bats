@@ -89,6 +89,15 @@ same_picture() {
     run -1 goldframe test --input up@30-40
 }
 
+@test "--sound gives the recorded test a golden of its sound" {
+    run -2 goldframe play "$ROMS/scale_md.bin" --record tune.replay --sound
+    says "it needs --record NAME_test.lua"
+    run -0 goldframe play "$ROMS/scale_md.bin" --record tune_test.lua --sound --frames 60
+    says "1 passed"
+    run -1 goldframe test --rom "$ROMS/scale_lost_md.bin"
+    says "FM 3 lacks the F4"
+}
+
 @test "the window shows the screen, a plane and the frame's load" {
     open_window "frame 90, paused" "$ROMS/scroll.bin" --from 90
     xdotool key v period

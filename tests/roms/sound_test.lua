@@ -40,6 +40,18 @@ local function suite(console, file, options, voices, channel)
     end).notes
     assert_equal({ #notes, notes[1].pitch, notes[1].held, notes[1].length }, { 1, "C4", true, 7 })
   end)
+
+  for _, restart in ipairs({ "reset", "power_cycle" }) do
+    test(console .. " ends a note at a " .. restart, function(m)
+      m:write_u8("voice", 1)
+      local notes = m:sound(function()
+        m:run(3)
+        m[restart](m)
+        m:run(2)
+      end).notes
+      assert_equal({ notes[1].pitch, notes[1].length }, { "C4", 3 })
+    end)
+  end
 end
 
 suite("Mega Drive", "scale_md.bin", {}, 4, "FM 3")

@@ -14,7 +14,7 @@ static const GfOption options[] = {
     {"frames", 0, "N", "the last frame to run", .number = &desc.frames, .least = 1, .required = true},
     {"from", 0, "FRAME", "the first frame to compare and measure (default 1)", .number = &desc.from,
      .least = 1},
-    {"view", 0, "NAME", "compare only this view; may be repeated", .list = &views},
+    {"view", 0, "NAME", "compare only this view, or \"sound\"; may be repeated", .list = &views},
     {"out", 0, "DIR", "where the pictures go (default: " GF_OUT_DEFAULT "/compare)", .text = &desc.out_dir,
      .path = GF_FOLDER},
     {"json", 0, "FILE", "write the differences and every figure as JSON", .text = &json_path,

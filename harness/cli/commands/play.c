@@ -10,11 +10,12 @@
 
 static const char *request[GF_PLAY_MACHINE], *rom;
 static int from, frames;
-static bool exact;
+static bool exact, sound;
 
 static const GfOption options[] = {
     {"record", 0, "FILE", "save the play: as a test if the name ends in _test.lua, else as a replay",
      .text = &request[GF_PLAY_RECORD], .path = GF_OUTPUT_FILE},
+    {"sound", 0, NULL, "give the recorded test a golden of all its sound", .flag = &sound},
     {"from", 0, "FRAME", "start paused at this frame", .number = &from, .least = 1},
     {"frames", 0, "N", "close after this frame", .number = &frames, .least = 1},
     {"idle", 0, "NAME", "count all time in this function as waiting", .text = &request[GF_PLAY_IDLE]},
@@ -41,6 +42,7 @@ static bool run(const GfInvocation *call, GfError *error) {
     request[GF_PLAY_REPLAY] = call->replay;
     request[GF_PLAY_FROM] = from_text;
     request[GF_PLAY_FRAMES] = frames_text;
+    request[GF_PLAY_SOUND] = sound ? "yes" : NULL;
     request[GF_PLAY_EXACT] = exact ? "yes" : NULL;
 
     GfMachineDesc machine = call->machine;
