@@ -79,6 +79,15 @@ UNIT(rust_names_are_read_in_both_schemes) {
     assert_string_equal(function_at(0x08000140), "game::update");
 }
 
+UNIT(a_rust_method_has_one_name_in_both_schemes) {
+    load("gba", "08000100 T _RNvMCs1a2B_4gameNtB2_6Player6update\n"
+                "08000140 T _ZN4game6Player4draw17h0123456789abcdefE\n"
+                "08000180 T _RNvXCs1a2B_4gameNtB2_6PlayerNtB2_5Actor3act\n");
+    assert_string_equal(function_at(0x08000100), "game::Player::update");
+    assert_string_equal(function_at(0x08000140), "game::Player::draw");
+    assert_string_equal(function_at(0x08000180), "<game::Player as game::Actor>::act");
+}
+
 UNIT(cpp_names_are_read_demangled_too_and_offered_in_full) {
     load("gba",
          "08000100 T game::draw(short, short)\r\n08000140 W int game::most<int>(int, int)\ta.cpp:3\n"
@@ -262,6 +271,7 @@ int main(void) {
         cmocka_unit_test(nm_listings_give_source_names),
         cmocka_unit_test(places_take_offsets_and_say_what_is_wrong),
         cmocka_unit_test(rust_names_are_read_in_both_schemes),
+        cmocka_unit_test(a_rust_method_has_one_name_in_both_schemes),
         cmocka_unit_test(cpp_names_are_read_demangled_too_and_offered_in_full),
         cmocka_unit_test(noi_files_give_statics_lines_and_banks),
         cmocka_unit_test(a_static_that_the_file_leaves_out_is_no_part_of_the_function_before_it),

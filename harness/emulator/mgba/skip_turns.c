@@ -42,7 +42,7 @@ static struct {
 } search;
 
 static int proofs_left;
-static bool is_disproved, runs_events_ahead;
+static bool is_off, runs_events_ahead;
 static uint64_t skipped_cycles;
 
 static void on_process_events(MgbaCpu *cpu);
@@ -52,7 +52,7 @@ static void rest(void) {
     /* An interrupt that breaks into a wait ends the search, and the wait is likely to go on. */
     search.rest = search.has_skipped ? 0 : GF_MIN(2 * search.rest + 1, LONGEST_REST);
     search.rest_left = search.rest;
-    gf_mgba_subscribe(MGBA_SKIPPED_TURNS, is_disproved ? NULL : &hooks);
+    gf_mgba_subscribe(MGBA_SKIPPED_TURNS, is_off ? NULL : &hooks);
 }
 
 /* A count that grows with everything that must be seen each time that it happens. */
@@ -87,8 +87,8 @@ static void keep_state(const MgbaCpu *cpu) {
 static void prove_skip(int32_t length) {
     if (!turn.last_length)
         return;
-    is_disproved |= length != turn.last_length;
-    proofs_left -= !is_disproved;
+    is_off |= length != turn.last_length;
+    proofs_left -= !is_off;
 }
 
 /* The branch that is being taken becomes that of the last turn to reach it before the next event or stop. */
@@ -120,7 +120,7 @@ static void end_turn(MgbaCpu *cpu, uint32_t to) {
     if (!turn.last_length || !trace_allows_skip(cpu, to))
         return;
     search.has_skipped = true;
-    search.branches_left = is_disproved ? 0 : MOST_BRANCHES;
+    search.branches_left = is_off ? 0 : MOST_BRANCHES;
     if (!proofs_left)
         skip(cpu, length);
 }
@@ -230,9 +230,9 @@ static void on_process_events(MgbaCpu *cpu) {
     next->process_events(cpu);
 }
 
-void gf_mgba_open_turn_skip(void) {
+void gf_mgba_open_turn_skip(bool is_allowed) {
     proofs_left = PROOFS;
-    is_disproved = false;
+    is_off = !is_allowed;
     skipped_cycles = 0;
 }
 

@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 /* At power-on. */
-void gf_mgba_open_turn_skip(void);
+void gf_mgba_open_turn_skip(bool is_allowed);
 /* Before each frame. Unsubscribe MGBA_SKIPPED_TURNS after it. */
 void gf_mgba_skip_turns(bool is_heard);
 /* Since power-on. */

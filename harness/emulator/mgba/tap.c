@@ -1,5 +1,7 @@
 #include "emulator/mgba/tap.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "emulator/mgba/bios_calls.h"
 #include "emulator/mgba/breakpoints.h"
@@ -62,13 +64,21 @@ void gf_mgba_tap_restart(void) {
     resume();
 }
 
+/* With this option the core may halt a loop by itself, after some turns. */
+static bool may_remove_idle_loops(const char *const *options) {
+    for (; *options; options += 2)
+        if (strcmp(options[0], "mgba_idle_optimization") == 0 && strcmp(options[1], "Don't Remove") != 0)
+            return true;
+    return false;
+}
+
 void gf_mgba_tap_open(GfEvents *events, const MgbaLayout *layout, const GfEmulatorDesc *desc) {
     gf_mgba_hooks_open(layout);
     gf_mgba_stream_open(events);
     gf_mgba_crashes_open(&desc->layout);
     gf_mgba_ram_open(&desc->layout, desc->ram);
     gf_mgba_bus_open();
-    gf_mgba_open_turn_skip();
+    gf_mgba_open_turn_skip(!may_remove_idle_loops(desc->options));
     gf_mgba_open_sound_skip();
     gf_mgba_open_fifo_skip();
     gf_mgba_open_dma_skip();

@@ -23,12 +23,31 @@ static char *demangle_cpp(const char *name) {
     return demangler ? demangler(name, NULL, NULL, &status) : NULL;
 }
 
+/* Rust's newer scheme has "<game::Player>::update" where the source and the older scheme have
+   "game::Player::update". A trait's method, "<game::Player as core::Clone>::clone", needs the brackets. */
+static void cut_brackets_of_method(char *name) {
+    if (name[0] != '<' || !(isalpha((unsigned char)name[1]) || name[1] == '_'))
+        return;
+    char *close = name + 1;
+    for (int depth = 1; *close; close++) {
+        depth += (*close == '<') - (*close == '>');
+        if (depth == 0 || (depth == 1 && *close == ' '))
+            break;
+    }
+    if (!g_str_has_prefix(close, ">::"))
+        return;
+    memmove(close, close + 1, strlen(close));
+    memmove(name, name + 1, strlen(name));
+}
+
 char *gf_demangle(const char *name) {
     bool is_itanium = g_str_has_prefix(name, "_Z");
     if (!is_itanium && !g_str_has_prefix(name, "_R"))
         return NULL;
     /* Rust goes first, because its older scheme is valid C++ with a hash at the end. */
     char *rust = rust_demangle(name, 0);
+    if (rust)
+        cut_brackets_of_method(rust);
     return rust || !is_itanium ? rust : demangle_cpp(name);
 }
 
