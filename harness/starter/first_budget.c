@@ -93,12 +93,14 @@ static void put_budget(GString *out, const GfProfile *profile, const GfCycles *b
     }
 }
 
-bool gf_put_first_budget(GString *out, GfMachine *machine, int frames, GfError *error) {
+bool gf_put_first_budget(GString *out, GfMachine *machine, int frames, bool *has_stopped, GfError *error) {
     GfCycles busy;
     GfProfile *profile = gf_measure_frames(machine, frames, &busy, error);
     if (!profile)
         return false;
-    put_budget(out, profile, &busy);
+    *has_stopped = profile->is_frozen;
+    if (!*has_stopped)
+        put_budget(out, profile, &busy);
     gf_profile_free(profile);
     return true;
 }

@@ -83,8 +83,13 @@ static bool budget_test(GfMachine *machine, const GfSurvey *survey, char **text,
     GString *out = g_string_new("");
     g_string_append(out, "\ntest(\"keeps to its budget\", function(m)\n");
     put_moves(out, survey);
-    bool measured = gf_put_first_budget(out, machine, GF_MOVE_FRAMES, error);
+    bool has_stopped = false;
+    bool measured = gf_put_first_budget(out, machine, GF_MOVE_FRAMES, &has_stopped, error);
     g_string_append(out, "end)\n");
+    if (has_stopped) {
+        puts("The program has come to its end by then, so the test has no budget.");
+        g_string_assign(out, "\n-- There is no budget, because the program has come to its end.\n");
+    }
     *text = g_string_free(out, false);
     return measured;
 }

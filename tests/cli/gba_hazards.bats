@@ -28,3 +28,17 @@ LUA
         grep -E "backtrace: $routine \([a-z]+\.c:[0-9]+\) < run_chosen" <<<"$output"
     done
 }
+
+@test "init gives a program that has come to its end a green test with no budget" {
+    # A header, and then: show mode 3, make one pixel red, and loop for ever.
+    {
+        printf '\x2E\0\0\xEA'
+        head -c 188 /dev/zero
+        printf '\x01\x03\xA0\xE3\x01\x1B\xA0\xE3\x03\x10\x81\xE3\0\x10\x80\xE5'
+        printf '\x06\x04\xA0\xE3\x1F\x10\xA0\xE3\0\x10\x80\xE5\xFE\xFF\xFF\xEA'
+        head -c 800 /dev/zero
+    } >hello.gba
+    run -0 goldframe init hello.gba
+    says "the test has no budget"
+    run -0 goldframe test
+}
