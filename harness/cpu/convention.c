@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "cpu/arm/arm.h"
+
 const GfCallingConvention *gf_convention_named(const GfCpu *cpu, const char *name) {
     for (const GfCallingConvention *convention = cpu->conventions; convention->name; convention++)
         if (strcmp(convention->name, name) == 0)
@@ -49,4 +51,10 @@ void gf_location_write(const GfCpu *cpu, GfLocation location, uint64_t value, Gf
     replace_bits(&registers->values[location.low], mask << location.shift, value << location.shift);
     if (location.high != GF_NO_REGISTER)
         replace_bits(&registers->values[location.high], mask, value >> bits);
+}
+
+void gf_set_code_pointer(const GfCpu *cpu, uint32_t pointer, GfRegisters *registers) {
+    registers->values[cpu->pc] = (cpu->is_banked ? (uint16_t)pointer : pointer) & ~cpu->code_pointer_flags;
+    if (cpu->code_pointer_flags == ARM_THUMB_BIT)
+        replace_bits(&registers->values[ARM_CPSR], ARM_CPSR_THUMB, pointer & ARM_THUMB_BIT ? ARM_CPSR_THUMB : 0);
 }

@@ -13,6 +13,9 @@ uint64_t gf_location_read(const GfCpu *cpu, GfLocation location, const GfRegiste
 void gf_location_write(const GfCpu *cpu, GfLocation location, uint64_t value, GfRegisters *registers,
                        uint8_t *stack);
 
+/* Makes the code at a pointer, which may have a bank or flags, the next to run. */
+void gf_set_code_pointer(const GfCpu *cpu, uint32_t pointer, GfRegisters *registers);
+
 /* For the conventions themselves. */
 
 static inline GfLocation gf_no_location(void) {

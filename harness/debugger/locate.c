@@ -19,7 +19,8 @@ static void on_events(void *user, const GfEvent *events, size_t count) {
 static bool on_instruction(GfMachine *machine, const GfHit *hit, void *user, GfError *error) {
     (void)hit, (void)error;
     Locator *locator = user;
-    if (locator->has_happened) {
+    /* A tap may report a fault as the CPU comes to the instruction, and so before its first run. */
+    if (locator->has_happened && locator->has_run) {
         gf_machine_clear_breakpoints(machine, on_instruction, locator);
         return true;
     }

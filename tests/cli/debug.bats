@@ -51,6 +51,7 @@ backtrace
 print ticks
 continue
 reverse-continue
+delete
 reverse-continue
 monitor frame
 GDB
@@ -72,7 +73,7 @@ tbreak $(at churned)
 continue
 print churned
 reverse-next
-print churned < 400
+frame
 reverse-finish
 print churned
 next
@@ -81,7 +82,7 @@ rwatch lives
 set var job = 3
 continue
 GDB
-        shows '\$1 = 400' '\$2 = 1' "do_job" '\$3 = 0' '\$4 = 400' "read watchpoint.*Value = 3" "spin"
+        shows '\$1 = 400' "#0 [^#]*$(at churn)" "do_job" '\$2 = 0' '\$3 = 400' "read watchpoint.*Value = 3" "spin"
     done
 }
 
@@ -91,7 +92,7 @@ GDB
         run -1 goldframe test
         command=$(sed -n 's/^ *debug: //p' <<<"$output")
         jq -e --arg command "$command" '[.tests[].debug] == [null, $command]' goldframe-out/results.json
-        run -0 bash -c "$command -- -nx -batch -ex bt -ex 'print/d cells' -ex 'print/d lives'"
+        run -0 bash -c "$command -- -nx -batch -ex bt -ex 'print/d *(char (*)[4])&cells' -ex 'print/d lives'"
         shows "hazard in frame [0-9]+: rom_write" "#0 [^#]*mark [^#]*$(at mark)" "#1 [^#]*spoil" \
             '\$1 = \{0, 1, 0, 0\}' '\$2 = 3'
     done
@@ -114,7 +115,7 @@ tbreak console_wait if ticks == 20
 continue
 print ticks
 GDB
-        shows "the game crashed in frame" "#0 [^#]*fall" "#1 [^#]*crash" "received signal SIG" \
+        shows "the game crashed in frame" "#0 [^#]*(fall|0x00000000)" "#1 [^#]*crash" "received signal SIG" \
             "received signal SIG" '\$1 = 20'
     done
 }

@@ -23,12 +23,13 @@ void gf_gdb_link_close(GfGdbLink *link) {
 
 static void write_all(GfGdbLink *link, const char *bytes, size_t count) {
     link->last_sent = gf_seconds();
-    while (count > 0 && !link->has_ended) {
+    while (count > 0) {
         ssize_t written = write(link->output, bytes, count);
-        if (written < 0) {
-            link->has_ended = errno != EINTR;
+        if (written < 0 && errno == EINTR)
             continue;
-        }
+        /* The end of the input will tell that gdb has gone. */
+        if (written < 0)
+            return;
         bytes += written;
         count -= (size_t)written;
     }
@@ -86,7 +87,7 @@ static bool take_byte(GfGdbLink *link) {
 }
 
 bool gf_gdb_link_receive(GfGdbLink *link) {
-    while (!link->has_ended) {
+    while (link->unread_start < link->unread_end || !link->has_ended) {
         if (link->unread_start == link->unread_end) {
             read_more(link);
         } else if (take_byte(link)) {
@@ -98,6 +99,12 @@ bool gf_gdb_link_receive(GfGdbLink *link) {
     return false;
 }
 
+/* A script may close its end of a pipe after its last packet, and still read the answers. */
+static bool has_gone(const GfGdbLink *link) {
+    struct pollfd output = {.fd = link->output, .events = POLLRDHUP};
+    return link->has_ended && poll(&output, 1, 0) > 0;
+}
+
 bool gf_gdb_link_is_interrupted(GfGdbLink *link) {
     struct pollfd input = {.fd = link->input, .events = POLLIN};
     bool has_room = link->unread_end - link->unread_start < sizeof link->unread;
@@ -106,7 +113,7 @@ bool gf_gdb_link_is_interrupted(GfGdbLink *link) {
     /* A packet that has come early waits for its turn. */
     while (link->unread_start < link->unread_end && link->unread[link->unread_start] != '$')
         take_byte(link);
-    return link->is_interrupted || link->has_ended;
+    return link->is_interrupted || has_gone(link);
 }
 
 /* Between packets gdb passes over an acknowledgement that it does not need, and starts its wait again. */

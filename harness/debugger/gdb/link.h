@@ -5,7 +5,7 @@
 
 typedef struct {
     int input, output;
-    bool has_ended; /* gdb has gone */
+    bool has_ended; /* its input has */
     bool acknowledges;
     bool is_interrupted;
     double last_sent; /* by gf_seconds */
