@@ -92,7 +92,7 @@ GDB
         run -1 goldframe test
         command=$(sed -n 's/^ *debug: //p' <<<"$output")
         jq -e --arg command "$command" '[.tests[].debug] == [null, $command]' goldframe-out/results.json
-        run -0 bash -c "$command -- -nx -batch -ex bt -ex 'print/d *(char (*)[4])&cells' -ex 'print/d lives'"
+        run -0 bash -c "$command -- -nx -batch -ex bt -ex 'print/d cells' -ex 'print/d lives'"
         shows "hazard in frame [0-9]+: rom_write" "#0 [^#]*mark [^#]*$(at mark)" "#1 [^#]*spoil" \
             '\$1 = \{0, 1, 0, 0\}' '\$2 = 3'
     done
@@ -197,4 +197,22 @@ packets() {
     write_test a_test.lua called_md.bin <<<'test("a", function() end) test("b", function() end)'
     run -2 goldframe debug a_test.lua
     says "no test fails"
+}
+
+@test "a fault in a test's call is opened inside that call" {
+    for game in "${GAMES[@]}"; do
+        write_test a_test.lua "$game" <<'LUA'
+test("t", function(m) m:run_until_call("award", 600) m:call("award", 1) m:call("spoil") m:call("award", 2) end)
+LUA
+        debug a_test.lua <<'GDB'
+backtrace 2
+print/d cells
+print origin
+watch score
+reverse-continue
+monitor frame
+GDB
+        shows "call 2 after it" "#0 [^#]*$(at mark)" "#1 [^#]*spoil" '\{0, 1, 0, 0\}' '\{x = 3, y = -4\}' \
+            "Old value = 11.New value = 10" "call 1 after it"
+    done
 }

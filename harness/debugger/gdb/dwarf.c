@@ -7,18 +7,22 @@
 #include "base/pack.h"
 #include "base/text.h"
 #include "debugger/z80_frames.h"
-#include "profile/source.h"
+#include "profile/types.h"
 
 enum { VERSION = 2, ADDRESS_SIZE = 4 };
-enum { END_OF_CHILDREN, UNIT, INTEGER_TYPE, ARRAY_TYPE, ARRAY_BOUND, VARIABLE, FUNCTION };
+enum { END_OF_CHILDREN, UNIT, NUMBER_TYPE, POINTER_TYPE, ARRAY_TYPE, ARRAY_BOUND, STRUCT_TYPE, MEMBER, VARIABLE, FUNCTION };
 
 /* clang-format off */
 static const uint8_t abbreviations[] = {
     UNIT, DW_TAG_compile_unit, DW_CHILDREN_yes, DW_AT_name, DW_FORM_string, DW_AT_producer, DW_FORM_string,
         DW_AT_language, DW_FORM_data1, DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_addr,
         DW_AT_stmt_list, DW_FORM_data4, 0, 0,
-    INTEGER_TYPE, DW_TAG_base_type, DW_CHILDREN_no, DW_AT_name, DW_FORM_string, DW_AT_byte_size, DW_FORM_data1,
+    NUMBER_TYPE, DW_TAG_base_type, DW_CHILDREN_no, DW_AT_name, DW_FORM_string, DW_AT_byte_size, DW_FORM_data1,
         DW_AT_encoding, DW_FORM_data1, 0, 0,
+    POINTER_TYPE, DW_TAG_pointer_type, DW_CHILDREN_no, DW_AT_byte_size, DW_FORM_data1, DW_AT_type, DW_FORM_ref4, 0, 0,
+    STRUCT_TYPE, DW_TAG_structure_type, DW_CHILDREN_yes, DW_AT_byte_size, DW_FORM_data4, 0, 0,
+    MEMBER, DW_TAG_member, DW_CHILDREN_no, DW_AT_name, DW_FORM_string, DW_AT_type, DW_FORM_ref4,
+        DW_AT_data_bit_offset, DW_FORM_udata, DW_AT_bit_size, DW_FORM_data1, 0, 0,
     ARRAY_TYPE, DW_TAG_array_type, DW_CHILDREN_yes, DW_AT_type, DW_FORM_ref4, 0, 0,
     ARRAY_BOUND, DW_TAG_subrange_type, DW_CHILDREN_no, DW_AT_count, DW_FORM_data4, 0, 0,
     VARIABLE, DW_TAG_variable, DW_CHILDREN_no, DW_AT_name, DW_FORM_string, DW_AT_type, DW_FORM_ref4,
@@ -74,42 +78,88 @@ static void end_length(Out out, size_t start) {
     set_word(out, start - sizeof(uint32_t), (uint32_t)(out.bytes->len - start));
 }
 
-bool gf_is_code_symbol(const GfSymbols *symbols, const GfSymbol *symbol) {
+bool gf_is_code_symbol(GfSymbols *symbols, const GfSymbol *symbol) {
     if (symbol->kind != GF_SYMBOL_UNKNOWN)
         return symbol->kind == GF_SYMBOL_CODE;
+    if (gf_symbols_type_at(symbols, symbol->address))
+        return false;
     const GfMemoryArea *area = gf_area_at(gf_symbols_rom(symbols)->console, symbol->address);
     return !area || !area->is_ram;
 }
 
-/* Each gives the offset of the type. */
-static uint32_t put_integer_type(Out out, uint8_t size) {
-    uint32_t offset = out.bytes->len;
-    GF_AUTO char *name = gf_format("u%d", 8 * size);
-    put_byte(out, INTEGER_TYPE);
-    put_text(out, name);
+/* Room for the offset of a type, which may not have been written yet. */
+typedef struct {
+    const GfDataType *type;
+    uint32_t position;
+} Reference;
+
+static void put_reference(Out out, const GfDataType *type, Reference **references) {
+    arrput(*references, ((Reference){type, out.bytes->len}));
+    put_word(out, 0);
+}
+
+/* What has no value of its own, such as void, is shown as a byte. */
+static void put_number_type(Out out, const GfDataType *type) {
+    uint8_t size = type->kind == GF_DATA_OPAQUE ? 1 : (uint8_t)type->size;
+    uint8_t encoding = type->is_signed ? DW_ATE_signed : DW_ATE_unsigned;
+    GF_AUTO char *name = gf_format("%c%d", type->is_signed ? 's' : 'u', 8 * size);
+    put_byte(out, NUMBER_TYPE);
+    put_text(out, type->kind == GF_DATA_FLOAT ? "float" : name);
     put_byte(out, size);
-    put_byte(out, DW_ATE_unsigned);
-    return offset;
+    put_byte(out, type->kind == GF_DATA_FLOAT ? DW_ATE_float : encoding);
 }
 
-static uint32_t put_array_type(Out out, uint32_t element_type, uint32_t count) {
-    uint32_t offset = out.bytes->len;
-    put_byte(out, ARRAY_TYPE);
-    put_word(out, element_type);
-    put_byte(out, ARRAY_BOUND);
-    put_word(out, count);
+static void put_struct_type(Out out, const GfDataType *type, Reference **references) {
+    put_byte(out, STRUCT_TYPE);
+    put_word(out, type->size);
+    for (ptrdiff_t i = 0; i < arrlen(type->members); i++) {
+        const GfMember *member = &type->members[i];
+        put_byte(out, MEMBER);
+        put_text(out, member->name ? member->name : "");
+        put_reference(out, member->type, references);
+        put_number(out, 8 * (int64_t)member->offset + member->type->bit_shift);
+        put_byte(out, (uint8_t)member->type->bit_count);
+    }
     put_byte(out, END_OF_CHILDREN);
-    return offset;
 }
 
-/* `integer_types` is by size, and 0 where there is none. */
-static void put_variable(Out out, const GfSymbol *symbol, const uint32_t integer_types[ADDRESS_SIZE + 1]) {
-    uint32_t type = symbol->size <= ADDRESS_SIZE ? integer_types[symbol->size] : 0;
-    if (!type)
-        type = put_array_type(out, integer_types[1], symbol->size);
+static void put_type(Out out, const GfDataType *type, Reference **references) {
+    if (type->kind == GF_DATA_STRUCT) {
+        put_struct_type(out, type, references);
+    } else if (type->kind == GF_DATA_POINTER) {
+        put_byte(out, POINTER_TYPE);
+        put_byte(out, (uint8_t)type->size);
+        put_reference(out, type->target, references);
+    } else if (type->kind == GF_DATA_ARRAY) {
+        put_byte(out, ARRAY_TYPE);
+        put_reference(out, type->target, references);
+        put_byte(out, ARRAY_BOUND);
+        put_word(out, type->count);
+        put_byte(out, END_OF_CHILDREN);
+    } else {
+        put_number_type(out, type);
+    }
+}
+
+/* Writes each type that is referred to once, those that they refer to included, and frees the list. */
+static void put_types(Out out, Reference *references) {
+    g_autoptr(GHashTable) offsets = g_hash_table_new(NULL, NULL);
+    for (ptrdiff_t i = 0; i < arrlen(references); i++) {
+        Reference reference = references[i];
+        if (!g_hash_table_contains(offsets, reference.type)) {
+            g_hash_table_insert(offsets, (void *)reference.type, GUINT_TO_POINTER(out.bytes->len));
+            put_type(out, reference.type, &references);
+        }
+        set_word(out, reference.position, GPOINTER_TO_UINT(g_hash_table_lookup(offsets, reference.type)));
+    }
+    arrfree(references);
+}
+
+static void put_variable(Out out, GfSymbols *symbols, const GfSymbol *symbol, Reference **references) {
+    const GfDataType *type = gf_symbols_type_at(symbols, symbol->address);
     put_byte(out, VARIABLE);
     put_text(out, symbol->name);
-    put_word(out, type);
+    put_reference(out, type ? type : gf_symbols_raw_type(symbols, symbol->size), references);
     put_byte(out, true);
     put_byte(out, 1 + ADDRESS_SIZE);
     put_byte(out, DW_OP_addr);
@@ -137,17 +187,16 @@ static void write_info(Out out, GfSymbols *symbols, uint32_t last_address) {
     put_word(out, 0);
     put_word(out, last_address);
     put_word(out, 0); /* the offset of its lines */
-    uint32_t integer_types[ADDRESS_SIZE + 1] = {0};
-    for (uint8_t size = 1; size <= ADDRESS_SIZE; size *= 2)
-        integer_types[size] = put_integer_type(out, size);
+    Reference *references = NULL;
     size_t count;
     const GfSymbol *const *layout = gf_symbols_layout(symbols, &count);
     for (size_t i = 0; i < count; i++) {
         if (gf_is_code_symbol(symbols, layout[i]))
             put_function(out, layout[i]);
         else
-            put_variable(out, layout[i], integer_types);
+            put_variable(out, symbols, layout[i], &references);
     }
+    put_types(out, references);
     put_byte(out, END_OF_CHILDREN);
     end_length(out, start);
 }

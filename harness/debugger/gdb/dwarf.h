@@ -1,4 +1,4 @@
-/* DWARF for symbols that came from a text file: functions, lines, and variables typed by their sizes. */
+/* DWARF for symbols that came from a text file: functions, lines, and variables with their types. */
 #pragma once
 
 #include "debugger/gdb/target.h"
@@ -13,4 +13,4 @@ GfMadeDwarf gf_make_dwarf(GfSymbols *symbols, const GfGdbTarget *target);
 void gf_made_dwarf_free(GfMadeDwarf *dwarf);
 
 /* Where the symbol file does not say, whatever is not in RAM is taken for code. */
-bool gf_is_code_symbol(const GfSymbols *symbols, const GfSymbol *symbol);
+bool gf_is_code_symbol(GfSymbols *symbols, const GfSymbol *symbol);

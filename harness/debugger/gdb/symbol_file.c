@@ -68,7 +68,7 @@ static void add_run(Writer *writer, const GfSymbol *const *run, size_t count, bo
     }
 }
 
-static void add_symbols(Writer *writer, const GfSymbols *symbols) {
+static void add_symbols(Writer *writer, GfSymbols *symbols) {
     size_t count;
     const GfSymbol *const *layout = gf_symbols_layout(symbols, &count);
     for (size_t first = 0, end = 0; first < count; first = end) {

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "cpu/convention.h"
+#include "machine/source/conventions.h"
 #include "machine/state.h"
 #include "profile/parameters.h"
 
@@ -39,28 +40,11 @@ bool gf_check_call_options(const GfMachine *machine, const GfCallOptions *option
     return false;
 }
 
-static GfValueShape shape_of(const GfDataType *type) {
-    return type ? (GfValueShape){type->size, gf_data_is_aggregate(type)} : (GfValueShape){0};
-}
-
-static void locate_by_convention(GfArgumentReader *reader, const GfSignature *signature, const char *name) {
-    const GfCpu *cpu = cpu_of(reader->machine);
-    size_t count = arrlenu(reader->parameters);
-    GF_AUTO GfValueShape *shapes = gf_alloc(count + 1, sizeof *shapes);
-    for (size_t i = 0; i < count; i++)
-        shapes[i] = shape_of(reader->parameters[i].type);
-    GfCallShape shape = {.arguments = shapes, .argument_count = (int)count};
-    if (signature) {
-        shape.result = shape_of(signature->result);
-        shape.is_variadic = signature->is_variadic;
-    }
-    const GfCallingConvention *convention = name ? gf_convention_named(cpu, name) : cpu->conventions;
-    arrsetlen(reader->locations, count);
-    convention->locate_arguments(&shape, reader->locations);
-    /* SDCC says where each on the stack is, which holds for all of its conventions, banked calls too. */
-    for (size_t i = 0; i < count; i++)
-        if (reader->parameters[i].stack_offset && !shapes[i].is_struct)
-            reader->locations[i] = gf_on_stack(reader->parameters[i].stack_offset, shapes[i].size);
+static void locate_by_convention(GfArgumentReader *reader, const GfSignature *declared, const char *name) {
+    GfSignature signature = declared ? *declared : (GfSignature){.sdcccall = -1};
+    signature.parameters = reader->parameters;
+    arrsetlen(reader->locations, arrlenu(reader->parameters));
+    gf_locate_by_convention(gf_convention_of(reader->machine, &signature, name), &signature, reader->locations);
 }
 
 static void add_parameter(GfArgumentReader *reader, const GfDataType *type) {

@@ -24,6 +24,8 @@ static void run_copy(int socket, void *user) {
 
 bool gf_machine_fork(GfMachine *machine, GfChild *child, GfMachineMain child_main, void *user,
                      GfError *error) {
+    if (machine->phase != GF_BETWEEN_SLICES)
+        return gf_fail_as(error, GF_ERROR_MISTAKE, "a hook in the middle of a frame cannot do this");
     if (!gf_machine_is_on(machine, error) || !gf_emulator_before_fork(machine->emulator, error))
         return false;
     return gf_child_start(child, run_copy, &(Fork){machine, child_main, user}, error);

@@ -2,12 +2,13 @@
 #include <string.h>
 
 #include "machine/breakpoints.h"
+#include "script/call_options.h"
 #include "script/hooks.h"
 #include "script/values.h"
 
 #define HELD_VALUE "value"
 
-enum { MOST_WATCHED_BYTES = 1 << 20, MOST_TYPES = 16 };
+enum { MOST_WATCHED_BYTES = 1 << 20 };
 
 static int clear_held_value(lua_State *lua) {
     gf_value_clear(lua_touserdata(lua, 1));
@@ -184,38 +185,13 @@ static int remove_call_hook(lua_State *lua) {
     return 0;
 }
 
-/* The option `types`, a list such as { "u8", "s16" }. Gives its length. */
-static size_t read_types(lua_State *lua, int options, GfType types[MOST_TYPES]) {
-    static const char *const names[] = {"u8", "u16", "u32", "s8", "s16", "s32", NULL};
-    static const GfType named[] = {GF_U8, GF_U16, GF_U32, GF_S8, GF_S16, GF_S32};
-    if (gf_lua_option(lua, options, "types") == LUA_TNIL)
-        return 0;
-    if (!lua_istable(lua, -1) || lua_rawlen(lua, -1) > MOST_TYPES)
-        luaL_error(lua, "types is a list of at most %d, such as { \"u8\", \"s16\" }", MOST_TYPES);
-    size_t count = lua_rawlen(lua, -1);
-    for (size_t i = 0; i < count; i++, lua_pop(lua, 2)) {
-        lua_rawgeti(lua, -1, (lua_Integer)i + 1);
-        const char *name = gf_lua_push_text(lua, -1);
-        int position = gf_index_of(names, name);
-        if (position < 0) {
-            GfError error;
-            gf_error_unknown(&error, "type", name, names);
-            return (size_t)gf_lua_raise(lua, &error);
-        }
-        types[i] = named[position];
-    }
-    return count;
-}
-
 /* m:on_call(name, fn [, { types, convention }]) */
 static int on_call(lua_State *lua) {
     GfMachine *machine = gf_lua_machine(lua, 1);
     lua_settop(lua, 4);
     gf_lua_options(lua, 4, (const char *const[]){"types", "convention", NULL});
-    GfType types[MOST_TYPES];
-    GfCallOptions options = {.types = types, .type_count = read_types(lua, 4, types)};
-    if (gf_lua_option(lua, 4, "convention") != LUA_TNIL)
-        options.convention = gf_lua_push_text(lua, -1);
+    GfType types[GF_LUA_MOST_TYPES];
+    GfCallOptions options = gf_lua_call_options(lua, 4, types);
     Hook *hook = new_hook(lua, "on_call");
     GfError error;
     if (!gf_on_call(machine, hook->subject, &options, take_call, hook, &error))
