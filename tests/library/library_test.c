@@ -102,8 +102,27 @@ static int run_suite(const GfSuite *suite) {
     return cmocka_run_group_tests_name(suite->checks.suite, tests, NULL, NULL);
 }
 
+static void a_function_gives_its_result_and_its_cycles(GfTest *t) {
+    gf_assert(t, gf_run_until_call(t->machine, "award", 600, &t->error));
+    GfCallOutcome outcome;
+    GfCallDesc desc = {.function = "add", .argument_count = 2};
+    desc.arguments = (GfArgument[]){GF_NUMBER(2), GF_NUMBER(-5)};
+    gf_assert(t, gf_call(t->machine, &desc, &outcome, &t->error));
+    assert_int_equal(outcome.result.integer, -3);
+    assert_in_range(outcome.cycles, 4, 100);
+    desc.function = "matching_length";
+    desc.arguments = (GfArgument[]){GF_STRING("hedgehog"), GF_STRING("hedge")};
+    gf_assert(t, gf_call(t->machine, &desc, &outcome, &t->error));
+    assert_int_equal(outcome.result.integer, 5);
+}
+
+static int run_calls(const GfSuite *suite) {
+    const struct CMUnitTest tests[] = {GF_TEST(a_function_gives_its_result_and_its_cycles, suite)};
+    return cmocka_run_group_tests_name(suite->checks.suite, tests, NULL, NULL);
+}
+
 int main(void) {
-    return run_faults(SUITE("library_faults", "hazards_md.bin")) +
+    return run_calls(SUITE("library_calls", "called_gba.gba")) + run_faults(SUITE("library_faults", "hazards_md.bin")) +
            run_suite(SUITE("library_megadrive", "crash_md.bin")) +
            run_suite(SUITE("library_gba", "crash_gba.gba")) +
            run_suite(SUITE("library_msx", "crash_msx.rom"));

@@ -5,6 +5,7 @@
 extern "C" {
 #endif
 
+#include "call.h"
 #include "checks.h"
 #include "error.h"
 #include "golden.h"

@@ -224,18 +224,18 @@ static void read_address(Reader *reader, char *text) {
 }
 
 /* Parameters have a lower block than the body, or else look just like its variables. A function's first line
-   may still carry the block of the function before it, which is lower. */
+   may still carry the block of the function before it, which is lower, and inner blocks are higher. */
 static long block_of_body(Reader *reader, const Function *function, uint32_t start) {
     GF_AUTO char *end_key = gf_format("X%s", function->key);
     const GfSymbol *symbol = gf_symbols_function_at(reader->symbols, start);
     uint32_t last = symbol ? symbol->address + symbol->size - 1 : start;
     if (shgeti(reader->addresses, end_key) >= 0)
         last = shget(reader->addresses, end_key);
-    long block = 0;
+    long block = LONG_MAX;
     for (ptrdiff_t i = 0; i < arrlen(reader->body_lines); i++)
-        if (reader->body_lines[i].address >= start && reader->body_lines[i].address <= last)
-            block = GF_MAX(block, reader->body_lines[i].block);
-    return block ? block : LONG_MAX;
+        if (reader->body_lines[i].address > start && reader->body_lines[i].address <= last)
+            block = GF_MIN(block, reader->body_lines[i].block);
+    return block;
 }
 
 /* Parameters on the stack come in their order, and then those in registers backwards. */

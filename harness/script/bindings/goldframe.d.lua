@@ -186,6 +186,13 @@ function Machine:register(name) end
 ---@return string
 function Machine:backtrace() end
 
+---Runs one function of the game on its CPU. A last argument that is a table has `types`, `result` and `convention`.
+---@param name string
+---@param ... number|boolean|string|table
+---@return any result nil for void
+---@return integer cycles
+function Machine:call(name, ...) end
+
 ---Reads an unsigned 8-bit number.
 ---@param place goldframe.Place
 ---@return integer
