@@ -56,5 +56,6 @@ void gf_location_write(const GfCpu *cpu, GfLocation location, uint64_t value, Gf
 void gf_set_code_pointer(const GfCpu *cpu, uint32_t pointer, GfRegisters *registers) {
     registers->values[cpu->pc] = (cpu->is_banked ? (uint16_t)pointer : pointer) & ~cpu->code_pointer_flags;
     if (cpu->code_pointer_flags == ARM_THUMB_BIT)
-        replace_bits(&registers->values[ARM_CPSR], ARM_CPSR_THUMB, pointer & ARM_THUMB_BIT ? ARM_CPSR_THUMB : 0);
+        replace_bits(&registers->values[ARM_CPSR], ARM_CPSR_THUMB,
+                     pointer & ARM_THUMB_BIT ? ARM_CPSR_THUMB : 0);
 }

@@ -122,7 +122,8 @@ static int run_calls(const GfSuite *suite) {
 }
 
 int main(void) {
-    return run_calls(SUITE("library_calls", "called_gba.gba")) + run_faults(SUITE("library_faults", "hazards_md.bin")) +
+    return run_calls(SUITE("library_calls", "called_gba.gba")) +
+           run_faults(SUITE("library_faults", "hazards_md.bin")) +
            run_suite(SUITE("library_megadrive", "crash_md.bin")) +
            run_suite(SUITE("library_gba", "crash_gba.gba")) +
            run_suite(SUITE("library_msx", "crash_msx.rom"));

@@ -189,8 +189,7 @@ UNIT(a_write_holds_from_its_instruction_on_until_an_earlier_one_replaces_that_fu
 }
 
 int main(void) {
-    static const Game games[] = {
-        {"scroll.bin", 30}, {"crash_gba.gba", 30}, {"layers.rom", 300}};
+    static const Game games[] = {{"scroll.bin", 30}, {"crash_gba.gba", 30}, {"layers.rom", 300}};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stepping_back_and_forth_shows_the_plain_run_and_leaves_it_as_it_was),
         cmocka_unit_test(a_breakpoint_stops_at_the_nearest_run_of_its_instruction_in_either_direction),

@@ -10,7 +10,18 @@
 #include "profile/types.h"
 
 enum { VERSION = 2, ADDRESS_SIZE = 4 };
-enum { END_OF_CHILDREN, UNIT, NUMBER_TYPE, POINTER_TYPE, ARRAY_TYPE, ARRAY_BOUND, STRUCT_TYPE, MEMBER, VARIABLE, FUNCTION };
+enum {
+    END_OF_CHILDREN,
+    UNIT,
+    NUMBER_TYPE,
+    POINTER_TYPE,
+    ARRAY_TYPE,
+    ARRAY_BOUND,
+    STRUCT_TYPE,
+    MEMBER,
+    VARIABLE,
+    FUNCTION
+};
 
 /* clang-format off */
 static const uint8_t abbreviations[] = {

@@ -6,14 +6,18 @@
 
 typedef struct {
     GfValue value;
-    /* Unless NULL, the argument is a pointer to a copy of these, which a zero byte follows. The copy lasts for
-       the call. */
+    /* Unless NULL, the argument is a pointer to a copy of these, which a zero byte follows. The copy lasts
+       for the call. */
     const void *bytes;
     size_t size;
 } GfArgument;
 
-#define GF_NUMBER(number) {.value = {.integer = (number)}}
-#define GF_STRING(literal) {.bytes = (literal), .size = sizeof("" literal) - 1}
+#define GF_NUMBER(number)               \
+    {                                   \
+        .value = {.integer = (number) } \
+    }
+#define GF_STRING(literal) \
+    { .bytes = (literal), .size = sizeof("" literal) - 1 }
 
 typedef struct {
     const char *function;

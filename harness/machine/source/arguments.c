@@ -44,7 +44,8 @@ static void locate_by_convention(GfArgumentReader *reader, const GfSignature *de
     GfSignature signature = declared ? *declared : (GfSignature){.sdcccall = -1};
     signature.parameters = reader->parameters;
     arrsetlen(reader->locations, arrlenu(reader->parameters));
-    gf_locate_by_convention(gf_convention_of(reader->machine, &signature, name), &signature, reader->locations);
+    gf_locate_by_convention(gf_convention_of(reader->machine, &signature, name), &signature,
+                            reader->locations);
 }
 
 static void add_parameter(GfArgumentReader *reader, const GfDataType *type) {

@@ -70,7 +70,8 @@ static bool add_known_parameters(Caller *caller, const GfSignature *declared, Gf
     for (size_t i = 0; i < caller->declared_count; i++)
         arrput(caller->signature.parameters, declared->parameters[i]);
     /* SDCC does not say which functions are variadic, but all their parameters are on the stack. */
-    caller->signature.is_variadic |= declared->sdcccall == 0 && caller->desc->argument_count > caller->declared_count;
+    caller->signature.is_variadic |=
+        declared->sdcccall == 0 && caller->desc->argument_count > caller->declared_count;
     return check_count(caller, caller->declared_count, caller->signature.is_variadic, error);
 }
 
@@ -78,7 +79,8 @@ static bool make_signature(Caller *caller, GfError *error) {
     const GfCallDesc *desc = caller->desc;
     uint32_t int_size = caller->cpu->conventions->pointer_size;
     const GfSignature *declared = gf_symbols_signature(caller->machine->symbols, caller->function->address);
-    caller->signature = declared ? *declared : (GfSignature){.result = gf_integer_type(int_size, true), .sdcccall = -1};
+    caller->signature =
+        declared ? *declared : (GfSignature){.result = gf_integer_type(int_size, true), .sdcccall = -1};
     caller->signature.parameters = NULL;
     if (!add_known_parameters(caller, declared, error))
         return false;
@@ -91,8 +93,8 @@ static bool make_signature(Caller *caller, GfError *error) {
     caller->convention = gf_convention_of(caller->machine, &caller->signature, desc->options.convention);
     const GfDataType *result = caller->signature.result;
     if (result && caller->convention->locate_result(gf_shape_of(result)).size == 0)
-        return gf_fail_as(error, GF_ERROR_MISTAKE, "%s returns its result in memory, which a call cannot take",
-                          desc->function);
+        return gf_fail_as(error, GF_ERROR_MISTAKE,
+                          "%s returns its result in memory, which a call cannot take", desc->function);
     return true;
 }
 
@@ -123,7 +125,8 @@ static size_t count_string_bytes(const GfCallDesc *desc) {
     size_t count = 0;
     for (size_t i = 0; i < desc->argument_count; i++)
         if (desc->arguments[i].bytes)
-            count += gf_round_up((uint32_t)GF_MIN(desc->arguments[i].size, MOST_STRING_BYTES) + 1, sizeof(uint32_t));
+            count += gf_round_up((uint32_t)GF_MIN(desc->arguments[i].size, MOST_STRING_BYTES) + 1,
+                                 sizeof(uint32_t));
     return count;
 }
 
@@ -172,7 +175,8 @@ static bool run_function(Caller *caller, GfError *error) {
     GfCall *call = &caller->call;
     if (!machine->emulator->ops->prepare_call(machine->emulator, call, error))
         return false;
-    call->most_cycles = LONGEST_CALL_FRAMES * (uint32_t)machine->rom->console->timing[machine->desc.region].frame_cycles;
+    call->most_cycles =
+        LONGEST_CALL_FRAMES * (uint32_t)machine->rom->console->timing[machine->desc.region].frame_cycles;
     gf_set_code_pointer(caller->cpu, function->address | function->unused_bits | function->pointer_flags,
                         &call->registers);
     g_autoptr(GByteArray) stack = g_byte_array_new();
@@ -186,7 +190,8 @@ static bool run_function(Caller *caller, GfError *error) {
         return false;
     if (caller->bank == bank || bank == 0)
         return true;
-    return gf_fail_as(error, GF_ERROR_MISTAKE, "%s is in bank %u, but bank %u was switched in, and ran in its place",
+    return gf_fail_as(error, GF_ERROR_MISTAKE,
+                      "%s is in bank %u, but bank %u was switched in, and ran in its place",
                       caller->desc->function, bank, caller->bank);
 }
 
@@ -204,10 +209,11 @@ static bool check_desc(const GfMachine *machine, const GfCallDesc *desc, GfError
     if (desc->argument_count > MOST_ARGUMENTS)
         return gf_fail_as(error, GF_ERROR_MISTAKE, "a call takes at most %d arguments", MOST_ARGUMENTS);
     if (count_string_bytes(desc) > MOST_STRING_BYTES)
-        return gf_fail_as(error, GF_ERROR_MISTAKE,
-                          "a call's strings go on the game's stack, and may take %s bytes; write a longer one "
-                          "into a variable, and pass its address",
-                          GF_GROUPED(MOST_STRING_BYTES));
+        return gf_fail_as(
+            error, GF_ERROR_MISTAKE,
+            "a call's strings go on the game's stack, and may take %s bytes; write a longer one "
+            "into a variable, and pass its address",
+            GF_GROUPED(MOST_STRING_BYTES));
     if (desc->result_type && !type_named(desc->result_type))
         return gf_fail_as(error, GF_ERROR_MISTAKE, "the result has no GfType");
     return gf_check_call_options(machine, &desc->options, error);
@@ -215,15 +221,17 @@ static bool check_desc(const GfMachine *machine, const GfCallDesc *desc, GfError
 
 static bool check_machine(GfMachine *machine, GfError *error) {
     if (machine->phase != GF_BETWEEN_SLICES)
-        return gf_fail_as(error, GF_ERROR_MISTAKE, "a function cannot be called in the middle of a frame or of a call");
+        return gf_fail_as(error, GF_ERROR_MISTAKE,
+                          "a function cannot be called in the middle of a frame or of a call");
     if (!gf_machine_can(machine, GF_CAN_CALL, error))
         return false;
     if (machine->crashed)
         return gf_machine_report_crash(machine, error);
     if (machine->frame == 0)
-        return gf_fail_as(error, GF_ERROR_MISTAKE,
-                          "the game has set up neither its stack nor its variables at power-on; run it to its "
-                          "main loop before a call");
+        return gf_fail_as(
+            error, GF_ERROR_MISTAKE,
+            "the game has set up neither its stack nor its variables at power-on; run it to its "
+            "main loop before a call");
     return true;
 }
 

@@ -16,7 +16,8 @@ enum { MOST_BACKTRACES = 10 };
 static void follow_call(void *backtrace, const GfEvent *events, size_t count) {
     for (const GfEvent *event = events; event < events + count; event++) {
         if (event->kind == GF_EVENT_INTERRUPT)
-            gf_backtrace_feed(backtrace, &(GfEvent){.kind = GF_EVENT_START, .to = event->from, .sp = event->sp}, 1);
+            gf_backtrace_feed(backtrace,
+                              &(GfEvent){.kind = GF_EVENT_START, .to = event->from, .sp = event->sp}, 1);
         if (event->kind != GF_EVENT_RESUME && event->kind != GF_EVENT_START)
             gf_backtrace_feed(backtrace, event, 1);
     }
@@ -73,8 +74,8 @@ bool gf_check_call_end(GfMachine *machine, const char *function, size_t first_ha
     if (!end->has_fault && end->result.end == GF_CALL_RETURNED)
         return true;
     if (!end->has_fault)
-        return gf_fail_as(error, GF_ERROR_CRASH, "the call of %s did not return: it met a crash that the test allows",
-                          function);
+        return gf_fail_as(error, GF_ERROR_CRASH,
+                          "the call of %s did not return: it met a crash that the test allows", function);
     GF_AUTO char *fault = gf_fault_text(machine, &end->fault);
     bool is_endless = end->fault.kind == GF_CRASH_HANG;
     gf_fail_as(error, GF_ERROR_CRASH, "the call of %s %s: %s", function,
@@ -83,6 +84,7 @@ bool gf_check_call_end(GfMachine *machine, const char *function, size_t first_ha
     if (backtrace)
         gf_error_append(error, "\n  backtrace: %s", backtrace);
     if (is_endless)
-        gf_error_append(error, "\n  no frame passes and no interrupt comes during a call, so it cannot wait for one");
+        gf_error_append(
+            error, "\n  no frame passes and no interrupt comes during a call, so it cannot wait for one");
     return false;
 }

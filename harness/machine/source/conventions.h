@@ -6,7 +6,8 @@
 /* The one of that name, or with NULL the one that the symbols show. */
 const GfCallingConvention *gf_convention_of(const GfMachine *machine, const GfSignature *signature,
                                             const char *name);
-/* Fills in a location for each parameter. Gives the bytes of stack that they take, with any return address. */
+/* Fills in a location for each parameter. Gives the bytes of stack that they take, with any return address.
+ */
 uint32_t gf_locate_by_convention(const GfCallingConvention *convention, const GfSignature *signature,
                                  GfLocation *locations);
 
