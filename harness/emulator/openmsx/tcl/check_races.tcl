@@ -6,11 +6,11 @@
 #
 # `places` holds "safe", "exposed", or "half_written" where the control port has had one byte of a pair.
 
-# The interrupt that is being followed, or empty.
-set race {}
+# Whether an interrupt is being followed. The array `race` then tells of it.
+set is_following 0
 
 proc start_race_check {} {
-    set ::race {}
+    set ::is_following 0
     hook check_race_look moment look_begins stop_following
     hook check_race_call moment call_begins stop_following
 }
@@ -25,31 +25,40 @@ proc is_control_half_written {pc} {
 }
 
 # Where the next byte for each of the three data ports goes.
-proc get_pointers {} {list 152 [get_vram_address] 154 [vdp_register 16] 155 [vdp_register 17]}
+proc get_pointers {} {
+    binary scan [debug read_block {VRAM pointer} 0 2][debug read_block {VDP regs} 14 4] sucuxcucu low high colour register
+    list 152 [expr {$high << 14 | $low}] 154 $colour 155 $register
+}
 
 proc moved_pointers {} {
+    set pointers [get_pointers]
     set moved {}
-    foreach {port before} [dict get $::race pointers] {- now} [get_pointers] {
+    foreach {port before} $::race(pointers) {- now} $pointers {
         # The chip may not have served the last access when the interrupt came.
         if {$now != $before && !($port == 0x98 && ($now - $before & 0x3FFF) == 1)} {lappend moved $port}
     }
     return $moved
 }
 
-proc follow_interrupt {place pc} {
+# An exposed place may be followed in every frame. A handler writes to the chip before it spoils anything there, so
+# reads are not watched until it has.
+proc follow_interrupt {place pc sp} {
     if {![info exists ::places($place)]} {
         # Code that halts means its handler to run.
         if {[get_byte [expr {$pc - 1}]] == 0x76} {return [set ::places($place) safe]}
         set ::places($place) [expr {[is_control_half_written $pc] ? "half_written" : "safe"}]
     }
-    set ::race [dict create place $place pc $pc sp [get_sp] pointers [get_pointers] culprits {} has_resumed 0 \
-                    is_half_written [expr {$::places($place) eq "half_written"}]]
-    watch_video_ports
+    set ::is_following 1
+    array set ::race [list place $place pc $pc sp $sp pointers [get_pointers] culprits {} has_resumed 0 accesses 0 \
+                          is_half_written [expr {$::places($place) eq "half_written"}]]
+    watch_video_writes
+    if {$::places($place) ne "exposed"} watch_video_reads
 }
 
-proc watch_video_ports {} {
-    hook check_race_write watchpoint {write_io {0x98 0x9B}} {video_port_used 1}
-    set last_read [expr {[dict get $::race is_half_written] ? 0x99 : 0x98}]
+proc watch_video_writes {} {hook check_race_write watchpoint {write_io {0x98 0x9B}} {video_port_used 1}}
+
+proc watch_video_reads {} {
+    set last_read [expr {$::race(is_half_written) ? 0x99 : 0x98}]
     hook check_race_read watchpoint [list read_io [list 0x98 $last_read]] {video_port_used 0}
 }
 
@@ -60,62 +69,58 @@ proc unwatch_video_ports {is_in_read} {
 }
 
 proc stop_following {{is_in_read 0}} {
-    set ::race {}
+    set ::is_following 0
     unwatch_video_ports $is_in_read
     unhook check_race_resume
 }
 
 # This may also hold after the handler has returned. The return is then never seen, and nothing is reported.
 proc may_be_in_handler {} {
-    dict with ::race {}
-    expr {!$has_resumed && [get_sp] < $sp && [get_word [expr {$sp - 2}]] == $pc}
+    global race
+    expr {!$race(has_resumed) && [get_sp] < $race(sp) && [get_word [expr {$race(sp) - 2}]] == $race(pc)}
 }
 
 proc video_port_used {is_write} {
-    if {$::race eq ""} return
+    if {!$::is_following} return
     set port [expr {$::wp_last_address & 0xFF}]
     if {[may_be_in_handler]} {handler_used_port $port $is_write} else {game_used_port $port $is_write}
 }
 
+proc blame_handler {port} {
+    global race
+    if {[dict exists $race(culprits) $port]} return
+    dict set race(culprits) $port [locate [current_instruction]]
+    if {![is_hooked check_race_resume]} {hook check_race_resume watchpoint [list read_mem $race(pc)] check_resume}
+}
+
 proc handler_used_port {port is_write} {
-    dict with ::race {}
-    if {![is_hooked check_race_resume]} {hook check_race_resume watchpoint [list read_mem $pc] check_resume}
     set spoiled [moved_pointers]
-    if {$is_half_written && $port <= 0x99} {lappend spoiled 153}
-    foreach each $spoiled {
-        if {![dict exists $culprits $each]} {dict set ::race culprits $each [locate [current_instruction]]}
-    }
+    if {$::race(is_half_written) && $port <= 0x99} {lappend spoiled 153}
+    foreach each $spoiled {blame_handler $each}
     # A handler that sends whole tables or polls the chip is too dear to watch to its end.
-    dict incr ::race accesses
-    if {[dict get $::race accesses] > 24 || 152 in $spoiled} {unwatch_video_ports [expr {!$is_write}]}
+    if {[incr ::race(accesses)] > 24 || 152 in $spoiled} {unwatch_video_ports [expr {!$is_write}]}
 }
 
 proc check_resume {} {
-    dict with ::race {}
-    if {[get_pc] != $pc || [get_sp] != $sp} return
+    global race
+    if {[get_pc] != $race(pc) || [get_sp] != $race(sp)} return
     unhook check_race_resume
-    dict set ::race has_resumed 1
+    set race(has_resumed) 1
     # A handler may put a pointer back.
-    dict set ::race culprits [dict filter $culprits key 153 {*}[moved_pointers]]
-    if {![is_hooked check_race_write]} watch_video_ports
+    set race(culprits) [dict filter $race(culprits) key 153 {*}[moved_pointers]]
+    watch_video_writes
+    watch_video_reads
 }
 
 proc game_used_port {port is_write} {
-    dict with ::race {}
-    if {$has_resumed && [dict exists $culprits $port]} {
-        report_fault r [current_instruction] $port [dict get $culprits $port]
-        set ::places($place) safe
-    } elseif {$port != 0x99 && !$is_half_written} {
-        set ::places($place) exposed
+    global race
+    if {$race(has_resumed) && [dict exists $race(culprits) $port]} {
+        report_fault r [current_instruction] $port [dict get $race(culprits) $port]
+        set ::places($race(place)) safe
+    } elseif {$port != 0x99 && !$race(is_half_written)} {
+        set ::places($race(place)) exposed
     }
     stop_following [expr {!$is_write}]
-}
-
-proc check_race {} {
-    if {$::race ne ""} stop_following
-    binary scan [debug read_block {CPU regs} 20 2] Su pc
-    set place [expr {$::bank_size ? [locate $pc] : $pc}]
-    if {![info exists ::places($place)] || $::places($place) ne "safe"} {follow_interrupt $place $pc}
 }
 
 hook race_check_start moment checks_start start_race_check

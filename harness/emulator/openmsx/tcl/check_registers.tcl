@@ -3,6 +3,9 @@
 # openMSX calls us for all but one of them. For that one the VDP's ports are watched, but a game that polls the chip
 # writes to them too often. The watch is then dropped, and the registers are looked at in each interrupt instead.
 
+set control_writes_left 0
+set sampled_registers ""
+
 proc start_register_checks {} {
     hook check_speed callback VDP.too_fast_vram_access_callback {report_access f}
     hook check_psg callback invalid_psg_directions_callback {report_access p}
@@ -16,7 +19,9 @@ proc start_register_checks {} {
     hook check_control_indirect watchpoint {write_io 0x9B} control_written
 }
 
-proc renew_register_checks {} {incr ::control_writes_left 100}
+proc renew_register_checks {} {
+    if {$::control_writes_left >= 0} {incr ::control_writes_left 100}
+}
 
 proc report_access {cause} {report_fault $cause [current_instruction]}
 
@@ -49,7 +54,8 @@ proc message_printed {text level} {
 }
 
 proc sample_registers {} {
-    if {[info exists ::bad_bits_set]} {check_bad_bits B}
+    set ::sampled_registers [debug read_block {VDP regs} 0 10]
+    check_bad_bits B
 }
 
 hook register_checks_start moment checks_start start_register_checks

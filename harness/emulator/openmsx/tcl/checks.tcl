@@ -44,10 +44,14 @@ proc start_interrupt_checks {} {
     hook check_interrupt probe z80.acceptIRQ check_interrupt
 }
 
-# All that a healthy frame pays.
+# All that a healthy frame pays, which is why it calls no procedure of ours unless there is more to do.
 proc check_interrupt {} {
-    check_race
-    sample_registers
+    binary scan [debug read_block {CPU regs} 20 7] SuSux2c pc sp mode
+    set ::is_entering_handler [expr {$mode != 2}]
+    if {$::is_following} stop_following
+    set place [expr {$::bank_size ? [debug read $::banks $pc] << 16 | $pc : $pc}]
+    if {![info exists ::places($place)] || $::places($place) ne "safe"} {follow_interrupt $place $pc $sp}
+    if {$::control_writes_left < 0 && [debug read_block {VDP regs} 0 10] ne $::sampled_registers} sample_registers
     if {[incr ::interrupts_to_renewal -1]} return
     set ::interrupts_to_renewal 50
     if {[dict get $::game entry]} {notify checks_renew}

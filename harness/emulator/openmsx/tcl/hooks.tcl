@@ -6,8 +6,10 @@
 set hook_error ""
 set hooks_are_muted 0
 
+# Each script's guard is kept, so that Tcl compiles it once however often its hook comes and goes.
 proc guard {script} {
-    return "if {!\$::hooks_are_muted && \[catch [list $script]\]} {set ::hook_error \$::errorInfo}"
+    if {[info exists ::guards($script)]} {return $::guards($script)}
+    set ::guards($script) "if {!\$::hooks_are_muted && \[catch [list $script]\]} {set ::hook_error \$::errorInfo}"
 }
 
 # A hook's way to give the user an error.
@@ -70,7 +72,7 @@ set hooks {}
 
 # Replaces any hook of that name. `kind` is watchpoint, probe, callback or moment.
 proc hook {name kind target script} {
-    unhook $name
+    if {[dict exists $::hooks $name]} {unhook $name}
     dict set ::hooks $name [list $kind $target $script [install_$kind $target $script]]
 }
 

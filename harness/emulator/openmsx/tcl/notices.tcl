@@ -2,8 +2,10 @@
 # off the CPU's fast path. A watchpoint on the fetch of an opcode slows only the 256 bytes around it.
 
 proc start_notices {} {
+    # An interrupt that has been seen to come is no bad jump, which saves a look at the stack in each frame.
+    set ::is_entering_handler 0
     hook restart watchpoint {read_mem 0x0000} check_restart
-    hook bad_jump watchpoint {read_mem 0x0038} check_bad_jump
+    hook bad_jump watchpoint {read_mem 0x0038} {if {$::is_entering_handler} {set ::is_entering_handler 0} else check_bad_jump}
     hook debug_device watchpoint {write_io {0x2E 0x2F}} print_byte
     hook endless_halt callback di_halt_callback halted_for_ever
 }
