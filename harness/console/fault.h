@@ -60,6 +60,7 @@ typedef struct {
     GfFaultKind kind;
     uint8_t cpu;          /* a position in the console's `cpus`; only the main one's addresses have names */
     uint32_t instruction; /* exactly; for DMA or a BIOS call, the one that started it */
+    bool is_late;         /* it came before that instruction; GF_TRACE_EXACT_FAULTS finds the true one */
 
     GfAccess access;
     uint32_t address, size; /* of the access; the size is in bytes */

@@ -144,7 +144,8 @@ enum {
        and resume comes with its exact `from` and `to`, those of wait loops too. Only a repeat of the same
        turn of a loop may be left out. So the CPU runs straight from each event to the next. */
     GF_TRACE_EVERY_BRANCH = 16,
-    GF_TRACE_SOUND = 32 /* alone, it needs no events but START, FRAME and its own */
+    GF_TRACE_SOUND = 32,       /* alone, it needs no events but START, FRAME and its own */
+    GF_TRACE_EXACT_FAULTS = 64 /* no fault is late, whatever that costs */
 };
 
 typedef struct {

@@ -90,6 +90,20 @@ LUA
     fi
 }
 
+@test "a bad register bit in a game that polls the chip is reported at its write" {
+    cat >late_test.lua <<LUA
+rom "$ROMS/hazards_msx.rom"
+test("late", function(m)
+  m:run(300)
+  m:write_u16("plant", m:address("enable_light_pen_late"))
+  m:run(20)
+end)
+LUA
+    run -1 goldframe test late_test.lua
+    says "backtrace: enable_light_pen"
+    [[ $output != *"before this point"* ]]
+}
+
 @test "a profile of a MegaROM names the function of each bank" {
     run -0 goldframe profile "$ROMS/banks_msx.rom" --option mapper=ASCII8SRAM8 --from 251 --frames 260 --json out.json
     [ "$(jq -c '[.functions[] | select(.name | startswith("in_bank")) | [.name, .calls, .max]] | sort' out.json)" = \

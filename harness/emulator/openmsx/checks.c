@@ -113,6 +113,7 @@ static bool read_rom_write(GfMsxRamSearch *search, const uint8_t *details, GfFau
 
 static GfFault earlier_bad_bits(uint32_t instruction, const GfMsxBadBits *bits) {
     GfFault fault = gf_msx_bad_register(instruction, bits);
+    fault.is_late = true;
     g_strlcat(fault.detail, "; it was set before this point", sizeof fault.detail);
     return fault;
 }

@@ -62,11 +62,9 @@ static char *list_wants(unsigned wants) {
     static const struct {
         unsigned flag;
         const char *name;
-    } names[] = {{GF_TRACE_FLOW, "flow "},
-                 {GF_TRACE_EVERY_BRANCH, "every_branch "},
-                 {GF_TRACE_LOAD, "load "},
-                 {GF_TRACE_VIDEO, "video "},
-                 {GF_TRACE_SOUND, "sound "}};
+    } names[] = {{GF_TRACE_FLOW, "flow "},   {GF_TRACE_EVERY_BRANCH, "every_branch "},
+                 {GF_TRACE_LOAD, "load "},   {GF_TRACE_VIDEO, "video "},
+                 {GF_TRACE_SOUND, "sound "}, {GF_TRACE_EXACT_FAULTS, "exact_faults "}};
     GString *list = g_string_new(NULL);
     for (size_t i = 0; i < GF_COUNT(names); i++)
         if (wants & names[i].flag)

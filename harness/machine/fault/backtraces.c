@@ -18,8 +18,8 @@ static bool listen_from(GfMachine *copy, int frame, GfBacktrace *backtrace, GfEr
     gf_machine_unlisten(copy, gf_backtrace_feed, backtrace);
     if (gf_timeline_seek(copy, frame, error) != GF_FRAMES_RAN)
         return false;
-    return gf_machine_listen(copy, &(GfTraceRequest){.wants = GF_TRACE_FLOW}, gf_backtrace_feed, backtrace,
-                             error);
+    return gf_machine_listen(copy, &(GfTraceRequest){.wants = GF_TRACE_EXACT_FAULTS | GF_TRACE_FLOW},
+                             gf_backtrace_feed, backtrace, error);
 }
 
 /* The copy stands at the end of the fault's frame. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "machine/fault/backtraces.h"
+#include "machine/fault/late_hazards.h"
 #include "machine/fault/text.h"
 #include "machine/state.h"
 #include "machine/unwritten/judge.h"
@@ -36,6 +37,7 @@ static void trace(GfMachine *machine, GfHazard **chosen) {
     GfFault *faults = NULL;
     int *frames = NULL;
     for (ptrdiff_t i = 0; i < arrlen(chosen); i++) {
+        gf_machine_pin_hazard(machine, chosen[i]);
         arrput(faults, chosen[i]->fault);
         arrput(frames, chosen[i]->frame);
     }

@@ -16,7 +16,8 @@ static __sfr __at(0xA2) psg_read_port;
 
 enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8, A = 16, B = 32 };
 enum { PSG_JOYSTICK = 14, PSG_CONTROL = 15, PSG_FIRST_PORT = 0x8F, PSG_SECOND_PORT = 0xCF };
-enum { DEBUG_TEXT = 0x23, SQUARE = 16, SKY = 4, WHITE = 15, UNUSED_ROM = 0xB000 };
+enum { DEBUG_TEXT = 0x23, SQUARE = 16, SKY = 4, WHITE = 15 };
+#define UNUSED_ROM 0xB000
 
 uint8_t pad, second_pad;
 uint8_t player_x = 120, player_y = 80;

@@ -2,8 +2,10 @@
 #
 # openMSX calls us for all but one of them. For that one the VDP's ports are watched, but a game that polls the chip
 # writes to them too often. The watch is then dropped, and the registers are looked at in each interrupt instead.
+# A second run then finds the write.
 
 set control_writes_left 0
+set bad_bits_set {}
 set sampled_registers ""
 
 proc start_register_checks {} {
@@ -15,8 +17,7 @@ proc start_register_checks {} {
     hook check_run_end moment run_ends sample_registers
     set ::bad_bits_set [find_bad_bits]
     set ::control_writes_left 2000
-    hook check_control watchpoint {write_io 0x99} control_written
-    hook check_control_indirect watchpoint {write_io 0x9B} control_written
+    watch_control_ports check_control control_written
 }
 
 proc renew_register_checks {} {

@@ -12,7 +12,7 @@ proc stop_tap {} {
 }
 
 # `mode` is "flow", "named", or "none" when neither flow nor load is wanted. `wants` lists any of "flow",
-# "every_branch", "load", "video" and "sound".
+# "every_branch", "load", "video", "sound" and "exact_faults".
 proc start_tap {mode wants} {
     check_z80
     set ::wants_flow [expr {"flow" in $wants}]
@@ -24,6 +24,7 @@ proc start_tap {mode wants} {
     if {"sound" in $wants} {start_sound $start 0}
     hook tap_frame moment frame_ends end_traced_frame
     start_markers
+    if {"exact_faults" in $wants} {watch_control_ports tap_bad_bits {check_bad_bits b}}
     if {"video" in $wants} {start_video $::wants_flow}
     if {$mode eq "none"} return
     start_interrupts

@@ -27,8 +27,9 @@ proc find_slot {pattern page} {
 proc read_state {state pattern} {expr {[regexp $pattern $state -> value] ? $value : 0}}
 
 proc note_sound_write {address} {
-    if {[machine_info time] >= $::next_blank_seconds} record_ended_frames
-    lappend ::sound_writes $address $::wp_last_value [machine_info time]
+    set seconds [machine_info time]
+    if {$seconds >= $::next_blank_seconds} record_ended_frames
+    lappend ::sound_writes $address $::wp_last_value $seconds
 }
 
 proc watch_sound_ports {select write} {

@@ -11,8 +11,7 @@ proc start_video {samples_flips} {
     if {$samples_flips} {
         hook tap_picture moment frame_under_way sample_before_picture
     } else {
-        hook tap_control watchpoint {write_io 0x99} {look_for_flip [now]}
-        hook tap_indirect watchpoint {write_io 0x9B} {look_for_flip [now]}
+        watch_control_ports tap_flip {look_for_flip [now]}
     }
     set ::command_is_starting 0
     watch_engine
@@ -76,11 +75,7 @@ proc read_command {} {
 
 # From version 21, a read of the engine's registers runs the engine, which inside its probe is only half started.
 # They are read once the write that starts it is over.
-proc watch_command_writes {} {
-    foreach port {0x99 0x9B} {
-        hook tap_command_write$port watchpoint [list write_io $port] {if {$::command_is_starting} read_command}
-    }
-}
+proc watch_command_writes {} {watch_control_ports tap_command_write {if {$::command_is_starting} read_command}}
 
 # The probe does not change when one command is written over another.
 proc engine_interrupted {register value} {

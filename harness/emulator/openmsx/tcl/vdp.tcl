@@ -39,6 +39,11 @@ proc get_vram_address {} {
     expr {[vdp_register 14] << 14 | $pointer}
 }
 
+# Hooks the two ports through which registers are written. The hooks' names start with `name`.
+proc watch_control_ports {name script} {
+    foreach port {0x99 0x9B} {hook $name$port watchpoint [list write_io $port] $script}
+}
+
 proc is_msx1 {} {expr {[debug size {physical VRAM}] <= 0x4000}}
 
 proc get_vdp {} {
