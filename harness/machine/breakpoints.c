@@ -61,6 +61,14 @@ static void call_users(GfMachine *machine, const GfHit *hit) {
     }
 }
 
+static void swap_streams(GfMachineBreakpoints *breakpoints) {
+    FILE *out = stdout, *err = stderr;
+    stdout = breakpoints->out;
+    stderr = breakpoints->err;
+    breakpoints->out = out;
+    breakpoints->err = err;
+}
+
 static void take_hit(void *user, const GfHit *hit) {
     GfMachine *machine = user;
     bool was_in_callback = machine->in_callback;
@@ -69,7 +77,9 @@ static void take_hit(void *user, const GfHit *hit) {
     machine->breakpoints.hit = hit;
     /* The time that hooks take is not the emulator's. */
     gf_watchdog_pause(true);
+    swap_streams(&machine->breakpoints);
     call_users(machine, hit);
+    swap_streams(&machine->breakpoints);
     gf_watchdog_pause(false);
     machine->breakpoints.hit = NULL;
     machine->in_callback = was_in_callback;
@@ -124,6 +134,10 @@ static GfBreakUser *find_user(const GfMachine *machine, GfBreakHook hook, const 
 
 bool gf_machine_set_breakpoints(GfMachine *machine, const GfBreakpoints *request, GfBreakHook hook,
                                 void *user, GfError *error) {
+    if (machine->phase == GF_BETWEEN_SLICES || !machine->breakpoints.out) {
+        machine->breakpoints.out = stdout;
+        machine->breakpoints.err = stderr;
+    }
     if (!find_user(machine, hook, user))
         arrput(machine->breakpoints.users, ((GfBreakUser){.hook = hook, .user = user}));
     GfBreakUser *found = find_user(machine, hook, user);
@@ -159,19 +173,18 @@ void **gf_machine_break_users(const GfMachine *machine, GfBreakHook hook) {
 }
 
 uint64_t gf_machine_progress(const GfMachine *machine) {
-    enum { CALL_BITS = 24, FRAME_BITS = 31 };
-    uint64_t frames = (uint64_t)machine->power_cycles << FRAME_BITS | (uint64_t)machine->frame;
-    return (frames << CALL_BITS) + (uint64_t)gf_journal_calls_done(&machine->journal, machine->frame);
+    return machine->breakpoints.progress;
 }
 
 void gf_machine_drop_breakpoints(GfMachine *machine) {
     for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++)
         release(&machine->breakpoints.users[i]);
     arrfree(machine->breakpoints.users);
-    machine->breakpoints = (GfMachineBreakpoints){0};
+    machine->breakpoints = (GfMachineBreakpoints){.progress = machine->breakpoints.progress};
 }
 
 bool gf_machine_check_break_hooks(GfMachine *machine, GfError *error) {
+    machine->breakpoints.progress++;
     if (!machine->breakpoints.has_failed)
         return true;
     machine->breakpoints.has_failed = false;

@@ -31,5 +31,5 @@ uint64_t gf_machine_progress(const GfMachine *machine);
 bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error);
 /* Forgets every user, and leaves the emulator alone. */
 void gf_machine_drop_breakpoints(GfMachine *machine);
-/* Fails, once, with the error of a hook that has failed since the last call. */
+/* Call it whenever frames or a call have run. Fails with the error of a hook that failed in them. */
 bool gf_machine_check_break_hooks(GfMachine *machine, GfError *error);

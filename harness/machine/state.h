@@ -1,6 +1,8 @@
 /* The inside of a machine, for this folder alone. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "machine/hang/watch.h"
 #include "machine/log.h"
@@ -26,6 +28,8 @@ typedef struct {
     const GfHit *hit; /* whose hooks are being called, or NULL */
     bool has_failed;  /* a hook has, in this frame */
     GfError failure;
+    uint64_t progress;
+    FILE *out, *err; /* the program's own, which a libretro core is kept from while it runs */
 } GfMachineBreakpoints;
 
 /* The stop that a user of the machine has asked for. */

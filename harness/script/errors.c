@@ -60,6 +60,16 @@ static void add_callers(lua_State *lua) {
     }
 }
 
+static void add_writers(lua_State *lua) {
+    lua_Debug frame;
+    if (!next_lua_frame(lua, &(int){0}, &frame))
+        return;
+    GfError writers = {0};
+    gf_lua_append_writers(lua, frame.currentline, &writers);
+    lua_pushstring(lua, writers.message);
+    lua_concat(lua, 2);
+}
+
 GfErrorTag gf_lua_caught_tag(lua_State *lua, int index) {
     return gf_error_tags_get(&gf_lua_script(lua)->error_tags, lua, index, GF_ERROR_MISTAKE);
 }
@@ -70,10 +80,8 @@ static int describe_error(lua_State *lua) {
     gf_lua_push_text(lua, 1);
     gf_lua_locate(lua);
     add_callers(lua);
-    lua_Debug frame;
-    bool is_unexpected = tag.kind == GF_ERROR_ASSERTION && gf_lua_script(lua)->assert_fails_depth == 0;
-    if (is_unexpected && next_lua_frame(lua, &(int){0}, &frame))
-        gf_lua_add_writers(lua, frame.currentline);
+    if (tag.kind == GF_ERROR_ASSERTION)
+        add_writers(lua);
     gf_error_tags_set(&gf_lua_script(lua)->error_tags, lua, tag);
     return 1;
 }

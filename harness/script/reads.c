@@ -81,9 +81,9 @@ static void add_variable(GfMachine *machine, GfRead *read, GfNamedVariable **var
     arrins(*variables, 0, ((GfNamedVariable){read->name, variable}));
 }
 
-void gf_lua_add_writers(lua_State *lua, int line) {
+void gf_lua_append_writers(lua_State *lua, int line, GfError *error) {
     GfMachine *machine = gf_lua_script(lua)->machine;
-    if (!machine || !gf_machine_explains_crashes(machine))
+    if (!machine || !gf_machine_explains_crashes(machine) || gf_lua_script(lua)->assert_fails_depth > 0)
         return;
     GfReads *reads = current_reads(lua);
     uint64_t first = first_suspect(reads);
@@ -98,12 +98,6 @@ void gf_lua_add_writers(lua_State *lua, int line) {
     }
     /* The error may yet pass through an outer call, which must not add them again. */
     reads->count_at_run = reads->count;
-    GString *writers = g_string_new(NULL);
-    gf_machine_append_writers(machine, variables, arrlenu(variables), writers);
+    gf_machine_append_writers(machine, variables, arrlenu(variables), error);
     arrfree(variables);
-    GfError text;
-    g_strlcpy(text.message, writers->str, sizeof text.message);
-    g_string_free(writers, true);
-    lua_pushstring(lua, text.message);
-    lua_concat(lua, 2);
 }

@@ -31,5 +31,6 @@ void gf_lua_note_read(lua_State *lua, const char *name, uint32_t address, uint32
 void gf_lua_note_pass(lua_State *lua);
 /* Call it as a hook begins and as it ends, since the game goes on between two hooks of one frame. */
 void gf_lua_note_hook(lua_State *lua, bool is_in_hook);
-/* For an assertion that has just failed, on `line`: adds the writers to the message on top of the stack. */
-void gf_lua_add_writers(lua_State *lua, int line);
+/* For an assertion that has just failed on `line`, or a wait that has run out: adds the writers to the
+   message, unless the test expects a failure. */
+void gf_lua_append_writers(lua_State *lua, int line, GfError *error);

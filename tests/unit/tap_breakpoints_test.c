@@ -32,8 +32,7 @@ static bool ask(GfBreakpoints request) {
 }
 
 static void set_breakpoints(GfBreakpoints request) {
-    if (!gf_emulator_offers(emulator, GF_CAN_BREAK))
-        skip();
+    assert_ok(gf_emulator_can(emulator, GF_CAN_BREAK, &last_error));
     arrfree(seen);
     after_hit = NULL;
     assert_ok(ask(request));
@@ -259,6 +258,24 @@ UNIT(a_hook_can_replace_the_breakpoints_for_the_rest_of_the_frame) {
     assert_int_equal(seen[1].hit.instruction, address_of("load_byte"));
 }
 
+static void expect_call_of_store_word(const GfHit *hit) {
+    (void)hit;
+    has_hook_failed |= !arrlen(events) || arrlast(events).to != address_of("store_word");
+}
+
+UNIT(the_events_before_a_hit_have_reached_the_sink) {
+    start_accesses();
+    trace(GF_TRACE_FLOW);
+    GfRange range = range_of("word", 1);
+    set_breakpoints((GfBreakpoints){.stores = &range, .store_count = 1});
+    after_hit = expect_call_of_store_word;
+    run(1);
+    break_at("store_word");
+    after_hit = expect_call_of_store_word;
+    run(1);
+    assert_int_equal(arrlen(seen), 1);
+}
+
 static void note_step(void *user, uint32_t cycle) {
     (void)user;
     arrput(stops, (Stop){.cycle = cycle});
@@ -293,8 +310,7 @@ static void turn_to_store_bytes(const GfHit *hit) {
 
 UNIT(a_hook_can_change_memory_and_the_program_counter) {
     start_accesses();
-    if (!gf_emulator_offers(emulator, GF_CAN_SET_REGISTERS))
-        skip();
+    assert_ok(gf_emulator_can(emulator, GF_CAN_SET_REGISTERS, &last_error));
     break_at("load_byte");
     after_hit = write_loaded;
     run(1);
@@ -358,6 +374,7 @@ int main(int argc, char **argv) {
         TAP_TEST(stores_by_dma_and_the_bios_name_the_instruction_that_started_them),
         TAP_TEST(a_range_that_is_not_ram_is_refused_and_changes_nothing),
         TAP_TEST(a_hook_can_replace_the_breakpoints_for_the_rest_of_the_frame),
+        TAP_TEST(the_events_before_a_hit_have_reached_the_sink),
         TAP_TEST(a_hook_can_step_on),
         TAP_TEST(a_hook_can_change_memory_and_the_program_counter),
         TAP_TEST(breakpoints_change_neither_the_run_nor_its_trace),

@@ -37,7 +37,8 @@ GF_API const GfValue *gf_value_member(const GfValue *value, const char *name);
 
 /* Hooks. They are called in the middle of a frame, and may read memory, registers, backtraces and last
    writers. A call's hook may write memory too. None may run frames or look at video. One that returns false,
-   with `error` filled in, fails the run when that frame ends. What it is given lasts until it returns. */
+   with `error` filled in, fails the run when that frame ends. What it is given lasts until it returns.
+   It runs inside the emulator, so it must not jump out, as a failed cmocka assertion would. */
 
 typedef struct {
     const char *function;

@@ -30,7 +30,7 @@ typedef enum {
     GF_CALL_POISON,          /* GfPoison, and then its instructions */
     GF_CALL_SUSPECT_READS,   /* nothing; a uint64_t */
     GF_CALL_UNWRITTEN_VIDEO, /* nothing; as for GF_CALL_VIDEO */
-    GF_CALL_HEAR,            /* a bool, whether to; a double */
+    GF_CALL_HEAR,            /* a bool, whether to; a double, and then any sound that was held back */
     GF_CALL_PARK             /* nothing. The server then waits for one gf_child_request. */
 } GfProxyCall;
 

@@ -120,6 +120,14 @@ static bool handle_callback(void *user, const GfRpcCall *call, GfError *error) {
     return true;
 }
 
+/* The sound follows the first `skipped` bytes of a result. */
+static void deliver_sound(const Proxy *proxy, GBytes *result, size_t skipped) {
+    size_t frames = (g_bytes_get_size(result) - skipped) / (2 * sizeof(int16_t));
+    const void *samples = (const uint8_t *)g_bytes_get_data(result, NULL) + skipped;
+    if (frames && proxy->sound_sink)
+        proxy->sound_sink(proxy->sound_user, samples, frames);
+}
+
 static int run(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error) {
     Proxy *proxy = (Proxy *)emulator;
     GfRunCall call = {*input, frames, draw};
@@ -128,9 +136,7 @@ static int run(GfEmulator *emulator, const GfInput *input, int frames, bool draw
     if (!result)
         return 0;
     const int *ran = g_bytes_get_data(result, NULL);
-    size_t sound_frames = (g_bytes_get_size(result) - sizeof *ran) / (2 * sizeof(int16_t));
-    if (sound_frames)
-        proxy->sound_sink(proxy->sound_user, (const int16_t *)(ran + 1), sound_frames);
+    deliver_sound(proxy, result, sizeof *ran);
     return *ran;
 }
 
@@ -290,12 +296,14 @@ static uint64_t suspect_reads(GfEmulator *emulator) {
 
 static double hear(GfEmulator *emulator, GfSoundSink sink, void *user) {
     Proxy *proxy = (Proxy *)emulator;
+    bool is_wanted = sink != NULL;
+    g_autoptr(GBytes) result = ask(proxy, GF_CALL_HEAR, &is_wanted, sizeof is_wanted, &(GfError){0});
+    /* What openMSX held back is the old sink's. */
+    if (result)
+        deliver_sound(proxy, result, sizeof(double));
     proxy->sound_sink = sink;
     proxy->sound_user = user;
-    bool is_wanted = sink != NULL;
-    double hertz = 0;
-    ask_into(emulator, GF_CALL_HEAR, &is_wanted, sizeof is_wanted, &hertz, &(GfError){0});
-    return hertz;
+    return result ? *(const double *)g_bytes_get_data(result, NULL) : 0;
 }
 
 static void finish_if_started(GfChild *child) {

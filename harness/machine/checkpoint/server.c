@@ -12,7 +12,7 @@
 typedef struct {
     GfRpc rpc;
     GfMachine *machine;
-    GByteArray *sound; /* of the frames that are running */
+    GByteArray *sound; /* that has yet to be sent */
     bool is_parking;   /* GF_CALL_PARK has been answered, and its request is to come */
 } Server;
 
@@ -50,6 +50,11 @@ static void keep_sound(void *user, const int16_t *stereo, size_t frames) {
     gf_pack(server->sound, stereo, 2 * frames * sizeof *stereo);
 }
 
+static void give_sound(const Server *server, GByteArray *result) {
+    gf_pack(result, server->sound->data, server->sound->len);
+    g_byte_array_set_size(server->sound, 0);
+}
+
 static bool start(Server *server, GfError *error) {
     GfMachine *machine = server->machine;
     machine->beat = NULL;
@@ -69,10 +74,9 @@ static bool start(Server *server, GfError *error) {
 static bool run(Server *server, const GfRpcCall *call, GfError *error) {
     GfEmulator *emulator = server->machine->emulator;
     const GfRunCall *frames = call->arguments;
-    g_byte_array_set_size(server->sound, 0);
     int ran = emulator->ops->run(emulator, &frames->input, frames->frames, frames->draw, error);
     GF_PACK(call->result, ran);
-    gf_pack(call->result, server->sound->data, server->sound->len);
+    give_sound(server, call->result);
     return ran > 0;
 }
 
@@ -195,6 +199,7 @@ static bool hear(Server *server, const bool *is_wanted, GByteArray *result) {
     GfEmulator *emulator = server->machine->emulator;
     double hertz = emulator->ops->hear(emulator, *is_wanted ? keep_sound : NULL, server);
     GF_PACK(result, hertz);
+    give_sound(server, result);
     return true;
 }
 

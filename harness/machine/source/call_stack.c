@@ -1,5 +1,7 @@
 #include "machine/source/call_stack.h"
 
+#include <string.h>
+
 #include "machine/timeline/seek.h"
 
 bool gf_follow_calls(GfMachine *machine, GfEventSink sink, void *user, GfError *error) {
@@ -28,5 +30,12 @@ bool gf_play_to_next_frame(GfMachine *copy, GfError *error) {
 }
 
 char *gf_backtrace_at_hit(const GfBacktrace *backtrace, const GfHit *hit) {
-    return hit->cpu == GF_MAIN_CPU ? gf_backtrace_now(backtrace, hit->instruction) : NULL;
+    char *text = hit->cpu == GF_MAIN_CPU ? gf_backtrace_now(backtrace, hit->instruction) : NULL;
+    /* Start-up is known only to a trace that saw it, and the answer should not depend on that. */
+    char *start_up = text ? g_strrstr(text, " < main (") : NULL;
+    if (start_up)
+        start_up = strstr(start_up + 1, " < ");
+    if (start_up)
+        *start_up = '\0';
+    return text;
 }

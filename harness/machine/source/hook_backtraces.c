@@ -25,7 +25,7 @@ typedef struct {
     Answer *answers;
     size_t actions_done;
     int power_cycles;
-    char *outermost; /* the last call that the latest of those listed, or NULL */
+    char *outermost; /* the last function that the latest of those listed, or NULL */
 
     GfBacktrace *live; /* NULL unless the calls are being followed */
     int frames_followed, frames_unasked;
@@ -132,12 +132,20 @@ static const Answer *find_answer(const GfMachine *machine, const Backtraces *bac
     return NULL;
 }
 
+/* Its name alone, to free. */
+static char *outermost_function(const char *text) {
+    const char *last = g_strrstr(text, " < ");
+    const char *name = last ? last + strlen(" < ") : text;
+    return g_strndup(name, strcspn(name, " "));
+}
+
 /* A young trace may lack outer calls. It has them all if it ends where a second run's did. */
 static char *live_text(const Backtraces *backtraces, const GfHit *hit) {
     char *text = backtraces->live ? gf_backtrace_at_hit(backtraces->live, hit) : NULL;
     if (!text || backtraces->frames_followed >= GF_TRACED_FRAMES)
         return text;
-    if (backtraces->outermost && g_str_has_suffix(text, backtraces->outermost))
+    GF_AUTO char *outermost = outermost_function(text);
+    if (g_strcmp0(outermost, backtraces->outermost) == 0)
         return text;
     free(text);
     return NULL;
@@ -180,9 +188,8 @@ static char *backtrace_in_hook(GfMachine *machine, const GfHit *hit, GfError *er
     const Answer *answer = find_answer(machine, backtraces, hit);
     if (!answer || !answer->text)
         return gf_strdup("");
-    const char *last = g_strrstr(answer->text, " < ");
     free(backtraces->outermost);
-    backtraces->outermost = gf_strdup(last ? last : answer->text);
+    backtraces->outermost = outermost_function(answer->text);
     return gf_strdup(answer->text);
 }
 

@@ -250,22 +250,22 @@ bool gf_machine_explains_crashes(const GfMachine *machine) {
     return machine->explains_crashes;
 }
 
-static void append_writer(GString *message, const char *name, const GfLastWrite *last, int after_frame,
+static void append_writer(GfError *error, const char *name, const GfLastWrite *last, int after_frame,
                           bool shows_backtrace) {
     const GfWriteInfo *write = &last->write;
     if (after_frame > 0 && (!last->is_found || write->frame < after_frame))
-        g_string_append_printf(message, "\n  %s was not written after frame %d", name, after_frame);
+        gf_error_append(error, "\n  %s was not written after frame %d", name, after_frame);
     else if (!last->is_found)
-        g_string_append_printf(message, "\n  %s was never written", name);
+        gf_error_append(error, "\n  %s was never written", name);
     else
-        g_string_append_printf(message, "\n  %s was last written in frame %d by %s", write->place,
+        gf_error_append(error, "\n  %s was last written in frame %d by %s", write->place,
                                write->frame, write->where);
     if (shows_backtrace && strstr(last->backtrace, " < "))
-        g_string_append_printf(message, "\n    backtrace: %s", last->backtrace);
+        gf_error_append(error, "\n    backtrace: %s", last->backtrace);
 }
 
 void gf_machine_append_writers(GfMachine *machine, const GfNamedVariable *variables, size_t count,
-                               GString *message) {
+                               GfError *error) {
     if (count == 0)
         return;
     int after_frame = GF_MAX(machine->frame - MOST_FRAMES_UNASKED, 0);
@@ -273,5 +273,5 @@ void gf_machine_append_writers(GfMachine *machine, const GfNamedVariable *variab
     if (!gf_machine_last_writes(machine, variables, count, after_frame, lasts, &(GfError){0}))
         return;
     for (size_t i = 0; i < count; i++)
-        append_writer(message, variables[i].name, &lasts[i], after_frame, count <= MOST_BACKTRACES_UNASKED);
+        append_writer(error, variables[i].name, &lasts[i], after_frame, count <= MOST_BACKTRACES_UNASKED);
 }

@@ -14,4 +14,4 @@ bool gf_machine_last_writes(GfMachine *machine, const GfNamedVariable *variables
 /* For the message of a failed assertion: adds a line for each variable, which says who last wrote it. It
    adds none if the emulator cannot tell. */
 void gf_machine_append_writers(GfMachine *machine, const GfNamedVariable *variables, size_t count,
-                               GString *message);
+                               GfError *error);

@@ -38,8 +38,11 @@ static int run_until(lua_State *lua) {
     GfMachine *machine = gf_lua_machine(lua, 1);
     luaL_checktype(lua, 2, LUA_TFUNCTION);
     GfError error;
-    return gf_lua_done(
-        lua, gf_run_until(machine, ask_condition, lua, frames_at(lua, 3, 0, DEFAULT_WAIT), &error), &error);
+    if (gf_run_until(machine, ask_condition, lua, frames_at(lua, 3, 0, DEFAULT_WAIT), &error))
+        return 0;
+    if (error.kind == GF_ERROR_CHECK && !gf_lua_is_passing_through(lua, &error))
+        gf_lua_append_writers(lua, 0, &error);
+    return gf_lua_raise(lua, &error);
 }
 
 static int run_until_call(lua_State *lua) {
