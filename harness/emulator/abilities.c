@@ -98,6 +98,11 @@ const GfVideo *gf_emulator_video_registers(GfEmulator *emulator, GfError *error)
     return emulator->ops->video(emulator, error);
 }
 
+void gf_emulator_expect_frames(GfEmulator *emulator, int frames) {
+    if (emulator->ops->expect_frames)
+        emulator->ops->expect_frames(emulator, frames);
+}
+
 uint8_t *gf_emulator_battery(GfEmulator *emulator, size_t *size) {
     return emulator->ops->battery ? emulator->ops->battery(emulator, size) : NULL;
 }

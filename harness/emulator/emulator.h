@@ -70,6 +70,9 @@ typedef struct {
        and 0 on an error. `draw` says that the caller will ask for the last frame's screen. An emulator may
        skip drawing any other frame, if that changes nothing else. */
     int (*run)(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error);
+    /* Optional, for a caller that must run frames one at a time: after the next `run`, so many more will run
+       before it asks for a screen. */
+    void (*expect_frames)(GfEmulator *emulator, int frames);
     bool (*reset)(GfEmulator *emulator, GfError *error);
 
     /* The last frame's active area in the console's colours. Both last until the next frame runs. */
@@ -178,6 +181,7 @@ bool gf_emulator_can_find(GfEmulator *emulator, GfFaultKind kind, GfError *why_n
 
 /* The optional calls that need no ability of their own: each does the right thing for an emulator without. */
 const GfVideo *gf_emulator_video_registers(GfEmulator *emulator, GfError *error);
+void gf_emulator_expect_frames(GfEmulator *emulator, int frames);
 uint8_t *gf_emulator_battery(GfEmulator *emulator, size_t *size);
 bool gf_emulator_before_fork(GfEmulator *emulator, GfError *error);
 bool gf_emulator_after_fork(GfEmulator *emulator, GfError *error);

@@ -21,6 +21,7 @@ typedef struct {
     GfError why_no_layout;
     GfVideo video;
     bool undrawn;
+    int frames_to_follow; /* after this run, before a screen is asked for */
     GfImage *composed;
 } Mgba;
 
@@ -42,7 +43,8 @@ static void before_frame(GfRetro *retro, int left, bool draw) {
     Mgba *mgba = (Mgba *)retro;
     if (!mgba->layout.cpu)
         return;
-    mgba->undrawn = left >= FRAMES_DRAWN_BEFORE_LAST + draw;
+    bool is_seen = draw || mgba->frames_to_follow > 0;
+    mgba->undrawn = left + mgba->frames_to_follow >= FRAMES_DRAWN_BEFORE_LAST + is_seen;
     mgba->layout.video->frames_to_skip = mgba->undrawn;
     gf_mgba_tap_before_frame(&retro->stop, retro->sound != NULL);
 }
@@ -71,7 +73,12 @@ static int run(GfEmulator *emulator, const GfInput *input, int frames, bool draw
     gf_image_free(mgba->composed);
     mgba->composed = NULL;
     int ran = gf_retro_run(emulator, input, frames, draw, error);
+    mgba->frames_to_follow = 0;
     return gf_mgba_tap_check_clock(error) ? ran : 0;
+}
+
+static void expect_frames(GfEmulator *emulator, int frames) {
+    ((Mgba *)emulator)->frames_to_follow = frames;
 }
 
 static const GfVideo *video(GfEmulator *emulator, GfError *error) {
@@ -261,6 +268,7 @@ static uint64_t suspect_reads(GfEmulator *emulator) {
 static const GfEmulatorOps ops = {
     .close = close_mgba,
     .run = run,
+                                  .expect_frames = expect_frames,
     .reset = reset,
     .screen = screen,
     .video = video,

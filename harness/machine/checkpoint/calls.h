@@ -44,6 +44,7 @@ typedef struct {
     GfInput input;
     int frames;
     int draw;
+    int frames_to_follow;
 } GfRunCall;
 
 typedef struct {

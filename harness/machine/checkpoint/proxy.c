@@ -22,6 +22,7 @@ typedef struct {
     GfImage screen;
     GfVideo video, video_registers, unwritten_video;
 
+    int frames_to_follow; /* for the next run */
     GfStopHook stop_hook;
     void *stop_user;
     GByteArray *breakpoints; /* the arguments of the last such call, or NULL */
@@ -130,7 +131,8 @@ static void deliver_sound(const Proxy *proxy, GBytes *result, size_t skipped) {
 
 static int run(GfEmulator *emulator, const GfInput *input, int frames, bool draw, GfError *error) {
     Proxy *proxy = (Proxy *)emulator;
-    GfRunCall call = {*input, frames, draw};
+    GfRunCall call = {*input, frames, draw, proxy->frames_to_follow};
+    proxy->frames_to_follow = 0;
     g_autoptr(GBytes) result = ask(proxy, GF_CALL_RUN, &call, sizeof call, error);
     forget_fetched(proxy);
     if (!result)
@@ -138,6 +140,10 @@ static int run(GfEmulator *emulator, const GfInput *input, int frames, bool draw
     const int *ran = g_bytes_get_data(result, NULL);
     deliver_sound(proxy, result, sizeof *ran);
     return *ran;
+}
+
+static void expect_frames(GfEmulator *emulator, int frames) {
+    ((Proxy *)emulator)->frames_to_follow = frames;
 }
 
 static bool reset(GfEmulator *emulator, GfError *error) {
@@ -380,6 +386,7 @@ bool gf_is_proxy(const GfEmulator *emulator) {
 static GfEmulatorOps ops_like(const GfEmulator *model) {
     GfEmulatorOps ops = {.close = close_proxy,
                          .run = run,
+                         .expect_frames = expect_frames,
                          .reset = reset,
                          .screen = screen,
                          .read = read_memory,

@@ -74,6 +74,7 @@ static bool start(Server *server, GfError *error) {
 static bool run(Server *server, const GfRpcCall *call, GfError *error) {
     GfEmulator *emulator = server->machine->emulator;
     const GfRunCall *frames = call->arguments;
+    gf_emulator_expect_frames(emulator, frames->frames_to_follow);
     int ran = emulator->ops->run(emulator, &frames->input, frames->frames, frames->draw, error);
     GF_PACK(call->result, ran);
     give_sound(server, call->result);

@@ -112,9 +112,14 @@ static bool find_frames(GfMachine *copy, Search *search, int end, GfError *error
     int unwatched = GF_MAX(GF_MIN(search->after_frame, end) - copy->frame, 0);
     if (gf_timeline_advance(copy, unwatched, (GfInput){0}, false, error) == GF_FRAMES_FAILED)
         return false;
-    for (int frame = copy->frame; frame < end; frame++)
-        if (!watch_unsettled(copy, search, error) || !gf_play_to_next_frame(copy, error))
+    for (GfFramesEnd last = GF_FRAMES_RAN; copy->frame < end && last == GF_FRAMES_RAN;) {
+        if (!watch_unsettled(copy, search, error))
             return false;
+        gf_machine_expect_frames_until(copy, end);
+        last = gf_timeline_step(copy, end, (GfInput){0}, false, error);
+        if (last == GF_FRAMES_FAILED)
+            return false;
+    }
     if (!watch_unsettled(copy, search, error) || !gf_timeline_repeat_actions(copy, error))
         return false;
     for (Quest *quest = search->quests; quest < search->quests + arrlen(search->quests); quest++) {

@@ -28,7 +28,7 @@ static void let_go_of_emulator(GfMachine *copy) {
         return;
     ops = *copy->emulator->ops;
     ops.close = leave_open;
-    model = (GfEmulator){&ops, copy->emulator->name, copy->emulator->version};
+    model = (GfEmulator){.ops = &ops, .name = copy->emulator->name, .version = copy->emulator->version};
     copy->emulator = &model;
 }
 
