@@ -97,6 +97,47 @@ static void add_copied_entries(GfSymbols *symbols, GfSourceIndex *index) {
     hmfree(by_position);
 }
 
+static bool calls(const GfSymbols *symbols, uint32_t address, uint32_t *target) {
+    GfInstruction instruction;
+    if (!gf_symbols_decode(symbols, address, &instruction))
+        return false;
+    *target = instruction.target;
+    return instruction.flow == GF_CALLS && instruction.has_target;
+}
+
+/* Of the instruction at an address: the last of its rows, if that starts a statement. */
+static const GfLineRow *statement_at(GfSymbols *symbols, uint32_t address) {
+    const GfLineRow *rows = gf_symbols_lines(symbols, &(size_t){0});
+    size_t count = GF_COUNT_UP_TO(symbols->lines, address, address);
+    const GfLineRow *row = count ? &rows[count - 1] : NULL;
+    return row && row->address == address && row->is_statement ? row : NULL;
+}
+
+/* A wrapper such as SYS_doVBlankProcess starts with a call, and its copies may have no statement at its name.
+   A stretch of the same inlined call that starts with the same statement and call is one. */
+static void add_copies_of_wrapper(GfSymbols *symbols, GfSourceFunction *function, GfEntry entry) {
+    const GfLineRow *first = statement_at(symbols, entry.address);
+    uint32_t callee, other_callee;
+    if (!first || !calls(symbols, entry.address, &callee))
+        return;
+    for (ptrdiff_t i = 0; i < arrlen(function->ranges); i++) {
+        uint32_t start = function->ranges[i].start;
+        const GfLineRow *row = statement_at(symbols, start);
+        if (!row || row->file != first->file || row->line != first->line || row->column != first->column)
+            continue;
+        if (!gf_inlined_call_holds(symbols, entry.inlined_call, start) || has_entry_at(function, start))
+            continue;
+        if (calls(symbols, start, &other_callee) && other_callee == callee)
+            arrput(function->entries, ((GfEntry){start, GF_ENTRY_INLINED, entry.inlined_call}));
+    }
+}
+
+static void add_copies_of_wrappers(GfSymbols *symbols, GfSourceFunction *function) {
+    for (ptrdiff_t i = 0, count = arrlen(function->entries); i < count; i++)
+        if (function->entries[i].kind == GF_ENTRY_INLINED)
+            add_copies_of_wrapper(symbols, function, function->entries[i]);
+}
+
 static void drop_entries_of_parts(const GfSourceIndex *index, GfSourceFunction *function) {
     for (ptrdiff_t i = arrlen(function->entries) - 1; i >= 0; i--) {
         uint32_t call = function->entries[i].inlined_call;
@@ -107,6 +148,8 @@ static void drop_entries_of_parts(const GfSourceIndex *index, GfSourceFunction *
 
 void gf_complete_inlined_entries(GfSymbols *symbols, GfSourceIndex *index) {
     add_copied_entries(symbols, index);
+    for (ptrdiff_t i = 0; i < arrlen(index->functions); i++)
+        add_copies_of_wrappers(symbols, &index->functions[i]);
     for (ptrdiff_t i = 0; i < arrlen(index->functions); i++)
         drop_entries_of_parts(index, &index->functions[i]);
 }
