@@ -29,8 +29,8 @@ uint64_t gf_machine_progress(const GfMachine *machine);
 
 /* Tells a new emulator what the users have asked for. */
 bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error);
-/* Call it before a step towards a frame. Watched frames run one at a time, and an emulator that draws the last
-   frames of each run would draw them all. */
+/* Call it before a step towards a frame. Watched frames run one at a time, and an emulator that draws the
+   last frames of each run would draw them all. */
 void gf_machine_expect_frames_until(GfMachine *machine, int goal);
 /* Forgets every user, and leaves the emulator alone. */
 void gf_machine_drop_breakpoints(GfMachine *machine);

@@ -156,10 +156,11 @@ static bool run_final_checks(GfScript *script, GfError *error) {
 static bool run_test(GfScript *script, const GfScriptTest *test) {
     GfError error;
     gf_lua_at_end(script->lua, gf_script_check_no_crash, script);
-    gf_lua_at_end(script->lua, gf_script_check_end, script);
     push_with_machine(script, test->function);
     if (!call(script, "test", &error))
         return false;
+    /* It comes last, since it may play the machine on. */
+    gf_lua_at_end(script->lua, gf_script_check_end, script);
     if (run_final_checks(script, &error))
         return true;
     gf_error_prefix(&error, "%s:%d", script->path, test->line);

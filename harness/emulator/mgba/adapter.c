@@ -268,7 +268,7 @@ static uint64_t suspect_reads(GfEmulator *emulator) {
 static const GfEmulatorOps ops = {
     .close = close_mgba,
     .run = run,
-                                  .expect_frames = expect_frames,
+    .expect_frames = expect_frames,
     .reset = reset,
     .screen = screen,
     .video = video,

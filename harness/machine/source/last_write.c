@@ -263,8 +263,8 @@ static void append_writer(GfError *error, const char *name, const GfLastWrite *l
     else if (!last->is_found)
         gf_error_append(error, "\n  %s was never written", name);
     else
-        gf_error_append(error, "\n  %s was last written in frame %d by %s", write->place,
-                               write->frame, write->where);
+        gf_error_append(error, "\n  %s was last written in frame %d by %s", write->place, write->frame,
+                        write->where);
     if (shows_backtrace && strstr(last->backtrace, " < "))
         gf_error_append(error, "\n    backtrace: %s", last->backtrace);
 }
