@@ -21,6 +21,9 @@ typedef struct {
     bool is_conditional; /* it may also run on */
     bool has_target;     /* the instruction itself says where it leads */
     uint32_t target;     /* an address; the code there is of the same instruction set */
+    /* It loads, tests or branches, and keeps no count: a loop of these ends only when something else changes
+       what it reads. */
+    bool only_tests;
     /* The fewest cycles that it takes with no wait states, when it runs on and when it branches. */
     uint32_t cycles, cycles_if_taken;
     /* Its claim, beside other instructions', to cycles that those figures do not explain. 0 if its operands

@@ -75,7 +75,8 @@ static const GfFunction *row_entered_at(const GfProfile *profile, uint32_t addre
     for (ptrdiff_t i = 0; i < arrlen(rows); i++)
         if (rows[i].is_unnamed && rows[i].address == address)
             return &rows[i];
-    const GfSymbol *symbol = gf_symbols_function_at(gf_machine_symbols(profile->machine), address);
+    GfCodeRange range = gf_symbols_range_at(gf_machine_symbols(profile->machine), address);
+    const GfSymbol *symbol = range.label ? range.label : range.symbol;
     return symbol ? row_named(profile, symbol->name, false) : NULL;
 }
 
@@ -88,14 +89,14 @@ static void list_sections(const GfProfile *profile, GfError *error) {
     arrfree(sections);
 }
 
-/* A name may stand for several functions, each with its entry. At most one of them may have run. */
-static const GfFunction *find_by_entries(const GfProfile *profile, const char *name, const uint32_t *entries,
-                                         GfError *error) {
+/* A name may stand for several functions, of which at most one may have run. `rows` may hold NULLs. */
+static const GfFunction *choose_row(const GfProfile *profile, const char *name, const GfFunction **rows,
+                                    GfError *error) {
     static const GfFunction never_ran;
     const GfFunction *ran = NULL;
     bool is_measured = !profile->lists_functions;
-    for (ptrdiff_t i = 0; i < arrlen(entries); i++) {
-        const GfFunction *row = row_entered_at(profile, entries[i]);
+    for (ptrdiff_t i = 0; i < arrlen(rows); i++) {
+        const GfFunction *row = rows[i];
         is_measured |= row && row->is_listed;
         if (!row || row == ran || !gf_function_ran(row))
             continue;
@@ -115,13 +116,24 @@ static const GfFunction *find_by_entries(const GfProfile *profile, const char *n
 
 /* Through the symbols, which know other ways to write a name, and why one is missing. */
 static const GfFunction *find_by_symbol(const GfProfile *profile, const char *name, GfError *error) {
+    GfSymbols *symbols = gf_machine_symbols(profile->machine);
+    const GfSourceFunction **functions = NULL;
     uint32_t *entries = NULL;
-    if (!gf_symbols_entries(gf_machine_symbols(profile->machine), name, &entries, error)) {
+    gf_symbols_functions_named(symbols, name, &functions);
+    bool is_called = gf_symbols_entries(symbols, name, &entries, functions ? NULL : error);
+    if (!is_called && !functions) {
         list_sections(profile, error);
         return NULL;
     }
-    const GfFunction *row = find_by_entries(profile, name, entries, error);
+    const GfFunction **rows = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(entries); i++)
+        arrput(rows, row_entered_at(profile, entries[i]));
+    for (ptrdiff_t i = 0; i < arrlen(functions); i++)
+        arrput(rows, row_named(profile, functions[i]->name, false));
+    const GfFunction *row = choose_row(profile, name, rows, error);
+    arrfree(rows);
     arrfree(entries);
+    arrfree(functions);
     return row;
 }
 

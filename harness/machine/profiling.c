@@ -15,32 +15,58 @@ enum { TRUSTED_FRAMES = 60 };
 /* Each copy costs a search of the ROM. */
 enum { FINGERPRINT_BYTES = 12, MOST_COPIES = 256 };
 
-static bool find_entries(GfMachine *machine, const char *const *names, uint32_t **entries, GfError *error) {
-    for (; names && *names; names++)
-        if (!gf_symbols_entries(gf_machine_symbols(machine), *names, entries, error))
+/* What some names stand for. Both are stb_ds arrays. */
+typedef struct {
+    uint32_t *entries;
+    const GfSourceFunction **inlined;
+} Named;
+
+static bool find_named(GfSymbols *symbols, const char *const *names, Named *named, GfError *error) {
+    for (; names && *names; names++) {
+        bool is_inlined = gf_symbols_is_inlined(symbols, *names);
+        if (is_inlined)
+            gf_symbols_functions_named(symbols, *names, &named->inlined);
+        bool is_called = gf_symbols_entries(symbols, *names, &named->entries, is_inlined ? NULL : error);
+        if (!is_called && !is_inlined)
             return false;
+    }
     return true;
+}
+
+static GfProfiler *attach(GfMachine *machine, GfProfilerDesc desc, const Named *listed, const Named *idle,
+                          GfError *error) {
+    desc.symbols = gf_machine_symbols(machine);
+    desc.first_frame = gf_frame(machine) + 1;
+    desc.frame_cycles = gf_info(machine)->frame_cycles;
+    desc.request = (GfTraceRequest){desc.request.wants, listed->entries, arrlenu(listed->entries),
+                                    idle->entries, arrlenu(idle->entries)};
+    desc.listed_inlined = listed->inlined;
+    desc.idle_inlined = idle->inlined;
+    GfTraceRequest request = desc.request;
+    if (listed->inlined || idle->inlined) {
+        /* A tap knows nothing of inlined functions, so it may leave nothing out. */
+        desc.follows_inlined = true;
+        request =
+            (GfTraceRequest){.wants = (request.wants | GF_TRACE_FLOW) & ~(unsigned)GF_TRACE_NO_INNER_JUMPS};
+    }
+    GfProfiler *profiler = gf_profiler_new(&desc);
+    if (gf_machine_listen(machine, &request, gf_profiler_feed, profiler, error))
+        return profiler;
+    gf_profiler_free(profiler);
+    return NULL;
 }
 
 GfProfiler *gf_profiler_attach(GfMachine *machine, GfProfilerDesc desc, const GfProfileDesc *names,
                                GfError *error) {
-    uint32_t *functions = NULL, *idle = NULL;
-    GfProfiler *profiler = NULL;
-    if (find_entries(machine, names->functions, &functions, error) &&
-        find_entries(machine, names->idle, &idle, error)) {
-        desc.symbols = gf_machine_symbols(machine);
-        desc.first_frame = gf_frame(machine) + 1;
-        desc.frame_cycles = gf_info(machine)->frame_cycles;
-        desc.request =
-            (GfTraceRequest){desc.request.wants, functions, arrlenu(functions), idle, arrlenu(idle)};
-        profiler = gf_profiler_new(&desc);
-        if (!gf_machine_listen(machine, &desc.request, gf_profiler_feed, profiler, error)) {
-            gf_profiler_free(profiler);
-            profiler = NULL;
-        }
-    }
-    arrfree(functions);
-    arrfree(idle);
+    Named listed = {0}, idle = {0};
+    bool are_known = find_named(gf_machine_symbols(machine), names->functions, &listed, error);
+    if (are_known)
+        are_known = find_named(gf_machine_symbols(machine), names->idle, &idle, error);
+    GfProfiler *profiler = are_known ? attach(machine, desc, &listed, &idle, error) : NULL;
+    arrfree(listed.entries);
+    arrfree(listed.inlined);
+    arrfree(idle.entries);
+    arrfree(idle.inlined);
     return profiler;
 }
 
@@ -49,9 +75,14 @@ void gf_profiler_detach(GfMachine *machine, GfProfiler *profiler) {
     gf_profiler_free(profiler);
 }
 
-GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *desc,
-                                     void (*on_frame)(void *, const GfFrameLoad *, const GfFrameDetail *),
-                                     void *user, GfError *error) {
+static bool has_inlined_calls(GfMachine *machine) {
+    size_t count;
+    gf_symbols_inlined_calls(gf_machine_symbols(machine), &count);
+    return count > 0;
+}
+
+GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *desc, GfProfileDetail detail,
+                                     GfError *error) {
     desc = desc ? desc : &(GfProfileDesc){0};
     bool lists_functions = desc->functions && desc->functions[0];
     GfProfile profile = {.machine = machine,
@@ -61,22 +92,27 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
                          .follows_video = desc->video || !lists_functions,
                          .is_measuring = true};
     GfProfilerDesc wanted = {
-        .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | (profile.follows_video ? GF_TRACE_VIDEO : 0) |
-                         (on_frame ? 0 : GF_TRACE_NO_INNER_JUMPS),
+        .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | (profile.follows_video ? GF_TRACE_VIDEO : 0),
         .keeps_history = true,
-        .wants_detail = on_frame != NULL,
-        .on_frame = on_frame,
-        .user = user,
+        .wants_detail = detail.on_frame != NULL,
+        /* A tap that keeps to listed functions does not say where the rest of the cycles went. */
+        .follows_inlined = !lists_functions && has_inlined_calls(machine),
+        .counts_blocks = !lists_functions && detail.counts_blocks,
+        .on_frame = detail.on_frame,
+        .user = detail.user,
     };
+    if (!wanted.follows_inlined && !wanted.counts_blocks)
+        wanted.request.wants |= GF_TRACE_NO_INNER_JUMPS;
     profile.profiler = gf_profiler_attach(machine, wanted, desc, error);
     if (!profile.profiler)
         return NULL;
     profile.figures = gf_profiler_figures(profile.profiler);
+    profile.idle = g_strdupv((char **)desc->idle);
     return gf_memdup(&profile, sizeof profile);
 }
 
 GfProfile *gf_profile_begin(GfMachine *machine, const GfProfileDesc *desc, GfError *error) {
-    return gf_profile_begin_detailed(machine, desc, NULL, NULL, error);
+    return gf_profile_begin_detailed(machine, desc, (GfProfileDetail){0}, error);
 }
 
 int gf_blank_cycles(GfMachine *machine) {
@@ -155,6 +191,7 @@ void gf_profile_free(GfProfile *profile) {
         return;
     stop(profile);
     gf_profiler_free(profile->profiler);
+    g_strfreev(profile->idle);
     free(profile);
 }
 

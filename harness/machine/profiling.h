@@ -12,6 +12,7 @@ struct GfProfile {
     GfMachine *machine;
     GfProfiler *profiler;
     const GfFigures *figures;
+    char **idle; /* the names that it was given, ended by NULL; or NULL */
     int frame_cycles;
     int power_cycles; /* the machine's count when it began */
     int blank_cycles; /* known only if a video transfer was seen */
@@ -19,10 +20,14 @@ struct GfProfile {
     bool is_frozen; /* the game did not wake in any of its frames, and never will */
 };
 
-/* gf_profile_begin, calling `on_frame` with each frame's detail. */
-GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *desc,
-                                     void (*on_frame)(void *, const GfFrameLoad *, const GfFrameDetail *),
-                                     void *user, GfError *error);
+typedef struct {
+    bool counts_blocks;
+    void (*on_frame)(void *user, const GfFrameLoad *load, const GfFrameDetail *detail); /* or NULL */
+    void *user;
+} GfProfileDetail;
+
+GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *desc, GfProfileDetail detail,
+                                     GfError *error);
 
 /* A profiler that listens to the machine. It fills in what the machine knows, and the request's lists. */
 GfProfiler *gf_profiler_attach(GfMachine *machine, GfProfilerDesc desc, const GfProfileDesc *names,

@@ -8,16 +8,27 @@ enum { MOST_ROWS = 100000 };
 uint32_t gf_row_named(GfProfiler *profiler, const char *name, uint32_t address, bool is_section) {
     GfRowName **names = is_section ? &profiler->sections_by_name : &profiler->by_name;
     ptrdiff_t known = shgeti(*names, name);
-    if (known >= 0)
+    if (known >= 0) {
+        /* A function has no address while it has only been seen inlined. */
+        GfFunction *function = &profiler->figures.functions[(*names)[known].value];
+        function->address = function->address ? function->address : address;
         return (*names)[known].value;
+    }
     uint32_t row = (uint32_t)arrlen(profiler->states);
     if (row == MOST_ROWS)
         return GF_NONE;
-    GfFunction function = {.name = gf_strdup(name), .address = address, .is_section = is_section};
+    GfFunction function = {.name = gf_strdup(name),
+                           .address = address,
+                           .is_section = is_section,
+                           .is_helper = !is_section && gf_is_compiler_helper(name)};
     arrput(profiler->figures.functions, function);
     arrput(profiler->states, (GfFunctionState){0});
     shput(*names, function.name, row);
     return row;
+}
+
+uint32_t gf_row_of_source(GfProfiler *profiler, const GfSourceFunction *function) {
+    return gf_row_named(profiler, function->name, 0, false);
 }
 
 static void describe_symbol(GfProfiler *profiler, const GfSymbol *symbol, GfAddressInfo *info) {
@@ -25,6 +36,7 @@ static void describe_symbol(GfProfiler *profiler, const GfSymbol *symbol, GfAddr
     info->is_entry = info->address == info->start && !symbol->is_cold;
     info->has_exact_size = symbol->has_exact_size;
     info->is_clone = symbol->is_clone;
+    info->is_part = symbol->is_part;
     info->is_label = symbol->is_label;
     info->is_stub = symbol->is_stub;
     if (info->is_entry || info->has_exact_size)
@@ -59,6 +71,9 @@ GfAddressInfo *gf_look_up_address(GfProfiler *profiler, uint32_t address) {
         info->function = gf_row_named(profiler, known, address, false);
         info->called_function = info->function;
     }
+    GfInstruction first;
+    if (profiler->inlined_entries && gf_symbols_decode(symbols, address, &first))
+        info->jumps_on = !gf_instruction_may_run_on(&first) && !first.has_target;
     return info;
 }
 

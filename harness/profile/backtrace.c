@@ -46,7 +46,7 @@ static const char *name_of(const GfBacktrace *backtrace, const GfCall *call) {
 
 static bool runs_at(const GfBacktrace *backtrace, const GfCall *call, uint32_t address) {
     const GfSymbol *function = gf_symbols_function_at(backtrace->symbols, address);
-    if (function && call->is_shown)
+    if (function && call->count.is_shown)
         return strcmp(function->name, name_of(backtrace, call)) == 0;
     return address - call->start < call->size;
 }
@@ -81,7 +81,7 @@ static char **list_entries(const GfBacktrace *backtrace, uint32_t address) {
 
     char **entries = NULL;
     for (ptrdiff_t i = innermost; i >= 0; i--) {
-        if (calls[i].is_shown)
+        if (calls[i].count.is_shown)
             add_entries(backtrace, &calls[i], address, &entries);
         if (calls[i].entrance == GF_BY_INTERRUPT) {
             arrput(entries, gf_strdup("(interrupt)"));

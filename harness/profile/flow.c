@@ -1,6 +1,6 @@
 /* What each branch means for the stack of calls. A return is known by its address and its stack pointer, and
    not by its instruction: programs return by jumps, and jump by returns. */
-#include "profile/tracker.h"
+#include "profile/tally.h"
 
 enum {
     /* How far arguments that a callee pops, or that a caller has yet to pop, can move the stack pointer. */
@@ -52,7 +52,7 @@ static void enter_unknown(GfProfiler *profiler, uint32_t address, uint32_t sp) {
     arrput(profiler->calls, call);
     gf_tally_enter(profiler);
     profiler->highest_sp = profiler->lowest_sp = sp;
-    profiler->lowest_node = arrlast(profiler->calls).node;
+    profiler->lowest_node = arrlast(profiler->calls).inner_node;
     profiler->lowest_frame = profiler->frame.frame;
 }
 
@@ -76,7 +76,15 @@ static void enter(GfProfiler *profiler, GfAddressInfo *target, GfEntrance entran
                   uint32_t sp) {
     /* Built in place: a copy would read these fields back before their writes have landed, and stall. */
     GfCall *call = arraddnptr(profiler->calls, 1);
-    *call = (GfCall){target->start, target->size, return_to, sp, GF_NONE, .entrance = entrance};
+    call->start = target->start;
+    call->size = target->size;
+    call->return_to = return_to;
+    call->sp = sp;
+    call->function = GF_NONE;
+    call->entrance = entrance;
+    call->is_counted = false;
+    call->is_part_of_inlined = target->is_part && call != profiler->calls && call[-1].copy != GF_OWN_CODE &&
+                               profiler->copies[call[-1].copy].function == target->function;
     if (target->is_stub && entrance == GF_BY_CALL) {
         call->entrance = GF_BY_STUB;
     } else if (!target->is_stub) {
@@ -119,6 +127,9 @@ void gf_flow_call(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
     bool is_inside = target->function == top->function && target->has_exact_size &&
                      (!target->is_entry || (target->is_clone && !runs_at(top, event->to)));
     if (is_inside) {
+        /* Thumb's far jump is a call that never returns. */
+        if (!target->is_entry && !target->jumps_on)
+            gf_inlined_leave_all(profiler, true);
         /* A part that the compiler split off, or the `bx` through which Thumb code makes a long call. */
         GfCall call = {.start = target->start + 1,
                        .size = target->size - 1,
@@ -207,7 +218,7 @@ static bool try_suspended_task(GfProfiler *profiler, const GfAddressInfo *target
         for (ptrdiff_t k = 0; k < arrlen(task.calls); k++) {
             arrput(profiler->calls, task.calls[k]);
             gf_tally_enter(profiler);
-            arrlast(profiler->calls).work_at_entry -= task.work - task.calls[k].work_at_entry;
+            arrlast(profiler->calls).count.work_at_entry -= task.work - task.calls[k].count.work_at_entry;
         }
         unwind(profiler, resumed, true);
         profiler->highest_sp = task.highest_sp;
@@ -246,8 +257,9 @@ static void tail_call(GfProfiler *profiler, GfAddressInfo *target) {
 
 static bool try_trampoline(GfProfiler *profiler, GfAddressInfo *target, const GfEvent *event, uint64_t now) {
     GfCall top = arrlast(profiler->calls);
-    bool is_trampoline = is_guessed_function(profiler, &top) && profiler->charged_until == top.entered &&
-                         now - top.entered <= TRAMPOLINE_CYCLES;
+    bool is_trampoline = is_guessed_function(profiler, &top) &&
+                         profiler->charged_until == top.count.entered &&
+                         now - top.count.entered <= TRAMPOLINE_CYCLES;
     if (top.entrance != GF_BY_STUB && !is_trampoline)
         return false;
     bool may_be_entry = target->is_entry || (target->function == GF_NONE && !runs_at(&top, target->address));
@@ -320,7 +332,8 @@ void gf_flow_interrupt(GfProfiler *profiler, const GfEvent *event, uint64_t now)
     if (profiler->interrupts == GF_MOST_INTERRUPTS)
         gf_flow_start(profiler, event->from, event->sp, now);
     profiler->outer_levels[profiler->interrupts++] = profiler->level;
-    profiler->level = (GfLevel){.base = arrlenu(profiler->calls), .since = now, .resume_sp = event->sp};
+    profiler->level = (GfLevel){
+        .base = arrlenu(profiler->calls), .since = now, .resume_sp = event->sp, .testing_since = now};
     enter(profiler, gf_address_info(profiler, event->to), GF_BY_INTERRUPT, GF_NONE, GF_NONE);
 }
 

@@ -1,5 +1,5 @@
 /* The end of a frame: its load, the records that it set, and what the video hardware did in it. */
-#include "profile/tracker.h"
+#include "profile/tally.h"
 
 /* An interrupt that has run for less than this part of a frame has only broken into the wait. */
 enum { SHORT_INTERRUPT_DIVISOR = 10 };
@@ -120,8 +120,8 @@ static void total_function(GfProfiler *profiler, uint32_t row, GfBreakdown **bre
     if (total > function->busiest_frame.cycles)
         set_peak(profiler, &function->busiest_frame, total, breakdown);
     if (row != GF_ROW_WAITING)
-        rank(profiler->frame.top, (GfShare){row, state->frame_self});
-    state->frame_self = 0;
+        rank(profiler->frame.top, (GfShare){row, state->frame_blamed});
+    state->frame_self = state->frame_blamed = 0;
     state->frame_total = 0;
     state->is_touched = state->has_new_peak = false;
 }
@@ -133,6 +133,8 @@ static void total_frame(GfProfiler *profiler) {
         uint32_t node = profiler->touched_nodes[i], cycles = profiler->node_cycles[node];
         figures->nodes[node].self += cycles;
         gf_tally_touch(profiler, figures->nodes[node].function)->frame_self += cycles;
+        gf_tally_touch(profiler, figures->nodes[figures->nodes[node].blamed].function)->frame_blamed +=
+            cycles;
     }
     frame->cycles = (uint32_t)(profiler->charged_until - frame->start);
     frame->busy = frame->cycles - profiler->states[GF_ROW_WAITING].frame_self;

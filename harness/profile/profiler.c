@@ -1,36 +1,49 @@
 /* Making and freeing a profiler, and the loop that every event goes through. */
-#include "profile/tracker.h"
+#include <string.h>
+
+#include "profile/tally.h"
 
 enum {
     LARGEST_STACK = 32768, /* a stack pointer further down than this belongs to another stack */
-    LONGEST_BLOCK = 4096
+    /* A game that comes to a wait sooner may take another way into it, or one more turn to be recognised. */
+    CYCLES_AROUND_WAIT = 128
 };
 
 static const char *const first_rows[GF_FIRST_FUNCTION] = {"(other code)", "(interrupts)", "(waiting)",
                                                           "(stalls)"};
 
-static void list_functions(GfProfiler *profiler, const uint32_t *entries, size_t count, bool are_idle) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t row = gf_called_function(profiler, gf_address_info(profiler, entries[i]));
-        if (row != GF_NONE) {
-            profiler->figures.functions[row].is_listed = true;
-            profiler->states[row].is_idle |= are_idle;
-        }
-    }
+static void list_row(GfProfiler *profiler, uint32_t row, bool is_idle) {
+    if (row == GF_NONE)
+        return;
+    profiler->figures.functions[row].is_listed = true;
+    profiler->states[row].is_idle |= is_idle;
+}
+
+static void list_functions(GfProfiler *profiler, const uint32_t *entries, size_t count,
+                           const GfSourceFunction **inlined, bool are_idle) {
+    for (size_t i = 0; i < count; i++)
+        list_row(profiler, gf_called_function(profiler, gf_address_info(profiler, entries[i])), are_idle);
+    for (ptrdiff_t i = 0; i < arrlen(inlined); i++)
+        list_row(profiler, gf_row_of_source(profiler, inlined[i]), are_idle);
+    /* What is known of a label depends on whether it is listed. */
+    if (count)
+        memset(profiler->address_cache, 0, sizeof profiler->address_cache);
 }
 
 GfProfiler *gf_profiler_new(const GfProfilerDesc *desc) {
     GfProfiler *profiler = gf_alloc(1, sizeof *profiler);
     const GfTraceRequest *request = &desc->request;
     profiler->desc = *desc;
-    profiler->shows_all = request->wants & GF_TRACE_FLOW && !request->function_count;
+    profiler->shows_all = request->wants & GF_TRACE_FLOW && !request->function_count && !desc->listed_inlined;
     profiler->frame.frame = desc->first_frame;
     for (int row = 0; row < GF_FIRST_FUNCTION; row++)
         gf_row_named(profiler, first_rows[row], 0, false);
     for (uint32_t root = 0; root < GF_ROOT_NODES; root++)
         gf_tally_add_node(profiler, GF_NONE, root);
-    list_functions(profiler, request->functions, request->function_count, false);
-    list_functions(profiler, request->idle, request->idle_count, true);
+    list_functions(profiler, request->functions, request->function_count, desc->listed_inlined, false);
+    list_functions(profiler, request->idle, request->idle_count, desc->idle_inlined, true);
+    gf_known_blocks_start(profiler);
+    profiler->follows_blocks = profiler->inlined_entries || desc->counts_blocks || desc->excuses_polls;
     return profiler;
 }
 
@@ -56,6 +69,10 @@ void gf_profiler_free(GfProfiler *profiler) {
     arrfree(profiler->detail.slices);
     arrfree(profiler->detail.sections);
     arrfree(profiler->detail.blocks);
+    gf_known_blocks_free(profiler);
+    arrfree(profiler->touched_blocks);
+    arrfree(profiler->touched_copies);
+    arrfree(profiler->open_copies);
     arrfree(profiler->calls);
     arrfree(profiler->sections);
     arrfree(profiler->states);
@@ -75,12 +92,15 @@ static void start(GfProfiler *profiler, const GfEvent *event) {
     if (profiler->is_started && gap < (uint64_t)profiler->desc.frame_cycles) {
         gf_tally_charge(profiler, profiler->charged_until + gap);
         profiler->level.is_waiting = false;
+        profiler->block_first = event->to;
+        profiler->block_since = profiler->counted_until = profiler->charged_until;
         return;
     }
     profiler->is_started = true;
     profiler->shift = profiler->charged_until - event->time;
     profiler->stalled_until = 0;
     profiler->block_first = event->to;
+    profiler->block_since = profiler->counted_until = profiler->charged_until;
     arrfree(profiler->sections);
     gf_flow_forget_tasks(profiler);
     gf_flow_start(profiler, event->to, event->sp, profiler->charged_until);
@@ -96,7 +116,7 @@ static void note_stack(GfProfiler *profiler, uint32_t sp) {
     }
     if (sp < profiler->lowest_sp && profiler->highest_sp - sp <= LARGEST_STACK) {
         profiler->lowest_sp = sp;
-        profiler->lowest_node = arrlast(profiler->calls).node;
+        profiler->lowest_node = arrlast(profiler->calls).inner_node;
         profiler->lowest_frame = profiler->frame.frame;
     }
     GfFigures *figures = &profiler->figures;
@@ -107,48 +127,10 @@ static void note_stack(GfProfiler *profiler, uint32_t sp) {
     }
 }
 
-/* Ends the run of instructions that began at the last branch. */
-static void end_block(GfProfiler *profiler, uint32_t last, uint32_t next, uint64_t now) {
-    uint32_t first = profiler->block_first;
-    if (now > profiler->block_since && !gf_is_waiting(&profiler->level)) {
-        last = last - first < LONGEST_BLOCK ? last : first;
-        GfBlock *block = &profiler->block_cache[gf_slot(first * 31 + last, GF_BLOCK_SLOTS)];
-        if (block->first != first || block->last != last) {
-            if (block->cycles)
-                arrput(profiler->detail.blocks, *block);
-            *block = (GfBlock){first, last, 0};
-        }
-        block->cycles += (uint32_t)(now - profiler->block_since);
-    }
-    profiler->block_first = next;
-    profiler->block_since = now;
-}
-
-static void flush_blocks(GfProfiler *profiler) {
-    for (GfBlock *block = profiler->block_cache; block < profiler->block_cache + GF_BLOCK_SLOTS; block++) {
-        if (block->cycles)
-            arrput(profiler->detail.blocks, *block);
-        block->cycles = 0;
-    }
-}
-
-static void note_block(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
-    if (gf_event_is_flow(event->kind)) {
-        /* A call and an interrupt give the address after the last instruction that ran. */
-        bool is_past = event->kind == GF_EVENT_CALL || event->kind == GF_EVENT_INTERRUPT;
-        end_block(profiler, event->from - is_past, event->to, now);
-    } else if (event->kind == GF_EVENT_WAIT || event->kind == GF_EVENT_WAKE) {
-        end_block(profiler, event->to, event->to, now);
-    } else if (event->kind == GF_EVENT_FRAME) {
-        end_block(profiler, profiler->block_first, profiler->block_first, now);
-        flush_blocks(profiler);
-    }
-}
-
 static void take_event(GfProfiler *profiler, const GfEvent *event) {
     uint64_t now = event->time + profiler->shift;
-    if (profiler->desc.wants_detail)
-        note_block(profiler, event, now);
+    if (profiler->follows_blocks)
+        gf_blocks_take_event(profiler, event, now);
     switch (event->kind) {
     case GF_EVENT_JUMP:
     case GF_EVENT_RETURN:
@@ -167,6 +149,7 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
     case GF_EVENT_WAKE:
         gf_tally_charge(profiler, now);
         profiler->level.is_waiting = event->kind == GF_EVENT_WAIT;
+        profiler->level.excused += profiler->level.is_waiting ? CYCLES_AROUND_WAIT : 0;
         break;
     case GF_EVENT_STALL:
         gf_tally_charge(profiler, now);
@@ -177,6 +160,7 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
         break;
     case GF_EVENT_FRAME:
         gf_tally_charge(profiler, now);
+        gf_blocks_end_frame(profiler);
         gf_frames_end(profiler);
         break;
     case GF_EVENT_SECTION_BEGIN:
@@ -184,10 +168,7 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
         gf_tally_charge(profiler, now);
         gf_tally_section(profiler, event);
         break;
-    case GF_EVENT_START:
-    case GF_EVENT_LOG:
-    case GF_EVENT_ARRIVAL:
-    case GF_EVENT_FAULT:
+    default:
         break;
     }
     if (gf_event_is_branch(event->kind) &&
@@ -195,12 +176,12 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
         note_stack(profiler, event->sp);
 }
 
-/* Most events are the branches of loops, which change nothing: no cycles are charged until a call does. */
-static const GfEvent *skip_local_jumps(const GfProfiler *profiler, const GfEvent *event, const GfEvent *end) {
-    const GfCall *top = &arrlast(profiler->calls);
-    uint32_t first = top->start, size = top->size, return_to = top->return_to, lowest = profiler->lowest_sp;
-    while (event < end && event->kind == GF_EVENT_JUMP && event->to - first < size &&
-           event->to != return_to && event->sp >= lowest)
+/* No cycles are charged until a call changes. */
+static const GfEvent *take_local_jumps(GfProfiler *profiler, const GfEvent *event, const GfEvent *end) {
+    if (profiler->follows_blocks)
+        return gf_blocks_take_local_jumps(profiler, event, end);
+    GfLocalJumps local = gf_local_jumps(profiler);
+    while (event < end && gf_is_local_jump(&local, event))
         event++;
     return event;
 }
@@ -208,8 +189,8 @@ static const GfEvent *skip_local_jumps(const GfProfiler *profiler, const GfEvent
 void gf_profiler_feed(void *user, const GfEvent *events, size_t count) {
     GfProfiler *profiler = user;
     for (const GfEvent *event = events, *end = events + count; event < end; event++) {
-        if (profiler->is_started && !profiler->desc.wants_detail)
-            event = skip_local_jumps(profiler, event, end);
+        if (profiler->is_started && event->kind == GF_EVENT_JUMP)
+            event = take_local_jumps(profiler, event, end);
         if (event == end)
             break;
         if (event->cpu != GF_MAIN_CPU)

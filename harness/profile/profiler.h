@@ -9,7 +9,7 @@
 #include <goldframe/profile.h>
 
 #include "console/trace.h"
-#include "profile/symbols.h"
+#include "profile/source.h"
 
 enum { GF_TOP_FUNCTIONS = 3 };
 
@@ -25,7 +25,7 @@ typedef struct {
     uint32_t cycles, busy;
     uint32_t engine;       /* while a command engine worked; it may still grow during the next frames */
     uint32_t transfer_end; /* of the last video transfer that began in it, from `start`; 0 if none */
-    GfShare top[GF_TOP_FUNCTIONS]; /* the functions with the most busy cycles of their own */
+    GfShare top[GF_TOP_FUNCTIONS]; /* the functions that are blamed for the most busy cycles */
 } GfFrameLoad;
 
 /* The cycles of each node of the call tree in one frame. Only frames that set a record keep one. */
@@ -41,6 +41,14 @@ typedef struct {
     GfBreakdown *breakdown; /* NULL while there is no record */
 } GfPeak;
 
+/* What a cycle golden keeps of some calls. */
+typedef struct {
+    bool is_known;
+    int frame;
+    uint64_t cycles;
+    uint64_t unexcused; /* the most that any took without its polls, and its ways into and out of waits */
+} GfSlowest;
+
 /* The first rows of every profile, which with the functions make `self` add up to every cycle. */
 enum { GF_ROW_OTHER, GF_ROW_INTERRUPTS, GF_ROW_WAITING, GF_ROW_STALLS, GF_FIRST_FUNCTION };
 
@@ -50,17 +58,20 @@ typedef struct {
     bool is_section;  /* between an SDK's markers; it has no `self` */
     bool is_unnamed;
     bool is_listed; /* in the request */
+    bool is_helper; /* the compiler calls it by itself, so its caller is blamed for its cycles */
     uint64_t self, total;
     int frames; /* in which it ran */
     /* Of the calls that lie wholly inside the profile. */
     uint64_t calls, calls_total, min;
     GfPeak slowest_call;
+    GfSlowest slowest_called, slowest_inlined;
     GfPeak busiest_frame; /* its largest total in one frame */
 } GfFunction;
 
 /* Nodes 0 and 1 are the roots, for GF_ROW_OTHER and GF_ROW_INTERRUPTS. A recursion is one node. */
 typedef struct {
     uint32_t function, parent;
+    uint32_t blamed; /* the node itself, or within a compiler's helper the one that called that */
     uint64_t self, calls;
 } GfNode;
 
@@ -84,15 +95,17 @@ typedef struct {
     uint32_t function, depth, start, cycles;
 } GfSlice;
 
+/* Instructions that ran with no taken branch between them. One whose `end` is its `first` has the cycles of
+   the helpers and the stalls that the instruction there set off. */
 typedef struct {
-    uint32_t first, last; /* addresses: a run of instructions with no taken branch */
-    uint32_t cycles;
+    uint32_t first, end;
+    uint64_t runs, cycles;
 } GfBlock;
 
 typedef struct {
     GfSlice *slices; /* of calls, waits and stalls, in no order */
     GfSlice *sections;
-    GfBlock *blocks; /* one may be listed more than once */
+    GfBlock *blocks; /* if they are counted */
 } GfFrameDetail;
 
 typedef struct GfProfiler GfProfiler;
@@ -105,6 +118,10 @@ typedef struct {
     GfTraceRequest request;
     bool keeps_history; /* else `frames` holds only the last frame, and `commands` nothing */
     bool wants_detail;
+    /* These three need every jump of every function. */
+    bool follows_inlined, counts_blocks, excuses_polls;
+    /* Of inlined functions that count as listed in the request, and as idle. They are stb_ds arrays. */
+    const GfSourceFunction **listed_inlined, **idle_inlined;
     /* NULL, or called as each frame ends, from inside the emulator's run. Its arguments last until the next
        event; `detail` is empty unless it was wanted. */
     void (*on_frame)(void *user, const GfFrameLoad *load, const GfFrameDetail *detail);
@@ -117,6 +134,8 @@ void gf_profiler_free(GfProfiler *profiler);
 void gf_profiler_feed(void *user, const GfEvent *events, size_t count);
 
 const GfFigures *gf_profiler_figures(const GfProfiler *profiler);
+/* Those of all the frames, if they were counted, as an stb_ds array to free. */
+GfBlock *gf_profiler_blocks(const GfProfiler *profiler);
 /* Gives a row that has only an address the name of a function, unless that function has run under it. */
 void gf_profiler_name_row(GfProfiler *profiler, uint32_t row, const char *name);
 

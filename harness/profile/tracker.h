@@ -1,13 +1,15 @@
-/* The inside of a profiler. flow.c decides what each branch means, tally.c counts the calls that it enters
-   and leaves, and frames.c adds up the totals at each vertical blank. */
+/* The inside of a profiler. flow.c decides what each branch means, and tally.c counts the calls that it
+   enters and leaves. blocks.c follows the code between branches, and inlined.c counts the inlined calls in
+   it. frames.c adds up the totals at each vertical blank. */
 #pragma once
 
 #include "base/memory.h"
 #include "profile/profiler.h"
+#include "profile/timing.h"
 
 #define GF_NONE UINT32_MAX
 
-enum { GF_ADDRESS_SLOTS = 4096, GF_CHILD_SLOTS = 4096, GF_BLOCK_SLOTS = 2048, GF_MOST_INTERRUPTS = 16 };
+enum { GF_ADDRESS_SLOTS = 4096, GF_CHILD_SLOTS = 4096, GF_BLOCK_SLOTS = 8192, GF_MOST_INTERRUPTS = 16 };
 
 /* What is known of a code address. */
 typedef struct {
@@ -16,7 +18,8 @@ typedef struct {
     uint32_t function;        /* that holds it, or GF_NONE */
     uint32_t called_function; /* that a call to it enters, or GF_NONE until one does */
     bool is_entry;            /* it is the first address of `function` */
-    bool has_exact_size, is_clone, is_label, is_stub; /* as its GfSymbol has them */
+    bool has_exact_size, is_clone, is_part, is_label, is_stub; /* as its GfSymbol has them */
+    bool jumps_on; /* its instruction jumps to an address in a register */
 } GfAddressInfo;
 
 typedef enum {
@@ -27,6 +30,17 @@ typedef enum {
     GF_BY_UNKNOWN /* it was under way when first seen */
 } GfEntrance;
 
+/* What is counted for a call in progress, whether it is inlined or not. */
+typedef struct {
+    bool is_shown;     /* it has a row and a node of its own */
+    bool is_outermost; /* no other call of its function is open at this level of interrupts */
+    bool is_idle;
+    uint32_t node, depth;
+    uint32_t outer_level, outer_node; /* its function's `open_level` and `open_node`, to put back */
+    uint64_t entered;                 /* a time */
+    uint64_t work_at_entry, work_settled, excused_at_entry;
+} GfCount;
+
 /* A call in progress. */
 typedef struct {
     uint32_t start, size; /* of the code that it is running in */
@@ -34,17 +48,53 @@ typedef struct {
     uint32_t sp;          /* after it returns, or GF_NONE */
     uint32_t function;    /* or GF_NONE */
     GfEntrance entrance;
-    bool is_counted; /* its start was seen, so it counts as a call when it ends */
+    bool is_counted;         /* its start was seen, so it counts as a call when it ends */
+    bool is_part_of_inlined; /* it goes on with an inlined call of its function, and is no further call */
 
-    /* Only tally.c sets the rest. */
-    bool is_shown;     /* it has a row and a node of its own */
-    bool is_outermost; /* no other call of its function is open at this level of interrupts */
-    bool is_idle;
-    uint32_t node, depth;
-    uint32_t outer_level, outer_node; /* its function's `open_level` and `open_node`, to put back */
-    uint64_t entered;                 /* a time */
-    uint64_t work_at_entry, work_settled;
+    /* Only tally.c and inlined.c set the rest. */
+    GfCount count;
+    uint32_t copy;                    /* the innermost inlined one that it is running in */
+    uint32_t inner_node, inner_depth; /* of that copy, or else its own */
+    uint32_t blamed_address;          /* inside a compiler's helper, of the call of that; else 0 */
 } GfCall;
+
+/* Positions in `copies` are those of the symbols' inlined calls, plus 1. */
+enum { GF_OWN_CODE };
+
+/* One place where a function was inlined. */
+typedef struct {
+    uint32_t function, caller;
+    uint32_t depth; /* 1 directly in a function; 0 until a block runs through it */
+    bool is_touched;
+    bool is_put_aside; /* the rest is of a call that has been left, and may go on */
+    uint32_t node;
+    uint64_t cycles, excused;
+} GfInlinedCopy;
+
+typedef struct {
+    uint32_t copy, caller_node;
+    bool is_counted; /* its entry was seen */
+    GfCount count;
+} GfOpenCopy;
+
+/* A part of a block that lies in one copy. */
+typedef struct {
+    uint32_t copy;
+    GfProgress end;
+    bool begins_call;
+    bool starts_block; /* it begins that call at the block's first address */
+} GfStep;
+
+/* Where `end` is `first`, it stands for one instruction, whose bytes hold that address. */
+typedef struct {
+    uint32_t first, end;
+    GfStep *steps; /* an stb_ds array; NULL if all of it lies in `copy`, and no call begins */
+    uint32_t copy, least_cycles;
+    uint32_t frame_runs, frame_cycles;
+    uint64_t runs, cycles;
+    bool only_tests;
+    uint64_t last_end, work_at_last_end;
+} GfKnownBlock;
 
 /* What an interrupt sets aside. */
 typedef struct {
@@ -54,6 +104,11 @@ typedef struct {
     uint64_t work; /* the cycles of this level that count towards functions */
     uint64_t since;
     uint32_t resume_sp;
+    bool has_jumped;        /* to the start of the block that is running */
+    uint64_t excused;       /* the part of `work` that may grow when a game gets faster */
+    uint64_t work_excused;  /* `work` when a poll last added to that */
+    uint64_t testing_since; /* a time, since which the code has changed nothing */
+    const GfKnownBlock *last_block, *poll;
 } GfLevel;
 
 /* The calls in progress on a stack that the game has switched away from. */
@@ -68,12 +123,12 @@ typedef struct {
     bool is_idle, is_touched, has_new_peak;
     uint32_t open_level, open_node; /* of its outermost call in progress; levels count from 1 */
     uint64_t frame_total;
-    uint32_t frame_self;
+    uint32_t frame_self, frame_blamed;
 } GfFunctionState;
 
 typedef struct {
     uint32_t function, level;
-    uint64_t entered, work_at_entry, work_settled;
+    uint64_t entered, work_at_entry, work_settled, excused_at_entry;
 } GfOpenSection;
 
 typedef struct {
@@ -119,9 +174,20 @@ struct GfProfiler {
     /* A program's hot addresses are few, so these direct-mapped caches spare nearly every search. */
     GfAddressInfo address_cache[GF_ADDRESS_SLOTS];
     uint32_t child_cache[GF_CHILD_SLOTS];
-    GfBlock block_cache[GF_BLOCK_SLOTS];
-    uint32_t block_first;
-    uint64_t block_since;
+    GfKnownBlock *block_cache[GF_BLOCK_SLOTS];
+
+    bool follows_blocks;
+    uint32_t block_first, last_branch;
+    uint64_t block_since, counted_until;
+    struct {
+        uint64_t key; /* first and end */
+        GfKnownBlock *value;
+    } * blocks;
+    GfKnownBlock spare_block, **touched_blocks;
+    GfEntry *inlined_entries; /* in the order of their addresses */
+    GfInlinedCopy *copies;
+    GfOpenCopy *open_copies; /* those of all the calls in progress, outermost first */
+    uint32_t *touched_copies;
 };
 
 static inline bool gf_is_waiting(const GfLevel *level) {
@@ -130,6 +196,25 @@ static inline bool gf_is_waiting(const GfLevel *level) {
 
 static inline uint32_t gf_slot(uint32_t key, uint32_t slots) {
     return (key * 0x9E3779B1U >> 16) % slots;
+}
+
+static inline uint32_t gf_block_slot(uint32_t first, uint32_t end) {
+    return gf_slot(first * 31 + end, GF_BLOCK_SLOTS);
+}
+
+/* Most events are the branches of loops, which change nothing on the stack of calls. */
+typedef struct {
+    uint32_t first, size, return_to, lowest_sp;
+} GfLocalJumps;
+
+static inline GfLocalJumps gf_local_jumps(const GfProfiler *profiler) {
+    const GfCall *top = &arrlast(profiler->calls);
+    return (GfLocalJumps){top->start, top->size, top->return_to, profiler->lowest_sp};
+}
+
+static inline bool gf_is_local_jump(const GfLocalJumps *local, const GfEvent *event) {
+    return event->kind == GF_EVENT_JUMP && event->to - local->first < local->size &&
+           event->to != local->return_to && event->sp >= local->lowest_sp;
 }
 
 /* addresses.c */
@@ -141,6 +226,7 @@ static inline GfAddressInfo *gf_address_info(GfProfiler *profiler, uint32_t addr
 }
 uint32_t gf_called_function(GfProfiler *profiler, GfAddressInfo *info);
 uint32_t gf_row_named(GfProfiler *profiler, const char *name, uint32_t address, bool is_section);
+uint32_t gf_row_of_source(GfProfiler *profiler, const GfSourceFunction *function);
 
 /* flow.c. Times are the profile's. */
 void gf_flow_start(GfProfiler *profiler, uint32_t address, uint32_t sp, uint64_t now);
@@ -150,8 +236,7 @@ void gf_flow_interrupt(GfProfiler *profiler, const GfEvent *event, uint64_t now)
 void gf_flow_resume(GfProfiler *profiler, const GfEvent *event, uint64_t now);
 void gf_flow_forget_tasks(GfProfiler *profiler);
 
-/* tally.c. All but the first act at the time that was last charged. */
-void gf_tally_charge(GfProfiler *profiler, uint64_t now);
+/* tally.c. These act at the time that was last charged. */
 /* Starts on the call that was just put on the stack. */
 void gf_tally_enter(GfProfiler *profiler);
 /* Takes the innermost call off the stack; only one that `has_ended` can count as a call. */
@@ -161,8 +246,33 @@ void gf_tally_replace_with_caller(GfProfiler *profiler, const GfCall *caller);
 void gf_tally_section(GfProfiler *profiler, const GfEvent *event);
 /* Brings the totals of everything in progress up to date, as a frame ends. */
 void gf_tally_settle(GfProfiler *profiler);
+
+/* tree.c */
 uint32_t gf_tally_add_node(GfProfiler *profiler, uint32_t parent, uint32_t function);
-GfFunctionState *gf_tally_touch(GfProfiler *profiler, uint32_t function);
+uint32_t gf_find_child(GfProfiler *profiler, uint32_t parent, uint32_t function);
+/* Moves a node that was thought to be outermost under its caller, unless that already has such a child. */
+void gf_move_under_caller(GfProfiler *profiler, uint32_t parent, uint32_t node);
+/* From `since` to the time that was last charged. */
+void gf_add_slice(GfProfiler *profiler, GfSlice **slices, uint32_t function, uint32_t depth, uint64_t since);
+/* Charges as much of the time up to `now` as is a stall or a wait. */
+void gf_charge_stall_and_wait(GfProfiler *profiler, uint64_t now);
+
+/* inlined.c. These act on the innermost call. */
+void gf_inlined_take_steps(GfProfiler *profiler, const GfKnownBlock *block, uint64_t since, uint64_t now);
+void gf_inlined_move(GfProfiler *profiler, uint32_t copy, uint64_t time);
+void gf_inlined_leave_all(GfProfiler *profiler, bool have_ended);
+void gf_inlined_end_frame(GfProfiler *profiler);
+
+/* known_blocks.c */
+void gf_known_blocks_start(GfProfiler *profiler);
+GfKnownBlock *gf_look_up_block(GfProfiler *profiler, uint32_t first, uint32_t end);
+void gf_known_blocks_free(GfProfiler *profiler);
+
+/* blocks.c */
+void gf_blocks_take_event(GfProfiler *profiler, const GfEvent *event, uint64_t now);
+/* Gives the first event that is no local jump. */
+const GfEvent *gf_blocks_take_local_jumps(GfProfiler *profiler, const GfEvent *event, const GfEvent *end);
+void gf_blocks_end_frame(GfProfiler *profiler);
 
 /* frames.c */
 void gf_frames_video(GfProfiler *profiler, const GfVideoEvent *video, uint64_t start);

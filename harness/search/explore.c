@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "profile/coverage/measure.h"
+#include "profile/source.h"
 #include "search/copies.h"
 #include "search/loading.h"
 #include "search/playthrough.h"
@@ -68,6 +69,8 @@ static bool find_end_of_start_up(GfMachine *machine, const GfSearchDesc *desc, i
 }
 
 static bool go_to_start(GfMachine *machine, const GfSearchDesc *desc, GfError *error) {
+    /* Read now, or each copy would read them again. */
+    gf_symbols_functions(gf_machine_symbols(machine), &(size_t){0});
     int start = GF_MAX(gf_frame(machine), desc->from ? desc->from - 1 : gf_machine_scheduled_until(machine));
     if (start == 0 && !desc->from) {
         if (!find_end_of_start_up(machine, desc, &start, error))

@@ -6,7 +6,7 @@
 #include "machine/fault/hazard_report.h"
 #include "machine/hang/hang.h"
 #include "machine/unwritten/judge.h"
-#include "profile/profiler.h"
+#include "profile/line_cycles.h"
 
 /* Lag is followed this far past a playthrough's end, which is enough to tell a long stall from a short one.
  */
@@ -16,6 +16,8 @@ typedef struct {
     const GfPlaythrough *playthrough;
     GfProfiler *profiler;
     GfExecution *execution;
+    GfSymbols *symbols;
+    GfSourceFrame lag_line; /* known only when finds are explained */
     int frame, frame_cycles;
     uint32_t block; /* where the running piece of straight code began, or 0 after an interrupt */
     int lag_frames; /* in a row, up to the frame before this one */
@@ -39,18 +41,26 @@ static void end_lag(Watcher *watcher, bool is_over) {
         return;
     GfFinding lag = {.kind = GF_FOUND_LAG, .frame = first, .lag_frames = length};
     lag.cause = gf_format("lag in %s", watcher->lag_function);
+    GfSourceFrame line = watcher->lag_line;
+    GF_AUTO char *where = line.file ? gf_source_frame_text(line) : gf_strdup(watcher->lag_function);
     lag.message = gf_format("%d%s lag frame%s from frame %s, mostly in %s", length, is_over ? "" : " or more",
-                            gf_plural((size_t)length), GF_GROUPED(first), watcher->lag_function);
+                            gf_plural((size_t)length), GF_GROUPED(first), where);
     arrput(watcher->result.findings, lag);
 }
 
+static void blame_lag(Watcher *watcher, const GfFrameLoad *load, const GfBlock *blocks) {
+    watcher->lag_function = gf_profiler_figures(watcher->profiler)->functions[load->top[0].index].name;
+    GfLineCycles *lines = gf_cycles_by_line(watcher->symbols, blocks, arrlenu(blocks));
+    const GfLineCycles *hottest = gf_hottest_line_of(lines, watcher->lag_function);
+    watcher->lag_line = hottest ? hottest->source : (GfSourceFrame){0};
+    arrfree(lines);
+}
+
 static void on_frame(void *user, const GfFrameLoad *load, const GfFrameDetail *detail) {
-    (void)detail;
     Watcher *watcher = user;
     if (load->lag) {
         if (watcher->lag_frames == 0)
-            watcher->lag_function =
-                gf_profiler_figures(watcher->profiler)->functions[load->top[0].index].name;
+            blame_lag(watcher, load, detail->blocks);
         watcher->lag_frames++;
     } else {
         end_lag(watcher, true);
@@ -192,12 +202,15 @@ void gf_outcome_free(GfOutcome *result) {
 bool gf_play_through(GfMachine *machine, const GfPlaythrough *playthrough, GByteArray *out, GfError *error) {
     Watcher watcher = {.playthrough = playthrough,
                        .execution = gf_execution_new(false),
+                       .symbols = gf_machine_symbols(machine),
                        .frame = gf_frame(machine) + 1,
                        .frame_cycles = gf_info(machine)->frame_cycles};
     GfProfilerDesc desc = {.symbols = gf_machine_symbols(machine),
                            .first_frame = watcher.frame,
                            .frame_cycles = watcher.frame_cycles,
                            .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD,
+                           .follows_inlined = true,
+                           .counts_blocks = playthrough->explains != NULL,
                            .on_frame = on_frame,
                            .user = &watcher};
     gf_machine_explain_crashes(machine, playthrough->explains != NULL);

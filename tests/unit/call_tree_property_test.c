@@ -236,8 +236,8 @@ static void check_style(Style style) {
                                                                  {.wants = GF_TRACE_FLOW},
                                                                  true,
                                                                  detailed,
-                                                                 detailed ? check_slices : NULL,
-                                                                 NULL});
+                                                                 .counts_blocks = detailed,
+                                                                 .on_frame = detailed ? check_slices : NULL});
         for (size_t done = 0, batch; done < arrlenu(cpu.events); done += batch) {
             batch = 1 + (size_t)gf_random_below(&cpu.seed, 50);
             batch = GF_MIN(batch, arrlenu(cpu.events) - done);
@@ -269,8 +269,9 @@ UNIT(senseless_events_lose_no_cycle) {
         uint64_t seed = round, time = 0, counted = 0;
         uint32_t listed[] = {entry(1), entry(2)};
         GfTraceRequest request = {GF_TRACE_FLOW, listed, round % 3 == 0, listed + 1, round % 2};
-        GfProfiler *profiler = gf_profiler_new(
-            &(GfProfilerDesc){symbols, 1, FRAME_CYCLES, request, .wants_detail = round % 5 == 0});
+        GfProfiler *profiler = gf_profiler_new(&(GfProfilerDesc){symbols, 1, FRAME_CYCLES, request,
+                                                                 .wants_detail = round % 5 == 0,
+                                                                 .counts_blocks = round % 3 == 0});
         for (int i = 0; i <= 20000; i++) {
             GfEvent event = {.time = time, .kind = gf_random_below(&seed, GF_EVENT_LOG)};
             if (i == 0)

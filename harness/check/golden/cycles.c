@@ -6,45 +6,70 @@
 #include "base/text.h"
 #include "check/test/goldens.h"
 #include "machine/machine.h"
-#include "machine/profiling.h"
+#include "machine/profile_again.h"
 
 #define HEADING "goldframe cycles 1"
 #define FRAME "(frame)"
 #define LAG "(lag frames)"
+/* After the name of a function that is both called and inlined, for the slowest of its inlined calls. */
+#define INLINED " (inlined)"
 
 enum { MOST_CHANGES_NAMED = 4 };
 enum { LAG_JUMP_PERCENT = 10 }; /* a smaller growth in lag frames raises no doubt */
+/* With each build, the compiler may give a few instructions to an inlined call or to its caller. */
+enum { INLINED_TOLERANCE_FACTOR = 4 };
 static const GfCycleTolerance default_tolerance = {2, 16};
 
 /* An entry of an stb_ds map. */
 typedef struct {
     char *key;
     int64_t before, after; /* or GF_NO_FIGURE */
-    const GfFunction *function;
+    int64_t unexcused;     /* `after` without waits and polls, which grow when a game comes to them sooner */
+    int frame;             /* of `after` */
+    bool is_inlined;
 } Figure;
 
 static Figure *figure_named(Figure **figures, const char *name) {
     if (shgeti(*figures, name) < 0)
-        shputs(*figures, ((Figure){(char *)name, GF_NO_FIGURE, GF_NO_FIGURE, NULL}));
+        shputs(*figures, ((Figure){(char *)name, GF_NO_FIGURE, .after = GF_NO_FIGURE}));
     return shgetp(*figures, name);
 }
 
+static void take_figure(Figure **figures, const char *name, GfSlowest slowest, bool is_inlined) {
+    Figure *figure = figure_named(figures, name);
+    figure->is_inlined = is_inlined;
+    figure->unexcused = GF_MAX(figure->unexcused, (int64_t)slowest.unexcused);
+    if ((int64_t)slowest.cycles <= figure->after)
+        return;
+    figure->after = (int64_t)slowest.cycles;
+    figure->frame = slowest.frame;
+}
+
+/* `user` is the map of figures. */
+static void take_function(void *user, const GfFunction *function) {
+    /* An address is no name to keep: the next build moves it. */
+    if (function->is_unnamed)
+        return;
+    GF_AUTO char *text = gf_format(function->is_section ? "[%s]" : "%s", function->name);
+    for (char *at = text; *at; at++)
+        if ((unsigned char)*at < ' ')
+            *at = '?';
+    const char *name = gf_trim(text);
+    bool is_called = function->slowest_called.is_known;
+    if (is_called)
+        take_figure(user, name, function->slowest_called, false);
+    if (!function->slowest_inlined.is_known)
+        return;
+    GF_AUTO char *inlined_name = gf_format("%s%s", name, is_called ? INLINED : "");
+    take_figure(user, inlined_name, function->slowest_inlined, true);
+}
+
 static void take_figures(const GfFigures *profile, Figure **figures) {
-    figure_named(figures, FRAME)->after = (int64_t)profile->slowest_frame.cycles;
-    figure_named(figures, LAG)->after = profile->lag_frames;
-    for (ptrdiff_t i = GF_FIRST_FUNCTION; i < arrlen(profile->functions); i++) {
-        const GfFunction *function = &profile->functions[i];
-        /* An address is no name to keep: the next build moves it. */
-        if (!function->calls || function->is_unnamed)
-            continue;
-        GF_AUTO char *name = gf_format(function->is_section ? "[%s]" : "%s", function->name);
-        for (char *at = name; *at; at++)
-            if ((unsigned char)*at < ' ')
-                *at = '?';
-        Figure *figure = figure_named(figures, gf_trim(name));
-        figure->after = GF_MAX(figure->after, (int64_t)function->slowest_call.cycles);
-        figure->function = function;
-    }
+    uint64_t busy = profile->slowest_frame.cycles, lag = (uint64_t)profile->lag_frames;
+    take_figure(figures, FRAME, (GfSlowest){true, profile->slowest_frame.frame, busy, busy}, false);
+    take_figure(figures, LAG, (GfSlowest){true, profile->first_lag.frame, lag, lag}, false);
+    for (ptrdiff_t i = GF_FIRST_FUNCTION; i < arrlen(profile->functions); i++)
+        take_function(figures, &profile->functions[i]);
 }
 
 static bool read_figures(const GfGolden *golden, Figure **figures, GfError *error) {
@@ -99,19 +124,35 @@ typedef enum { UNCHANGED, GREW, GAINED } Change;
 static Change change_of(const Figure *figure, const GfCycleTolerance *tolerance) {
     if (figure->before == GF_NO_FIGURE || figure->after == GF_NO_FIGURE)
         return GAINED;
-    int64_t difference = figure->after - figure->before;
-    double allowed = GF_MAX(tolerance->cycles, (double)figure->before * tolerance->percent / 100);
+    double least = (double)tolerance->cycles * (figure->is_inlined ? INLINED_TOLERANCE_FACTOR : 1);
+    double allowed = GF_MAX(least, (double)figure->before * tolerance->percent / 100);
     if (strcmp(figure->key, LAG) == 0)
         allowed = 0;
-    if ((double)llabs(difference) <= allowed)
-        return UNCHANGED;
-    return difference > 0 ? GREW : GAINED;
+    if ((double)(figure->unexcused - figure->before) > allowed)
+        return GREW;
+    return (double)(figure->before - figure->after) > allowed ? GAINED : UNCHANGED;
 }
 
-static const GfPeak *peak_of(const GfFigures *profile, const Figure *figure) {
-    if (figure->function)
-        return &figure->function->slowest_call;
-    return strcmp(figure->key, LAG) == 0 ? &profile->first_lag : &profile->slowest_frame;
+static bool has_call_grown(const Figure *figures, const GfCycleTolerance *tolerance) {
+    for (const Figure *figure = figures; figure < figures + shlen(figures); figure++) {
+        bool is_of_frames = strcmp(figure->key, FRAME) == 0 || strcmp(figure->key, LAG) == 0;
+        if (!is_of_frames && change_of(figure, tolerance) == GREW)
+            return true;
+    }
+    return false;
+}
+
+/* Only a second run, which follows every loop, can tell polls from work. */
+static void excuse_polls(const GfProfile *profile, Figure *figures) {
+    Figure *again = NULL;
+    sh_new_arena(again);
+    gf_profile_excuse_polls(profile, take_function, &again);
+    for (Figure *figure = figures; figure < figures + shlen(figures); figure++) {
+        const Figure *excused = shgetp_null(again, figure->key);
+        if (excused && excused->after == figure->after)
+            figure->unexcused = excused->unexcused;
+    }
+    shfree(again);
 }
 
 /* The largest change first. A callee comes before the callers that grew only through it. */
@@ -125,7 +166,7 @@ static int by_change(const void *first, const void *second) {
     return by_name(a, b);
 }
 
-static char *summarise(const GfFigures *profile, Figure *changed, bool grew) {
+static char *summarise(Figure *changed, bool grew) {
     GString *summary = g_string_new(NULL);
     qsort(changed, arrlenu(changed), sizeof *changed, by_change);
     for (ptrdiff_t i = 0; i < GF_MIN(arrlen(changed), MOST_CHANGES_NAMED); i++) {
@@ -137,7 +178,7 @@ static char *summarise(const GfFigures *profile, Figure *changed, bool grew) {
             g_string_append_printf(summary, "%s from %s to %s", grew ? "grew" : "fell",
                                    GF_GROUPED(figure->before), GF_GROUPED(figure->after));
         if (grew)
-            g_string_append_printf(summary, " in frame %s", GF_GROUPED(peak_of(profile, figure)->frame));
+            g_string_append_printf(summary, " in frame %s", GF_GROUPED(figure->frame));
     }
     if (arrlen(changed) > MOST_CHANGES_NAMED)
         g_string_append_printf(summary, "; and %td more", arrlen(changed) - MOST_CHANGES_NAMED);
@@ -214,10 +255,10 @@ static bool settle(GfChecks *checks, const GfProfile *profile, GfGolden *golden,
         result = GF_GOLDEN_DIFFERS;
     } else if (grown) {
         result = GF_GOLDEN_DIFFERS;
-        summary = summarise(profile->figures, grown, true);
+        summary = summarise(grown, true);
     } else if (gained) {
         result = GF_GOLDEN_IMPROVED;
-        summary = summarise(profile->figures, gained, false);
+        summary = summarise(gained, false);
     }
     arrfree(grown);
     arrfree(gained);
@@ -270,8 +311,11 @@ bool gf_cycle_golden(GfChecks *checks, const GfProfile *profile, const char *nam
     Figure *figures = NULL;
     sh_new_arena(figures);
     bool held = gather_figures(checks, profile, golden, &figures, error);
+    tolerance = tolerance ? tolerance : &default_tolerance;
+    if (held && has_call_grown(figures, tolerance))
+        excuse_polls(profile, figures);
     if (held)
-        held = settle(checks, profile, golden, figures, tolerance ? tolerance : &default_tolerance, error);
+        held = settle(checks, profile, golden, figures, tolerance, error);
     shfree(figures);
     return held;
 }

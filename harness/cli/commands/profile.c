@@ -3,12 +3,13 @@
 #include "check/budget/budget.h"
 #include "cli/command.h"
 #include "machine/fault/end_checks.h"
+#include "profile/line_cycles.h"
 #include "report/hazards.h"
 #include "report/profile/page.h"
 #include "report/profile/report.h"
 #include "report/profile/trace.h"
 
-static int frames, from = 1, top = 25;
+static int frames, from = 1, top = 25, lines = 10;
 static const char *json_path, *trace_path, *html_path, *budget_text;
 static const char **functions, **idle;
 
@@ -25,6 +26,7 @@ static const GfOption options[] = {
     {"function", 0, "NAME", "measure only this function; may be repeated", .list = &functions},
     {"idle", 0, "NAME", "count all time in this function as waiting; may be repeated", .list = &idle},
     {"top", 0, "N", "the number of functions to print (default 25)", .number = &top, .least = 1},
+    {"lines", 0, "N", "the number of source lines to print (default 10); 0 measures none", .number = &lines},
     {0},
 };
 
@@ -64,8 +66,10 @@ static bool record(GfMachine *machine, Outputs *outputs, GfError *error) {
         return false;
     if (html_path)
         outputs->page = gf_profile_page_new(machine, frames - from + 1);
-    outputs->profile = gf_profile_begin_detailed(machine, &(GfProfileDesc){functions, idle, false},
-                                                 trace_path || html_path ? add_frame : NULL, outputs, error);
+    bool wants_lines = lines > 0 && gf_has_lines(gf_machine_symbols(machine));
+    GfProfileDetail detail = {html_path || wants_lines, trace_path || html_path ? add_frame : NULL, outputs};
+    outputs->profile =
+        gf_profile_begin_detailed(machine, &(GfProfileDesc){functions, idle, false}, detail, error);
     if (!outputs->profile)
         return false;
     if (!gf_run(machine, frames - from + 1, error))
@@ -104,7 +108,7 @@ static bool record_and_report(GfMachine *machine, Outputs *outputs, GfError *err
             close_trace(outputs->trace, NULL, &(GfError){0});
         return false;
     }
-    gf_profile_print(stdout, outputs->profile, top);
+    gf_profile_print(stdout, outputs->profile, top, lines);
     fflush(stdout);
     if (!write_files(outputs, limit, error))
         return false;

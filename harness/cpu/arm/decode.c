@@ -48,6 +48,25 @@ static GfInstruction time_arm(uint32_t opcode) {
     return computing(shifts_by_register ? 2 : 1);
 }
 
+/* A load or a shift into its own source would make progress, as along a list. */
+static bool thumb_only_tests(uint32_t opcode) {
+    bool has_other_source = (opcode & 7) != (opcode >> 3 & 7);
+    bool loads = opcode >= 0x6000 && opcode < 0x9000 && opcode & 0x0800, shifts = opcode < 0x1800;
+    if (loads || shifts)
+        return has_other_source;
+    bool takes_constant = (opcode & 0xF000) == 0x2000 || (opcode & 0xF800) == 0x4800; /* MOV, CMP and LDR */
+    return takes_constant || (opcode & 0xFFC0) == 0x4000 ||
+           (opcode & 0xFF40) == 0x4200; /* AND, TST and CMP */
+}
+
+static bool arm_only_tests(uint32_t opcode) {
+    bool loads = (opcode & 0x0F300000) == 0x05100000 || (opcode & 0x0F7000F0) == 0x015000B0;
+    if (loads)
+        return (opcode >> 12 & 15) != (opcode >> 16 & 15);
+    return (opcode & 0x0D900000) == 0x01100000 ||
+           (opcode & 0x0FE00000) == 0x02000000; /* comparisons, and AND */
+}
+
 /* Thumb's BL is two instructions, which count as one here. */
 static GfInstruction decode_thumb_call(uint32_t high, uint32_t low, uint32_t address) {
     enum { SIGN = 1 << 22 };
@@ -55,6 +74,7 @@ static GfInstruction decode_thumb_call(uint32_t high, uint32_t low, uint32_t add
     return (GfInstruction){4,
                            GF_CALLS,
                            .has_target = true,
+                           .only_tests = true,
                            .target = address + 4 + (offset ^ SIGN) - SIGN,
                            .cycles = 2 + REFILL_CYCLES,
                            .cycles_if_taken = 2 + REFILL_CYCLES};
@@ -79,6 +99,7 @@ GfInstruction gf_arm_decode_instruction(const uint8_t *bytes, uint32_t pointer) 
     GfInstruction instruction = thumb ? time_thumb(opcode) : time_arm(opcode);
     instruction.size = gf_arm_instruction_size(thumb);
     instruction.cycles_if_taken = instruction.cycles + REFILL_CYCLES;
+    instruction.only_tests = thumb ? thumb_only_tests(opcode) : arm_only_tests(opcode);
     if (!thumb && opcode >> 28 != ALWAYS) {
         instruction.variability += instruction.cycles - 1;
         instruction.cycles = 1;
@@ -87,6 +108,7 @@ GfInstruction gf_arm_decode_instruction(const uint8_t *bytes, uint32_t pointer) 
         gf_arm_branch((ArmCode){bytes - GF_DECODED_BEFORE, UINT32_MAX}, GF_DECODED_BEFORE, thumb);
     if (branch.kind == ARM_NO_BRANCH)
         return instruction;
+    instruction.only_tests = true;
     instruction.has_target = branch.direct;
     instruction.target = branch.target - GF_DECODED_BEFORE + address;
     instruction.is_conditional = gf_arm_is_conditional_branch(opcode, thumb);

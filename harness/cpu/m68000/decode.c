@@ -211,6 +211,22 @@ static GfInstruction decode_jump(const uint8_t *bytes, uint32_t address, GfInstr
     return jump;
 }
 
+static bool only_tests(uint16_t opcode) {
+    enum { BTST = 0x0800, BTST_BY_REGISTER = 0x0100, ANDI = 0x0200, CMPI = 0x0C00, TST = 0x4A00 };
+    int mode = source_mode(opcode), line = opcode >> 12;
+    if (opcode == M68000_NOP || line == 7 /* MOVEQ */)
+        return true;
+    if (mode == POSTINCREMENT || mode == PREDECREMENT)
+        return false;
+    if (m68000_moves(opcode))
+        return (opcode & 0x01C0) == 0; /* to a data register */
+    if (line == LINE_CMP || line == LINE_AND)
+        return !(opcode & 0x0100) && size_of(opcode) != NO_SIZE;
+    if ((opcode & 0xFFC0) == BTST || (opcode & 0xF1C0) == BTST_BY_REGISTER)
+        return true;
+    return (opcode & 0xFF00) == CMPI || (opcode & 0xFF00) == TST || ((opcode & 0xFF00) == ANDI && mode == DN);
+}
+
 GfInstruction gf_m68000_decode_instruction(const uint8_t *bytes, uint32_t pointer) {
     uint16_t opcode = gf_be16(bytes), next = gf_be16(bytes + 2);
     if (opcode == M68000_ILLEGAL || opcode == M68000_GCC_TRAP || m68000_is_line_a_or_f(opcode) || pointer % 2)
@@ -219,6 +235,7 @@ GfInstruction gf_m68000_decode_instruction(const uint8_t *bytes, uint32_t pointe
     if (kind == M68000_OTHER || kind == M68000_TRAP || kind == M68000_SET_STATUS) {
         GfInstruction plain = decode_plain(opcode, next);
         plain.cycles_if_taken = plain.cycles;
+        plain.only_tests = only_tests(opcode);
         return plain;
     }
     GfInstruction branch = {.size = 2, .flow = GF_RETURNS};
@@ -226,6 +243,7 @@ GfInstruction gf_m68000_decode_instruction(const uint8_t *bytes, uint32_t pointe
         branch = decode_relative(opcode, next, pointer);
     else if (kind == M68000_CALL || kind == M68000_JUMP)
         branch = decode_jump(bytes, pointer, kind == M68000_CALL ? GF_CALLS : GF_JUMPS);
+    branch.only_tests = kind != M68000_DECREMENT;
     branch.target &= M68000_ADDRESS_MASK;
     branch.cycles_if_taken = (uint32_t)gf_m68000_cycles(opcode);
     if (!branch.is_conditional)

@@ -1,6 +1,7 @@
 /* Describing a crash, with a backtrace from a second run. */
 #include "base/text.h"
 #include "machine/fault/backtraces.h"
+#include "machine/fault/registers.h"
 #include "machine/fault/text.h"
 #include "machine/state.h"
 
@@ -31,6 +32,8 @@ bool gf_machine_report_crash(GfMachine *machine, GfError *error) {
     GF_AUTO char *backtrace = machine->explains_crashes ? find_backtrace(machine) : NULL;
     if (backtrace)
         gf_error_append(error, "\n  backtrace: %s", backtrace);
+    if (machine->explains_crashes)
+        gf_append_crash_registers(machine, crash, error);
     const char *name = gf_fault_kind_name(crash->fault.kind);
     return gf_error_append(
         error, "\n  if the game means it, say m:allow_crash(\"%s\") in a test, or give --allow-crash %s",

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "report/output/json_stream.h"
+#include "report/profile/hot_lines.h"
 #include "report/profile/report.h"
 
 enum { VERSION = 1 };
@@ -16,6 +17,19 @@ json_t *gf_profile_facts(const GfProfile *profile) {
                      profile->lists_functions ? json_null() : json_integer(summary.stack));
 }
 
+/* The line of its first instruction, or else, if it is only inlined, that of its name. */
+static GfSourceLine source_of(GfSymbols *symbols, const GfFunction *row) {
+    if (row->address)
+        return gf_symbols_line_at(symbols, row->address);
+    const GfSourceFunction **functions = NULL;
+    gf_symbols_functions_named(symbols, row->name, &functions);
+    GfSourceLine source = {0};
+    if (functions)
+        source = (GfSourceLine){functions[0]->file, .line = functions[0]->line};
+    arrfree(functions);
+    return source;
+}
+
 json_t *gf_function_json(const GfProfile *profile, const GfFunction *row) {
     json_t *value = json_pack(
         "{so sI sI sI sI sI sI si sI}", "name", gf_json_text(row->name), "calls", (json_int_t)row->calls,
@@ -24,7 +38,9 @@ json_t *gf_function_json(const GfProfile *profile, const GfFunction *row) {
         row->slowest_call.frame, "per_frame", (json_int_t)row->busiest_frame.cycles);
     if (row->is_section || row->is_unnamed || row - profile->figures->functions < GF_FIRST_FUNCTION)
         return value;
-    GfSourceLine source = gf_symbols_line_at(gf_machine_symbols(profile->machine), row->address);
+    GfSourceLine source = source_of(gf_machine_symbols(profile->machine), row);
+    if (row->slowest_inlined.is_known)
+        json_object_set_new(value, "inlined", json_true());
     if (source.file) {
         json_object_set_new(value, "file", gf_json_text(source.file));
         json_object_set_new(value, "line", json_integer(source.line));
@@ -52,6 +68,19 @@ static void write_rows(FILE *file, const GfProfile *profile, bool sections) {
         gf_stream_value(file, gf_function_json(profile, rows[i]));
     }
     arrfree(rows);
+}
+
+static void write_lines(FILE *file, const GfProfile *profile) {
+    GfLineCycles *lines = gf_profile_lines(profile);
+    fputs("],\n  \"lines\": [", file);
+    for (ptrdiff_t i = 0; i < arrlen(lines); i++) {
+        GfSourceFrame source = lines[i].source;
+        begin_entry(file, i);
+        gf_stream_value(file, json_pack("{so si so sI}", "file", gf_json_text(source.file), "line",
+                                        source.line, "function", gf_json_text(source.function), "cycles",
+                                        (json_int_t)lines[i].cycles));
+    }
+    arrfree(lines);
 }
 
 uint64_t *gf_node_totals(const GfFigures *figures) {
@@ -101,6 +130,7 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
     }
     write_rows(file, profile, false);
     write_rows(file, profile, true);
+    write_lines(file, profile);
     write_tree(file, figures);
     fputs("],\n  \"commands\": [", file);
     for (ptrdiff_t i = 0; i < arrlen(figures->commands); i++) {

@@ -127,28 +127,14 @@ static int by_cycles(const void *first, const void *second) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-static int by_address(const void *first, const void *second) {
-    const GfBlock *a = first, *b = second;
-    if (a->first != b->first)
-        return a->first < b->first ? -1 : 1;
-    return (int)(a->last - b->last);
-}
-
 static GfBlock *hottest_blocks(const GfBlock *blocks) {
-    size_t count = arrlenu(blocks), merged = 0;
+    size_t count = arrlenu(blocks);
     if (count == 0)
         return NULL;
     GF_AUTO GfBlock *sorted = gf_memdup(blocks, count * sizeof *blocks);
-    qsort(sorted, count, sizeof *sorted, by_address);
-    for (size_t i = 0; i < count; i++) {
-        if (merged && by_address(&sorted[merged - 1], &sorted[i]) == 0)
-            sorted[merged - 1].cycles += sorted[i].cycles;
-        else
-            sorted[merged++] = sorted[i];
-    }
-    qsort(sorted, merged, sizeof *sorted, by_cycles);
+    qsort(sorted, count, sizeof *sorted, by_cycles);
     GfBlock *kept = NULL;
-    for (size_t i = 0; i < GF_MIN(merged, MOST_BLOCKS); i++)
+    for (size_t i = 0; i < GF_MIN(count, MOST_BLOCKS); i++)
         arrput(kept, sorted[i]);
     return kept;
 }
@@ -208,14 +194,12 @@ static json_t *commands_json(const GfFigures *figures, int frame) {
 static void add_details(json_t *details, const KeptFrame *list, const GfProfile *profile, GfHotLines *lines) {
     for (const KeptFrame *kept = list; list && kept < list + arrlen(list); kept++) {
         GF_AUTO char *key = gf_format("%d", kept->frame);
-        /* A tap that keeps to listed functions does not say where the rest of the cycles went. */
-        size_t blocks = profile->lists_functions ? 0 : arrlenu(kept->blocks);
         json_object_set_new(details, key,
                             json_pack("{so so so so so}", "picture",
                                       gf_json_base64(kept->picture, kept->picture_size), "slices",
                                       slices_json(kept->slices), "sections", slices_json(kept->sections),
-                                      "lines", gf_hot_lines_of(lines, kept->blocks, blocks), "commands",
-                                      commands_json(profile->figures, kept->frame)));
+                                      "lines", gf_hot_lines_of(lines, kept->blocks, arrlenu(kept->blocks)),
+                                      "commands", commands_json(profile->figures, kept->frame)));
     }
 }
 
@@ -252,6 +236,9 @@ bool gf_profile_page_write(GfProfilePage *page, const GfProfile *profile, int64_
     GfHotLines *lines = gf_hot_lines_new(gf_machine_symbols(page->machine));
     add_details(details, page->sampled, profile, lines);
     add_details(details, page->slowest, profile, lines);
+    GfBlock *blocks = gf_profiler_blocks(profile->profiler);
+    json_t *hot_lines = gf_hot_lines_of(lines, blocks, arrlenu(blocks));
+    arrfree(blocks);
     gf_hot_lines_free(lines);
 
     GfTiming timing = gf_machine_console(page->machine)->timing[gf_machine_region(page->machine)];
@@ -262,6 +249,7 @@ bool gf_profile_page_write(GfProfilePage *page, const GfProfile *profile, int64_
                         figures->frames[0].frame, "names", names, "frames", frames_json(figures->frames),
                         "details", details, "functions", rows_json(profile, false), "sections",
                         rows_json(profile, true), "tree", tree_json(figures)));
+    json_object_set_new(data, "hot_lines", hot_lines);
     json_object_set_new(data, "fixed_rows",
                         json_pack("{si si}", "waiting", GF_ROW_WAITING, "stalls", GF_ROW_STALLS));
     GF_AUTO char *title = gf_format("%s: profile", gf_path_name(gf_info(page->machine)->rom));

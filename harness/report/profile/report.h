@@ -6,8 +6,8 @@
 #include "base/json.h"
 #include "machine/profiling.h"
 
-/* The frames' load, and the `rows` functions with the most cycles of their own. */
-void gf_profile_print(FILE *file, const GfProfile *profile, int rows);
+/* The frames' load, the `rows` functions with the most cycles of their own, and so many `lines`. */
+void gf_profile_print(FILE *file, const GfProfile *profile, int rows, int lines);
 bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *error);
 
 /* Parts of that file, which the page and the trace share. */

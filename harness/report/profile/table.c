@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "report/output/text.h"
+#include "report/profile/hot_lines.h"
 #include "report/profile/report.h"
 
 enum { MOST_LAG_RUNS = 8 };
@@ -77,10 +78,31 @@ static void print_rows(FILE *file, const GfProfile *profile, bool sections, int 
     arrfree(rows);
 }
 
-void gf_profile_print(FILE *file, const GfProfile *profile, int rows) {
+static void print_lines(FILE *file, const GfProfile *profile, int most) {
+    GfLineCycles *lines = gf_profile_lines(profile);
+    GfHotLines *sources = gf_hot_lines_new(gf_machine_symbols(profile->machine));
+    const GfFrameLoad *last = &arrlast(profile->figures->frames);
+    for (ptrdiff_t i = 0; i < GF_MIN(arrlen(lines), most); i++) {
+        if (i == 0)
+            fprintf(file, "\n%6s %14s  %s\n", "share", "cycles", "line");
+        fprintf(file, "%5.1f%% %14s  ",
+                100.0 * (double)lines[i].cycles / (double)(last->start + last->cycles),
+                GF_GROUPED(lines[i].cycles));
+        GF_AUTO char *where = gf_source_frame_text(lines[i].source);
+        GF_AUTO char *text = gf_hot_line_text(sources, lines[i].source);
+        GF_AUTO char *row = text ? gf_format("%s: %s", where, text) : gf_strdup(where);
+        gf_print_plain(file, row, NULL);
+        fputc('\n', file);
+    }
+    gf_hot_lines_free(sources);
+    arrfree(lines);
+}
+
+void gf_profile_print(FILE *file, const GfProfile *profile, int rows, int lines) {
     print_heading(file, profile);
     print_rows(file, profile, false, rows);
     print_rows(file, profile, true, rows);
+    print_lines(file, profile, lines);
     if (!gf_symbols_path(gf_machine_symbols(profile->machine)))
         fputs("\nNo symbols were found, so functions are named by address; name a file with --symbols.\n",
               file);

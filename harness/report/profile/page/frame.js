@@ -80,13 +80,13 @@ function table(columns, rows, attributesOf = () => ({})) {
       el("tr", attributesOf(row), columns.map(([, kind, cell]) => el(`td.${kind}`, cell(row)))))));
 }
 
-function hotLines(lines, busy) {
-  return lines.length > 0 && el("div.lines", el("h3", "Hottest source lines"), table([
+function hotLines(title, lines, busy) {
+  return lines.length > 0 && el("div.lines", el("h3", title), table([
     ["cycles", "number", (line) => grouped(line.cycles)],
     ["of busy", "number", (line) => percent(line.cycles, busy)],
-    ["function", "name", (line) => line.function],
-    ["place", "name", (line) => line.location],
-    ["", "text", (line) => line.text],
+    ["function", "function", (line) => line.function],
+    ["line", "location", (line) => line.location],
+    ["source", "text", (line) => line.text],
   ], lines));
 }
 
@@ -136,5 +136,5 @@ function frameView(index, onSelect) {
     onload: () => (picture.width = picture.naturalWidth * (picture.naturalWidth > 320 ? 1 : 2)),
   });
   return [heading, flameChart(detail), el("div.frame-body", el("div.picture", picture, outline),
-    el("div.frame-charts", hotLines(detail.lines, busyAt(index)), commandLog(detail.commands, outline)))];
+    el("div.frame-charts", hotLines("Hottest source lines", detail.lines, busyAt(index)), commandLog(detail.commands, outline)))];
 }

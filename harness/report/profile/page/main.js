@@ -84,5 +84,6 @@ document.body.append(el("main",
     bars.nodes),
   framePanel,
   el("div.columns", figuresTable("Functions", data.functions, "self", showFrame), callTree(),
-    figuresTable("Sections", data.sections, "total", showFrame))));
+    figuresTable("Sections", data.sections, "total", showFrame)),
+  linesOfAllFrames()));
 selectFrame(highest(busyAt, endOfStartUp()));

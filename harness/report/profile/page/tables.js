@@ -27,6 +27,12 @@ function figuresTable(title, rows, cost, onSelect) {
   return rows.length > 0 && el(`section.${title.toLowerCase()}`, el("div.heading", el("h2", title)), holder);
 }
 
+function linesOfAllFrames() {
+  let busy = 0;
+  for (let index = 0; index < frameCount; index++) busy += busyAt(index);
+  return data.hot_lines.length > 0 && el("section.all-lines", el("h2", "Source lines"), hotLines("The hottest of all frames", data.hot_lines, busy));
+}
+
 function callTree() {
   const OPEN_SHARE = 0.1;
   const children = new Map();

@@ -1,0 +1,163 @@
+/* Following the straight code between events, for its lines, its inlined calls and its polls. */
+#include "profile/tally.h"
+
+enum { LONGEST_BLOCK = 8192 };
+
+static inline GfKnownBlock *known_block(GfProfiler *profiler, uint32_t first, uint32_t end) {
+    GfKnownBlock *block = profiler->block_cache[gf_block_slot(first, end)];
+    return block && block->first == first && block->end == end ? block
+                                                               : gf_look_up_block(profiler, first, end);
+}
+
+/* Gives a block the cycles up to a time that no other has been given. */
+static inline void count(GfProfiler *profiler, GfKnownBlock *block, uint64_t until, uint32_t runs) {
+    if (!profiler->desc.counts_blocks || until <= profiler->counted_until)
+        return;
+    uint64_t cycles = until - profiler->counted_until;
+    profiler->counted_until = until;
+    if (gf_is_waiting(&profiler->level))
+        return;
+    uint32_t blamed = arrlast(profiler->calls).blamed_address;
+    if (blamed)
+        block = known_block(profiler, blamed, blamed);
+    if (!block->frame_runs)
+        arrput(profiler->touched_blocks, block);
+    block->frame_runs += runs;
+    block->frame_cycles += (uint32_t)cycles;
+}
+
+static void excuse_work_since(GfLevel *level, uint64_t since) {
+    since = GF_MAX(since, level->work_excused);
+    if (since >= level->work)
+        return;
+    level->excused += level->work - since;
+    level->work_excused = level->work;
+}
+
+/* A slow tap reports only the first turn of a poll, and so the block that leaves it has all the others. */
+static void excuse_unreported_turns(GfLevel *level, const GfKnownBlock *block) {
+    const GfKnownBlock *last = level->last_block;
+    bool is_in_loop =
+        level->poll && block->first - level->poll->first < level->poll->end - level->poll->first;
+    if (!is_in_loop)
+        level->poll = last && last->only_tests && last->first == block->first ? last : NULL;
+    if (level->poll)
+        excuse_work_since(level, last->work_at_last_end + block->least_cycles);
+    level->last_block = block;
+}
+
+/* Code that comes round again having only tested things is waiting for one of them to change. */
+static void excuse_poll(GfProfiler *profiler, GfKnownBlock *block, uint64_t now) {
+    GfLevel *level = &profiler->level;
+    gf_tally_charge(profiler, now);
+    if (!block->only_tests)
+        level->testing_since = now;
+    else if (block->last_end > level->testing_since)
+        excuse_work_since(level, block->work_at_last_end);
+    excuse_unreported_turns(level, block);
+    block->last_end = now;
+    block->work_at_last_end = level->work;
+}
+
+/* Ends the block that began at the last event, and gives it. */
+static inline GfKnownBlock *end_block(GfProfiler *profiler, uint32_t end, uint64_t now) {
+    uint32_t first = profiler->block_first;
+    uint64_t since = GF_MIN(profiler->block_since, now);
+    bool is_plausible = end - first <= LONGEST_BLOCK;
+    GfKnownBlock *block = known_block(profiler, first, is_plausible ? end : first);
+    if (block->steps)
+        gf_inlined_take_steps(profiler, block, since, now);
+    else if (block->copy != arrlast(profiler->calls).copy && block->end != block->first)
+        gf_inlined_move(profiler, block->copy, since);
+    count(profiler, block, now, 1);
+    if (profiler->desc.excuses_polls)
+        excuse_poll(profiler, block, now);
+    return block;
+}
+
+static void begin_block(GfProfiler *profiler, uint32_t first, uint64_t now) {
+    profiler->block_first = first;
+    profiler->block_since = now;
+}
+
+/* A stall counts for the instruction before it, which is the one that starts a DMA. */
+static void take_stall(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    if (event->from - profiler->block_first <= LONGEST_BLOCK) {
+        end_block(profiler, event->from, now);
+        begin_block(profiler, event->from, now);
+        count(profiler, known_block(profiler, event->from - 1, event->from - 1), now + event->cycles, 1);
+    }
+    profiler->block_since += event->cycles;
+}
+
+void gf_blocks_take_event(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
+    GfLevel *level = &profiler->level;
+    if (event->kind == GF_EVENT_STALL && !level->is_waiting)
+        take_stall(profiler, event, now);
+    if (!gf_event_reaches_code(event->kind))
+        return;
+    /* A call and an interrupt give the address after the last instruction that ran. */
+    bool is_past = event->kind == GF_EVENT_CALL || event->kind == GF_EVENT_INTERRUPT;
+    uint32_t end = gf_event_is_flow(event->kind) ? event->from + !is_past : event->to + 1;
+    bool has_run = end != profiler->block_first;
+    if (level->is_waiting)
+        profiler->counted_until = now;
+    else
+        end_block(profiler, end, now);
+    if (has_run || event->kind != GF_EVENT_INTERRUPT)
+        level->has_jumped = event->kind == GF_EVENT_JUMP || event->kind == GF_EVENT_WAKE;
+    profiler->last_branch = end - 1;
+    begin_block(profiler, event->to, now);
+}
+
+/* Counts the further turns of a loop that is one block, in which no inlined call begins or ends. */
+static const GfEvent *take_turns(GfProfiler *profiler, GfKnownBlock *block, const GfEvent *first_turn,
+                                 const GfEvent *end) {
+    const GfEvent *last = first_turn;
+    while (last + 1 < end && last[1].from == last->from && last[1].to == last->to &&
+           last[1].kind == GF_EVENT_JUMP && last[1].sp == last->sp)
+        last++;
+    if (last != first_turn)
+        count(profiler, block, last->time + profiler->shift, (uint32_t)(last - first_turn));
+    return last;
+}
+
+const GfEvent *gf_blocks_take_local_jumps(GfProfiler *profiler, const GfEvent *event, const GfEvent *end) {
+    if (profiler->level.is_waiting || profiler->desc.excuses_polls)
+        return event;
+    GfLocalJumps local = gf_local_jumps(profiler);
+    for (; event < end && gf_is_local_jump(&local, event); event++) {
+        GfKnownBlock *block = end_block(profiler, event->from + 1, event->time + profiler->shift);
+        if (block->first == event->to && !block->steps)
+            event = take_turns(profiler, block, event, end);
+        profiler->level.has_jumped = true;
+        begin_block(profiler, event->to, event->time + profiler->shift);
+    }
+    return event;
+}
+
+void gf_blocks_end_frame(GfProfiler *profiler) {
+    if (!profiler->desc.counts_blocks)
+        return;
+    count(profiler, known_block(profiler, profiler->block_first, profiler->block_first),
+          profiler->charged_until, 1);
+    while (arrlen(profiler->touched_blocks)) {
+        GfKnownBlock *block = arrpop(profiler->touched_blocks);
+        if (profiler->desc.on_frame)
+            arrput(profiler->detail.blocks,
+                   ((GfBlock){block->first, block->end, block->frame_runs, block->frame_cycles}));
+        block->runs += block->frame_runs;
+        block->cycles += block->frame_cycles;
+        block->frame_runs = block->frame_cycles = 0;
+    }
+}
+
+GfBlock *gf_profiler_blocks(const GfProfiler *profiler) {
+    GfBlock *blocks = NULL;
+    for (ptrdiff_t i = 0; i < hmlen(profiler->blocks); i++) {
+        const GfKnownBlock *block = profiler->blocks[i].value;
+        if (block->cycles)
+            arrput(blocks, ((GfBlock){block->first, block->end, block->runs, block->cycles}));
+    }
+    return blocks;
+}

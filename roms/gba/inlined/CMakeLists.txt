@@ -1,0 +1,1 @@
+gba_rom(inlined_gba SOURCES ../../inlined/main.c ../../marked/console.c)

@@ -1,0 +1,1 @@
+megadrive_rom(inlined_md SOURCES ../../inlined/main.c ../../marked/console.c)
