@@ -104,6 +104,16 @@ LUA
     [[ $output != *"before this point"* ]]
 }
 
+@test "the symbols in MSXgl's out folder win over stale ones beside the ROM" {
+    mkdir -p out emul/rom
+    cp "$ROMS/crash_msx.rom" out/game.rom
+    cp "$ROMS/crash_msx.noi" out/game.noi
+    cp out/game.rom emul/rom/
+    sed s/_move_player/_old_name/ out/game.noi >emul/rom/game.noi
+    run -0 goldframe profile emul/rom/game.rom --from 260 --frames 262
+    says move_player
+}
+
 @test "a profile of a MegaROM names the function of each bank" {
     run -0 goldframe profile "$ROMS/banks_msx.rom" --option mapper=ASCII8SRAM8 --from 251 --frames 260 --json out.json
     [ "$(jq -c '[.functions[] | select(.name | startswith("in_bank")) | [.name, .calls, .max]] | sort' out.json)" = \

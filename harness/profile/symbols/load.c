@@ -4,15 +4,22 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "console/msx/msx.h"
 #include "profile/symbols/table.h"
 
 /* From the ROM's folder; "%s" is its name less the extension. The richest formats come first. */
 static const char *const elf_paths[] = {
-    "%s.elf",       "%s.ELF",       "%s.out",          "%s.gba.elf", "release/%s.out",
-    "debug/%s.out", "build/%s.elf", "../build/%s.elf", "out/%s.out", NULL};
+    "%s.elf", "%s.ELF", "%s.out", "%s.gba.elf", "release/%s.out", "debug/%s.out", "build/%s.elf",
+    "../build/%s.elf", "out/%s.out",
+    /* cargo's ELF has no extension. The last two are for a ROM that was made beside it. */
+    "target/thumbv4t-none-eabi/release/%s", "target/thumbv4t-none-eabi/debug/%s",
+    "target/armv4t-none-eabi/release/%s", "target/armv4t-none-eabi/debug/%s",
+    "../../thumbv4t-none-eabi/release/%s", "../../thumbv4t-none-eabi/debug/%s", NULL};
 static const char *const text_paths[] = {"%s.noi",       "%s.NOI", "out/%s.noi", "../../out/%s.noi",
                                          "%s.sym",       "%s.SYM", "%s.map",     "%s.MAP",
                                          "build/%s.map", "%s.cdb", "out/%s.cdb", NULL};
+/* MSXgl copies each ROM from out/ to emul/rom/, but its symbols only on request, so those may be stale. */
+static const char *const msxgl_paths[] = {"../../out/%s.noi", NULL};
 /* SGDK calls every ROM rom.bin, so this file can belong to no ROM of another name. */
 static const char *const sgdk_paths[] = {"symbol.txt", "release/symbol.txt", "debug/symbol.txt", NULL};
 
@@ -108,11 +115,21 @@ static GfSymbols *search(const GfRom *rom, const char *const *patterns, GfError 
     return NULL;
 }
 
+static bool is_msxgl_copy(const GfRom *rom) {
+    if (rom->console != &gf_console_msx)
+        return false;
+    GF_AUTO char *folder = gf_path_folder(rom->path);
+    GF_AUTO char *path = gf_format("%s/../../out/%s", folder, gf_path_name(rom->path));
+    size_t size;
+    GF_AUTO uint8_t *original = gf_read_file(path, rom->size, &size, &(GfError){0});
+    return original && size == rom->size && memcmp(original, rom->data, size) == 0;
+}
+
 GfSymbols *gf_symbols_load(const GfRom *rom, const char *path, GfError *error) {
     if (path || rom->is_elf)
         return read_file(rom, path ? path : rom->path, NAMED_BY_USER, error);
     GfError refusal = {.status = GF_OK};
-    GfSymbols *symbols = search(rom, elf_paths, &refusal);
+    GfSymbols *symbols = search(rom, is_msxgl_copy(rom) ? msxgl_paths : elf_paths, &refusal);
     /* The text files beside a stale ELF are as stale, and might not show it. */
     if (!symbols && refusal.status == GF_OK) {
         symbols = search(rom, text_paths, &refusal);
