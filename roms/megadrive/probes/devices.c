@@ -14,7 +14,7 @@ static void start_transfer(uint16_t length, uint32_t source, uint32_t command) {
 uint16_t words[12000];
 
 static void copy_by_dma(void) {
-    for (uint16_t i = 0; i < sizeof words / 2; i++)
+    for (size_t i = 0; i < sizeof words / 2; i++)
         words[i] = i;
     start_transfer(sizeof words / 2, (uint32_t)words >> 1 & 0x7FFFFF, MD_WRITE_VRAM(0));
 }
