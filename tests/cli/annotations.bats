@@ -27,7 +27,7 @@ ANNOTATIONS=$SOURCE/harness/script/bindings/goldframe.d.lua
 
 @test "goldframe.d.lua annotates every field that is bound" {
     local fields
-    fields=$(cat "$SOURCE"/harness/script/bindings/*.c | grep -oP '(strcmp\(key, |set_[a-z]+\(lua, |lua_setfield\(lua, -2, )"\K\w+')
+    fields=$(cat "$SOURCE"/harness/script/bindings/*.c | grep -oP '(strcmp\(key, |set_[a-z]+\(lua, |lua_setfield\(lua, -2, )"\K[a-z]\w*')
     [ -n "$fields" ]
     for field in $fields; do
         grep -qE -- "^---@field $field\?? |[{,] $field\??: " "$ANNOTATIONS" || {

@@ -125,7 +125,8 @@ static void add_copies_of_wrapper(GfSymbols *symbols, GfSourceFunction *function
         const GfLineRow *row = statement_at(symbols, start);
         if (!row || row->file != first->file || row->line != first->line || row->column != first->column)
             continue;
-        if (!gf_inlined_call_holds(symbols, entry.inlined_call, start) || has_entry_at(function, start))
+        uint32_t position = symbols->source.inlined_calls[entry.inlined_call].function;
+        if (call_entered_at(symbols, position, start) != entry.inlined_call || has_entry_at(function, start))
             continue;
         if (calls(symbols, start, &other_callee) && other_callee == callee)
             arrput(function->entries, ((GfEntry){start, GF_ENTRY_INLINED, entry.inlined_call}));
