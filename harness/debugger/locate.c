@@ -54,6 +54,8 @@ bool gf_locate_fault(GfMachine *machine, const GfFault *fault, GfMoment slice, G
         return true;
     /* The fault may be the machine's own, which a seek replaces. */
     Locator locator = {.fault = *fault};
+    /* No event marks a hang, and any turn of its loop will do. */
+    locator.has_happened = fault->kind == GF_CRASH_HANG;
     if (slice.frame == 0 && slice.call == 0)
         slice = gf_machine_next_slice(machine, slice);
     if (!gf_machine_seek_slice(machine, slice, error))
@@ -61,7 +63,7 @@ bool gf_locate_fault(GfMachine *machine, const GfFault *fault, GfMoment slice, G
     bool played = play_until_fault(machine, &locator, slice, error);
     gf_machine_unlisten(machine, on_events, &locator);
     gf_machine_clear_breakpoints(machine, on_instruction, &locator);
-    /* No event marks a hang, nor the call of an assert screen. */
+    /* No event marks the call of an assert screen. */
     if (locator.has_run)
         *moment = locator.has_happened ? locator.latest_run : locator.first_run;
     return played;

@@ -36,7 +36,7 @@ static bool trace_call(GfMachine *copy, void *user, GByteArray *answer, GfError 
     if (!gf_machine_play_slice(copy, false, error))
         return false;
     GF_AUTO char *text = gf_strdup(gf_backtrace_of(backtrace, 0));
-    /* No event marks a loop, nor the entry of a function that is itself an assert screen. */
+    /* No event marks the entry of a function that is itself an assert screen. */
     if (!text)
         text = gf_backtrace_now(backtrace, fault->instruction);
     gf_pack_text(answer, text);
@@ -77,14 +77,13 @@ bool gf_check_call_end(GfMachine *machine, const char *function, size_t first_ha
         return gf_fail_as(error, GF_ERROR_CRASH,
                           "the call of %s did not return: it met a crash that the test allows", function);
     GF_AUTO char *fault = gf_fault_text(machine, &end->fault);
-    bool is_endless = end->fault.kind == GF_CRASH_HANG;
-    gf_fail_as(error, GF_ERROR_CRASH, "the call of %s %s: %s", function,
-               is_endless ? "did not return from an endless loop" : "crashed", fault);
+    /* It gets no backtrace, since tracing every turn of the loop would take minutes on openMSX. */
+    if (end->fault.kind == GF_CRASH_HANG)
+        return gf_fail_as(error, GF_ERROR_CRASH,
+                          "the call of %s did not return from an endless loop: %s\n"
+                          "  no frame passes and no interrupt comes during a call, so it cannot wait for one",
+                          function, fault);
+    gf_fail_as(error, GF_ERROR_CRASH, "the call of %s crashed: %s", function, fault);
     GF_AUTO char *backtrace = find_backtrace(machine, end->fault);
-    if (backtrace)
-        gf_error_append(error, "\n  backtrace: %s", backtrace);
-    if (is_endless)
-        gf_error_append(
-            error, "\n  no frame passes and no interrupt comes during a call, so it cannot wait for one");
-    return false;
+    return backtrace ? gf_error_append(error, "\n  backtrace: %s", backtrace) : false;
 }
