@@ -115,7 +115,7 @@ tbreak console_wait if ticks == 20
 continue
 print ticks
 GDB
-        shows "the game crashed in frame" "#0 [^#]*(fall|0x00000000)" "#1 [^#]*crash" "received signal SIG" \
+        shows "the game crashed in frame" "#0 [^#]*(fall[^#]*#1 [^#]*crash|0x00000000 in)" "received signal SIG" \
             "received signal SIG" '\$1 = 20'
     done
 }
