@@ -34,27 +34,18 @@ static void excuse_work_since(GfLevel *level, uint64_t since) {
     level->work_excused = level->work;
 }
 
-/* A slow tap reports only the first turn of a poll, and so the block that leaves it has all the others. */
-static void excuse_unreported_turns(GfLevel *level, const GfKnownBlock *block) {
-    const GfKnownBlock *last = level->last_block;
-    bool is_in_loop =
-        level->poll && block->first - level->poll->first < level->poll->end - level->poll->first;
-    if (!is_in_loop)
-        level->poll = last && last->only_tests && last->first == block->first ? last : NULL;
-    if (level->poll)
-        excuse_work_since(level, last->work_at_last_end + block->least_cycles);
-    level->last_block = block;
-}
-
 /* Code that comes round again having only tested things is waiting for one of them to change. */
 static void excuse_poll(GfProfiler *profiler, GfKnownBlock *block, uint64_t now) {
     GfLevel *level = &profiler->level;
     gf_tally_charge(profiler, now);
+    /* A slow tap leaves out the jumps of a poll, and so one block has all its turns. */
+    if (block->holds_poll)
+        excuse_work_since(level, level->work_at_block + block->least_cycles);
+    level->work_at_block = level->work;
     if (!block->only_tests)
         level->testing_since = now;
     else if (block->last_end > level->testing_since)
         excuse_work_since(level, block->work_at_last_end);
-    excuse_unreported_turns(level, block);
     block->last_end = now;
     block->work_at_last_end = level->work;
 }

@@ -75,6 +75,7 @@ static void plan(GfProfiler *profiler, GfKnownBlock *block) {
     GfBlockTiming timing = gf_time_block(profiler->desc.symbols, block->first, block->end);
     block->least_cycles = timing.least_cycles;
     block->only_tests = timing.only_tests;
+    block->holds_poll = timing.holds_poll;
     if (profiler->inlined_entries)
         block->steps = plan_steps(profiler, timing.instructions);
     arrfree(timing.instructions);

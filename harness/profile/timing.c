@@ -11,7 +11,7 @@ GfBlockTiming gf_time_block(const GfSymbols *symbols, uint32_t first, uint32_t e
     bool fetches_may_wait = !area || !area->is_ram;
     GfBlockTiming timing = {.only_tests = true};
     GfProgress sums = {0};
-    uint32_t address = first;
+    uint32_t address = first, tests_from = first;
     do {
         /* Code that cannot be read is shared by its bytes. */
         GfInstruction instruction = {.size = 1, .cycles = 1, .cycles_if_taken = 1};
@@ -22,6 +22,11 @@ GfBlockTiming gf_time_block(const GfSymbols *symbols, uint32_t first, uint32_t e
         sums.of_least += GF_MAX(has_branched ? instruction.cycles_if_taken : instruction.cycles, 1);
         sums.of_rest += instruction.variability + (fetches_may_wait ? instruction.size : 0);
         timing.only_tests &= instruction.only_tests;
+        if (!instruction.only_tests)
+            tests_from = address + instruction.size;
+        bool closes_loop =
+            instruction.flow == GF_JUMPS && instruction.has_target && instruction.target <= address;
+        timing.holds_poll |= closes_loop && !has_branched && instruction.target >= tests_from;
         arrput(timing.instructions, ((GfTimedInstruction){address, sums}));
         address += instruction.size;
     } while (address < end);

@@ -20,6 +20,7 @@ typedef struct {
     GfTimedInstruction *instructions; /* an stb_ds array to free, of at least one */
     uint32_t least_cycles;
     bool only_tests; /* as each of its instructions does */
+    bool holds_poll; /* it runs on past a branch that closes a loop of such instructions */
 } GfBlockTiming;
 
 /* Of the instructions that start from `first` up to before `end`. One that starts at `end` - 1 branched. */

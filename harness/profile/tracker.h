@@ -92,7 +92,7 @@ typedef struct {
     uint32_t copy, least_cycles;
     uint32_t frame_runs, frame_cycles;
     uint64_t runs, cycles;
-    bool only_tests;
+    bool only_tests, holds_poll;
     uint64_t last_end, work_at_last_end;
 } GfKnownBlock;
 
@@ -108,7 +108,7 @@ typedef struct {
     uint64_t excused;       /* the part of `work` that may grow when a game gets faster */
     uint64_t work_excused;  /* `work` when a poll last added to that */
     uint64_t testing_since; /* a time, since which the code has changed nothing */
-    const GfKnownBlock *last_block, *poll;
+    uint64_t work_at_block; /* `work` when the running block began */
 } GfLevel;
 
 /* The calls in progress on a stack that the game has switched away from. */
