@@ -128,6 +128,7 @@ void gf_mgba_ram_close(void) {
 
 void gf_mgba_ram_restart(void) {
     ram->sp = 0;
+    ram->lowest_sp = UINT32_MAX;
     gf_stack_forget(&ram->stack);
     gf_stack_forget(&ram->irq_stack);
     gf_overruns_forget(&ram->overruns);
@@ -143,12 +144,11 @@ void gf_mgba_follow_stack(const MgbaCpu *cpu, uint32_t sp) {
         return;
     uint32_t old_sp = ram->stack.sp;
     gf_stack_store(&ram->stack, sp, pc | cpu->thumb);
-    /* At the top, the stack is a new one, or start-up is about to call `main`. */
-    if (sp == ram->stack.top) {
+    if (sp < ram->lowest_sp) {
         ram->lowest_sp = sp;
-    } else if (sp < ram->lowest_sp) {
-        ram->lowest_sp = sp;
-        mark_first_frame(sp, old_sp - sp, pc | cpu->thumb);
+        /* At its top, a stack is one that the game has just switched to. */
+        if (sp != ram->stack.top)
+            mark_first_frame(sp, old_sp - sp, pc | cpu->thumb);
     }
     /* Stores to the stack are spared the search for overruns, which learns from one that start-up is over. */
     if (!ram->overruns.main_has_started && gf_range_holds(ram->overruns.desc.layout->main, pc))

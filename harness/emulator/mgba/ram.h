@@ -11,7 +11,7 @@ typedef struct {
     GfShadow ewram, iwram;
     GfStack stack, irq_stack;
     uint32_t sp;        /* as last seen, in whichever mode */
-    uint32_t lowest_sp; /* of the main stack, since it was last empty or cleared */
+    uint32_t lowest_sp; /* of the main stack, since IWRAM was last cleared */
     GfOverruns overruns;
 } MgbaRam;
 
