@@ -15,7 +15,7 @@ const char *gf_channel_name(int channel) {
 }
 
 int gf_channel_named(const char *name) {
-    for (GfSoundChip chip = 0; chip < GF_CHIP_COUNT; chip++) {
+    for (int chip = 0; chip < GF_CHIP_COUNT; chip++) {
         int position = gf_index_of(gf_decoders[chip]->channels, name);
         if (position >= 0)
             return gf_channel_of(chip, position);

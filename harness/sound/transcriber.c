@@ -85,7 +85,7 @@ static void read_channel(GfTranscriber *transcriber, GfSoundChip id, int index) 
 /* Reads the channels whose bursts have ended by this time. */
 static void read_channels(GfTranscriber *transcriber, uint64_t time) {
     transcriber->next_reading = UINT64_MAX;
-    for (GfSoundChip id = 0; id < GF_CHIP_COUNT; id++) {
+    for (int id = 0; id < GF_CHIP_COUNT; id++) {
         for (unsigned left = transcriber->chips[id].unread; left; left &= left - 1) {
             int index = __builtin_ctz(left);
             const Burst *burst = &transcriber->chips[id].channels[index].burst;
@@ -169,14 +169,14 @@ static bool write_samples(GfTranscriber *transcriber, const GfEvent *event) {
 
 static void end_blocks(GfTranscriber *transcriber, int frames) {
     int first = transcriber->score->frames - frames + 1;
-    for (GfSoundChip id = 0; id < GF_CHIP_COUNT; id++)
+    for (int id = 0; id < GF_CHIP_COUNT; id++)
         for (int i = 0; i < GF_MOST_SAMPLE_PORTS; i++)
             gf_band_meter_end_block(&transcriber->chips[id].ports[i].meter, first, frames,
                                     part_of(transcriber, id, gf_decoders[id]->ports[i].channel));
 }
 
 static void end_frame(GfTranscriber *transcriber, uint64_t time) {
-    for (GfSoundChip id = 0; id < GF_CHIP_COUNT; id++)
+    for (int id = 0; id < GF_CHIP_COUNT; id++)
         for (int i = 0; i < GF_MOST_SAMPLE_PORTS; i++)
             gf_band_meter_end_frame(&transcriber->chips[id].ports[i].meter, transcriber->frame_start, time);
     transcriber->frame_start = time;
@@ -191,7 +191,7 @@ static void start(GfTranscriber *transcriber, uint64_t time) {
         read_channels(transcriber, UINT64_MAX);
     transcriber->is_loading = true;
     transcriber->frame_start = time;
-    for (GfSoundChip id = 0; id < GF_CHIP_COUNT; id++)
+    for (int id = 0; id < GF_CHIP_COUNT; id++)
         reset_chip(transcriber, id, time);
 }
 
@@ -237,7 +237,7 @@ GfTranscriber *gf_transcriber_new(GfTiming timing, GfScore *score) {
     GfTranscriber *transcriber = gf_alloc(1, sizeof *transcriber);
     transcriber->score = score;
     transcriber->timing = timing;
-    for (GfSoundChip id = 0; id < GF_CHIP_COUNT; id++) {
+    for (int id = 0; id < GF_CHIP_COUNT; id++) {
         Chip *chip = &transcriber->chips[id];
         chip->state = gf_alloc(1, gf_decoders[id]->state_size);
         for (int index = 0; gf_decoders[id]->channels[index]; index++)
@@ -265,7 +265,7 @@ bool gf_transcriber_finish(GfTranscriber *transcriber) {
     int frames_left = transcriber->score->frames % GF_BLOCK_FRAMES;
     if (frames_left > 0)
         end_blocks(transcriber, frames_left);
-    for (GfSoundChip id = 0; id < GF_CHIP_COUNT; id++) {
+    for (int id = 0; id < GF_CHIP_COUNT; id++) {
         end_notes(transcriber, id);
         for (int i = 0; i < GF_MOST_SAMPLE_PORTS; i++)
             gf_band_meter_clear(&transcriber->chips[id].ports[i].meter);

@@ -27,7 +27,8 @@ local function suite(console, file, options, voices, channel)
     assert(not s.silent and s:plays(channel))
     assert_equal(#s.notes, 1)
     local note = s.notes[1]
-    assert_equal({ note.channel, note.frame, note.length, note.pitch, note.held }, { channel, start + 1, 8, "C4", false })
+    assert_equal({ note.channel, note.frame, note.length }, { channel, start + 1, 8 })
+    assert_equal({ note.pitch, note.held }, { "C4", false })
   end)
 
   test(console .. " holds a note from before, through a profile", function(m)
