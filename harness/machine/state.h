@@ -110,6 +110,7 @@ struct GfMachine {
     GfEmulator *retired; /* the core that a proxy has replaced, whose files the proxy's copy of it may read */
 
     int frame;
+    bool is_frame_undrawn; /* nobody had asked for its screen when it ran */
     GfInput held, playing;
     GfSpan *scheduled;
     GfJournal journal;

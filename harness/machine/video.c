@@ -66,7 +66,7 @@ static bool draw_last_frame(GfMachine *copy, void *user, GByteArray *answer, GfE
     int frame = copy->frame;
     if (gf_timeline_seek(copy, frame - 1, error) == GF_FRAMES_FAILED)
         return false;
-    /* The crash comes again, and is no failure here. */
+    /* A crash comes again, and is no failure here. */
     if (gf_timeline_seek(copy, frame, error) == GF_FRAMES_FAILED)
         return false;
     if (copy->frame != frame)
@@ -79,20 +79,21 @@ static bool draw_last_frame(GfMachine *copy, void *user, GByteArray *answer, GfE
     return true;
 }
 
-/* A crash ends a run early, on a frame that a libretro core may not have drawn. The adapter then has only a
-   picture made from video memory, which lacks the effects of mid-frame, so a second run draws the frame. */
+/* A crash or a hook that fails ends a run early, on a frame that a libretro core may not have drawn. The
+   adapter then has only a picture made from video memory, which lacks the effects of mid-frame, so a second
+   run draws the frame. */
 static GfImage *copy_screen(GfMachine *machine, GfError *error) {
     const GfImage *screen = gf_machine_screen(machine, error);
     if (!screen)
         return NULL;
-    if (!machine->crashed || !machine->checkpoints.forks_cheaply)
+    if (!machine->is_frame_undrawn || !machine->checkpoints.forks_cheaply)
         return gf_image_copy(screen);
     g_autoptr(GBytes) pixels = gf_machine_second_run(machine, draw_last_frame, NULL, error);
     if (!pixels)
         return NULL;
     size_t size = gf_image_area(screen) * sizeof *screen->pixels;
     if (g_bytes_get_size(pixels) != size) {
-        gf_error(error, "a second run of the crash's frame drew a screen of another size");
+        gf_error(error, "a second run of the last frame drew a screen of another size");
         return NULL;
     }
     GfImage *drawn = gf_image_new(screen->width, screen->height);

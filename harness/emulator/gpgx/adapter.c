@@ -72,7 +72,7 @@ static const GfVideo *video(GfEmulator *emulator, GfError *error) {
     return refresh_video(gpgx, error) ? &gpgx->video.video : NULL;
 }
 
-/* Only a crash ends a run on a frame that was not drawn. Video memory then gives its picture. */
+/* A failure can end a run on a frame that was not drawn. Video memory then gives its picture. */
 static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     Gpgx *gpgx = (Gpgx *)emulator;
     if (!gpgx->is_undrawn)

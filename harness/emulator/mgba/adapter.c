@@ -96,7 +96,7 @@ static const GfVideo *video(GfEmulator *emulator, GfError *error) {
     return NULL;
 }
 
-/* Only a crash ends a run on a frame that was not drawn. Video memory then gives its picture. */
+/* A failure can end a run on a frame that was not drawn. Video memory then gives its picture. */
 static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     Mgba *mgba = (Mgba *)emulator;
     if (!mgba->undrawn)

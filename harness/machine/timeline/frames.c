@@ -76,6 +76,7 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
         return false;
 
     machine->frame += ran;
+    machine->is_frame_undrawn = !is_seen || machine->frame < last;
     if (first > journal->last_frame) {
         gf_spans_extend(&journal->input, (GfSpan){machine->playing, first, machine->frame});
         journal->last_frame = machine->frame;
