@@ -175,6 +175,10 @@ UNIT(only_a_loop_whose_turns_are_all_alike_is_a_spin) {
         {{0x4A78, 0x2000}, 2, BEQ, M68000_NO_SPIN},               /* tst.w of ROM */
         {{0x4A59}, 1, BEQ, M68000_NO_SPIN},                       /* tst.w (a1)+ */
         {{0x9051}, 1, BNE, M68000_NO_SPIN},                       /* sub.w (a1),d0 */
+        {{0x3011, 0x9041}, 2, BCC, M68000_SPINS_ON_RAM},          /* move.w (a1),d0; sub.w d1,d0 */
+        {{0x1011, 0x9041}, 2, BCC, M68000_NO_SPIN},               /* after move.b, the high byte counts */
+        {{0x3011, 0xE288}, 2, BCC, M68000_NO_SPIN},               /* move.w, and then lsr.l */
+        {{0x7000, 0x3011, 0xE288}, 3, BCC, M68000_SPINS_ON_RAM},  /* the same after moveq */
         {{0x3011, 0xC0D1}, 2, BEQ, M68000_NO_SPIN},               /* mulu, whose cycles vary */
         {{0x4AD1}, 1, BNE, M68000_NO_SPIN},                       /* tas (a1) */
         {{0x4A51, 0x6602}, 2, BRA, M68000_NO_SPIN},               /* a second way out */

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "base/memory.h"
 #include "cpu/m68000/instructions.h"
 #include "cpu/m68000/turn.h"
 
@@ -166,6 +167,14 @@ bool gf_m68000_find_wait(const M68000 *cpu, uint32_t pc, M68000Loop *loop) {
 
 /* Spins. */
 
+static bool is_moveq(uint16_t opcode) {
+    return (opcode & 0xF100) == 0x7000;
+}
+
+static bool is_logical_shift(uint16_t opcode) {
+    return (opcode & 0xF038) == 0xE008;
+}
+
 /* The instructions whose cycles do not depend on data, and whose effect a turn follows exactly. */
 static bool may_be_in_spin(uint16_t opcode) {
     enum { MODE_MASK = 0x38, MODE_INDEXED = 0x30 };
@@ -180,8 +189,7 @@ static bool may_be_in_spin(uint16_t opcode) {
         {0xF100, 0x9000},                   /* SUB from a register */
         {0xFFC0, 0x44C0},                   /* MOVE to CCR */
     };
-    bool is_moveq = (opcode & 0xF100) == 0x7000, is_logical_shift = (opcode & 0xF038) == 0xE008;
-    if (opcode == M68000_NOP || is_moveq || is_logical_shift)
+    if (opcode == M68000_NOP || is_moveq(opcode) || is_logical_shift(opcode))
         return true;
     if ((opcode & MODE_MASK) == MODE_INDEXED)
         return false;
@@ -189,6 +197,26 @@ static bool may_be_in_spin(uint16_t opcode) {
         if ((opcode & kinds[i].mask) == kinds[i].bits)
             return true;
     return false;
+}
+
+/* `loaded` has, for each data register, the most bytes of it that the turn has loaded so far. */
+static void note_load(uint16_t opcode, int *loaded) {
+    static const int move_sizes[] = {0, 1, 4, 2};
+    int *destination = &loaded[m68000_destination_register(opcode)];
+    if (is_moveq(opcode))
+        *destination = 4;
+    else if (m68000_moves(opcode))
+        *destination = GF_MAX(*destination, move_sizes[opcode >> 12]);
+}
+
+/* A load of a byte or a word leaves the rest of its register, which a wider shift or subtraction then changes
+   from turn to turn. */
+static bool changes_unloaded_bytes(uint16_t opcode, const int *loaded) {
+    enum { LINE_SUB = 9 };
+    int size = 1 << (opcode >> 6 & 3);
+    if (is_logical_shift(opcode))
+        return size > loaded[opcode & 7];
+    return opcode >> 12 == LINE_SUB && size > loaded[m68000_destination_register(opcode)];
 }
 
 /* The comparisons of signed and unsigned numbers test several flags. */
@@ -206,10 +234,12 @@ M68000Spin gf_m68000_judge_spin(const M68000 *cpu, M68000Loop loop) {
         return M68000_NO_SPIN;
     Turn turn;
     begin_turn(&turn, cpu);
+    int loaded[M68000_A0] = {0};
     for (turn.pc = loop.head; turn.pc < loop.tail;) {
         uint16_t opcode = gf_turn_fetch(&turn);
-        if (!may_be_in_spin(opcode))
+        if (!may_be_in_spin(opcode) || changes_unloaded_bytes(opcode, loaded))
             return M68000_NO_SPIN;
+        note_load(opcode, loaded);
         gf_turn_compute(&turn, opcode);
     }
     uint16_t branch = cpu->read_word(loop.tail);
