@@ -44,7 +44,7 @@ static void drop_handler(int number) {
         signal(number, SIG_IGN);
 }
 
-static _Noreturn void become_child(pid_t parent, int socket, GfChildMain child_main, void *user) {
+static void leave_parent(pid_t parent) {
     gf_die_with_parent(parent);
     gf_watchdog_after_fork();
     /* A handler of the parent's, such as cmocka's, would run the rest of the parent's job in here. */
@@ -52,6 +52,21 @@ static _Noreturn void become_child(pid_t parent, int socket, GfChildMain child_m
     for (size_t i = 0; i < GF_COUNT(faults); i++)
         signal(faults[i], SIG_DFL);
     drop_handler(SIGHUP);
+}
+
+void gf_run_in_fork(void (*job)(void *user), void *user) {
+    pid_t parent = getpid(), pid = fork();
+    if (pid == 0) {
+        leave_parent(parent);
+        job(user);
+        _exit(0);
+    }
+    if (pid > 0)
+        TEMP_FAILURE_RETRY(waitpid(pid, NULL, 0));
+}
+
+static _Noreturn void become_child(pid_t parent, int socket, GfChildMain child_main, void *user) {
+    leave_parent(parent);
     child_main(socket, user);
     fflush(NULL);
     _exit(0);

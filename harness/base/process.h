@@ -22,6 +22,10 @@ bool gf_child_request(int socket, GfChild *child, GfError *error);
 /* Waits for one request, and forks for it. False if the other end has gone. */
 bool gf_child_grant(int socket, GfChildMain child_main, void *user);
 
+/* For a job that prints nothing and answers in shared memory. It has ended on return, or could not start.
+   Unlike gf_child_start, this flushes no stream, and so never waits for a thread that is reading one. */
+void gf_run_in_fork(void (*job)(void *user), void *user);
+
 /* Hangs up and waits for the child. Fails, saying how, if it did not end by returning. */
 bool gf_child_finish(GfChild *child, GfError *error);
 /* Reaps the children of an stb_ds array that have ended, or if `waits` all, and takes them off it. */

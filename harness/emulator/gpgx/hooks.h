@@ -1,5 +1,5 @@
-/* The one owner of every pointer that is patched in the core: the functions of its memory map, and through
-   opcodes.c its table of opcodes.
+/* The one owner of the pointers that are patched around the CPUs: the functions of the core's memory map, and
+   through opcodes.c its table of opcodes.
 
    An observer is told of what the core does, and there may be several. A wrapper runs instead of the core's
    function, and calls it. There is at most one, and it is for the trace, which has to time that function. */

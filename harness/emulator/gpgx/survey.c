@@ -11,8 +11,7 @@ typedef struct {
     GpgxSurvey *found; /* shared with the parent, which so keeps what was found before a crash */
 } Job;
 
-static void survey_in_copy(int socket, void *user) {
-    (void)socket;
+static void survey_in_copy(void *user) {
     const Job *job = user;
     GpgxRun *variables = gf_gpgx_list_variables(job->core, job->rom_size);
     void ***code_pointers = gf_gpgx_list_code_pointers(job->core, variables);
@@ -27,10 +26,7 @@ GpgxSurvey gf_gpgx_survey(const GfCore *core, size_t rom_size) {
         mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return (GpgxSurvey){0};
-    GfChild child;
-    GfError ignored;
-    if (gf_child_start(&child, survey_in_copy, &(Job){core, rom_size, shared}, &ignored))
-        gf_child_finish(&child, &ignored);
+    gf_run_in_fork(survey_in_copy, &(Job){core, rom_size, shared});
     GpgxSurvey found = *shared;
     munmap(shared, sizeof *shared);
     return found;
