@@ -8,7 +8,7 @@ enum { STATUS_COLLISION = 0x20, INTERLACE = 0x02, DOUBLE_INTERLACE = 0x06 };
 enum { RUNNING = MD_MODE_2_MEGA_DRIVE | MD_MODE_2_VBLANK_INTERRUPT | MD_MODE_2_DISPLAY };
 
 volatile uint32_t checksum;
-volatile uint16_t collisions, timer_flags;
+volatile uint16_t ticks, collisions, timer_flags;
 static volatile uint16_t change_in_mid_frame;
 static uint16_t seed = 1;
 
@@ -109,7 +109,8 @@ static void wait_somehow(void) {
         wait_for_vblank();
         break;
     case 1:
-        while (MD_HV_COUNTER >> 8 != SCREEN_HEIGHT + 1) {
+        /* An interlaced picture shows no odd line there. */
+        while (MD_HV_COUNTER >> 8 != SCREEN_HEIGHT + 2) {
         }
         break;
     case 2:
@@ -123,7 +124,9 @@ static void wait_somehow(void) {
         wait_for_vblank();
         break;
     default:
+        /* With the display off, the status would show a vertical blank for ever. */
         MD_CONTROL = MD_REGISTER(MD_MODE_1, MD_MODE_1_FULL_COLOUR);
+        MD_CONTROL = MD_REGISTER(MD_MODE_2, RUNNING);
         wait_for_status(MD_STATUS_VBLANK);
     }
     note(MD_HV_COUNTER);
@@ -142,7 +145,7 @@ int main(void) {
     fill(MD_WRITE_CRAM(0), 64, 0x0EEE, 0);
     take_z80_bus();
     video_show();
-    for (;;) {
+    for (;; ticks++) {
         uint16_t status = MD_CONTROL;
         collisions += (status & STATUS_COLLISION) != 0;
         note(status);
