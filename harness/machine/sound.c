@@ -4,6 +4,15 @@
 #include <string.h>
 
 #include "machine/state.h"
+#include "sound/match.h"
+
+static void take_events(void *user, const GfEvent *events, size_t count) {
+    const GfSound *sound = user;
+    if (sound->machine->phase == GF_IN_CALL)
+        gf_transcriber_feed_call(sound->transcriber, events, count);
+    else
+        gf_transcriber_feed(sound->transcriber, events, count);
+}
 
 GfSound *gf_sound_begin(GfMachine *machine, GfError *error) {
     if (!gf_machine_can(machine, GF_CAN_TRACE, error)) {
@@ -16,8 +25,8 @@ GfSound *gf_sound_begin(GfMachine *machine, GfError *error) {
     sound->power_cycles = machine->power_cycles;
     sound->transcriber =
         gf_transcriber_new(gf_machine_console(machine)->timing[gf_machine_region(machine)], &sound->score);
-    GfTraceRequest request = {.wants = GF_TRACE_SOUND};
-    if (gf_machine_listen(machine, &request, gf_transcriber_feed, sound->transcriber, error))
+    GfTraceRequest request = {.wants = GF_TRACE_SOUND | GF_LISTEN_IN_CALLS};
+    if (gf_machine_listen(machine, &request, take_events, sound, error))
         return sound;
     gf_transcriber_finish(g_steal_pointer(&sound->transcriber));
     gf_sound_free(sound);
@@ -26,7 +35,7 @@ GfSound *gf_sound_begin(GfMachine *machine, GfError *error) {
 
 /* False if the tap told nothing of the chips. */
 static bool stop(GfSound *sound) {
-    gf_machine_unlisten(sound->machine, gf_transcriber_feed, sound->transcriber);
+    gf_machine_unlisten(sound->machine, take_events, sound);
     return gf_transcriber_finish(g_steal_pointer(&sound->transcriber));
 }
 
@@ -48,6 +57,13 @@ bool gf_sound_is_ready(const GfSound *sound, GfError *error) {
         return gf_fail_as(error, GF_ERROR_MISTAKE,
                           "the sound is not complete: gf_sound_end must succeed first");
     return true;
+}
+
+bool gf_sound_is_worth_a_golden(const GfSound *sound) {
+    if (!sound->is_complete ||
+        sound->score.frames < gf_fewest_frames_to_match(&sound->score, GF_DEFAULT_DRIFT))
+        return false;
+    return !gf_silence_would_match(&sound->score, GF_DEFAULT_DRIFT);
 }
 
 void gf_sound_free(GfSound *sound) {

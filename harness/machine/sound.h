@@ -17,3 +17,5 @@ struct GfSound {
 
 /* Fails unless gf_sound_end has succeeded. */
 bool gf_sound_is_ready(const GfSound *sound, GfError *error);
+/* Whether it is long enough for a golden, and silence would fail that golden. */
+bool gf_sound_is_worth_a_golden(const GfSound *sound);

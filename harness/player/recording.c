@@ -77,16 +77,27 @@ static bool transcribe(GfMachine *copy, void *user, GByteArray *text, GfError *e
     if (!sound)
         return false;
     bool is_heard = gf_machine_seek(copy, frames, error) ? gf_sound_end(sound, error) : false;
+    if (is_heard && !gf_sound_is_worth_a_golden(sound))
+        is_heard = gf_error(error, "the play had no sound, or next to none");
     GF_AUTO char *score = gf_score_format(&sound->score);
     gf_pack(text, score, strlen(score));
     gf_sound_free(sound);
     return is_heard;
 }
 
-static bool save_sound(GfMachine *machine, const char *prefix, GfError *error) {
-    g_autoptr(GBytes) text = gf_machine_second_run(machine, transcribe, NULL, error);
+/* The golden's text, or NULL if the test is to have none. The play is worth keeping all the same. */
+static GBytes *find_sound(const GfRecording *recording, GfMachine *machine) {
+    /* A play that ends in a crash fails before any golden of its sound is reached. */
+    if (!recording->has_sound || gf_machine_crash(machine))
+        return NULL;
+    GfError why_not;
+    GBytes *text = gf_machine_second_run(machine, transcribe, NULL, &why_not);
     if (!text)
-        return false;
+        printf("The test has no golden of its sound: %s\n", why_not.message);
+    return text;
+}
+
+static bool save_sound(GfMachine *machine, GBytes *text, const char *prefix, GfError *error) {
     GF_AUTO char *suffix =
         gf_golden_suffix(GF_GOLDEN_SOUND, gf_info(machine)->emulator, gf_info(machine)->region);
     GF_AUTO char *path = gf_format("%s" GF_NEW_SOUND_NAME "%s", prefix, suffix);
@@ -112,8 +123,7 @@ static char *format_play(const GfRecording *recording, GfMachine *machine) {
 
 static bool save_test(const GfRecording *recording, GfMachine *machine, const GfMachineDesc *desc,
                       GfError *error) {
-    /* A play that ends in a crash fails before any golden of its sound is reached. */
-    bool has_sound = recording->has_sound && !gf_machine_crash(machine);
+    g_autoptr(GBytes) sound = find_sound(recording, machine);
     GF_AUTO char *rom = gf_new_test_rom_line(recording->path, desc);
     g_autoptr(GString) out = g_string_new("");
     g_string_append_printf(
@@ -121,7 +131,7 @@ static bool save_test(const GfRecording *recording, GfMachine *machine, const Gf
         rom);
     gf_new_test_put_hazards(out, machine);
     GF_AUTO char *play = format_play(recording, machine);
-    if (has_sound)
+    if (sound)
         gf_new_test_put_sound(out, play);
     else
         g_string_append(out, play);
@@ -135,7 +145,7 @@ static bool save_test(const GfRecording *recording, GfMachine *machine, const Gf
         gf_golden_suffix(GF_GOLDEN_PICTURE, gf_info(machine)->emulator, gf_info(machine)->region);
     if (!save_marks(recording, prefix, suffix, error))
         return false;
-    return has_sound ? save_sound(machine, prefix, error) : true;
+    return sound ? save_sound(machine, sound, prefix, error) : true;
 }
 
 static bool save_replay(const char *path, GfMachine *machine, GfError *error) {

@@ -215,27 +215,35 @@ static bool compare_scores(Comparer *comparer, GfError *error) {
     GfSoundDifference *differences = gf_match_scores(&old, &new, GF_DEFAULT_DRIFT);
     GfScoreComparison scores = {&old, &new, GF_DEFAULT_DRIFT, comparer->desc->from - 1, differences};
     GfSoundComparison *sound = &comparer->result->sound;
-    sound->was_compared = true;
+    int fewest = GF_MAX(gf_fewest_frames_to_match(&old, GF_DEFAULT_DRIFT),
+                        gf_fewest_frames_to_match(&new, GF_DEFAULT_DRIFT));
     if (differences) {
         sound->frame = scores.frames_before + differences[0].frame;
         sound->summary = gf_summarise_differences(&scores);
+    } else if (GF_MIN(old.frames, new.frames) < fewest) {
+        sound->why_not = gf_format("it takes at least %d frames to tell that the sound is the same", fewest);
     }
+    sound->was_compared = !sound->why_not;
     arrfree(differences);
     return true;
 }
 
-/* Not every core's sound can be followed. But if the user names it, it must be. */
+/* Not every core's sound can be followed. But if the user names it, it must be, unless a crash is the news.
+ */
 static bool compare_sound(Comparer *comparer, GfError *error) {
     if (!gf_compare_wants_sound(comparer->desc))
         return true;
     const char *why_not = comparer->sides[GF_OLD].answer.why_unheard;
     if (!why_not)
         why_not = comparer->sides[GF_NEW].answer.why_unheard;
-    if (!why_not)
-        return compare_scores(comparer, error);
-    if (gf_compare_names_views(comparer->desc))
-        return gf_error(error, "%s", why_not);
-    comparer->result->sound.why_not = gf_strdup(why_not);
+    GfComparison *result = comparer->result;
+    if (why_not)
+        result->sound.why_not = gf_strdup(why_not);
+    else if (!compare_scores(comparer, error))
+        return false;
+    bool has_crash = result->crashes[GF_OLD] || result->crashes[GF_NEW];
+    if (result->sound.why_not && gf_compare_names_views(comparer->desc) && !has_crash)
+        return gf_error(error, "%s", result->sound.why_not);
     return true;
 }
 

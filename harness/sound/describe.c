@@ -56,6 +56,9 @@ char *gf_describe_difference(const GfScoreComparison *comparison, const GfSoundD
         return gf_format("%s plays %s on %s, not %s", channel, subject, now->instrument, before->instrument);
     case GF_NOTE_VOLUME:
         return gf_format("%s plays %s at %d dB, not %d", channel, subject, now->loudest, before->loudest);
+    case GF_NOTE_FADE:
+        return gf_format("%s plays %s at %d dB at its softest, not %d", channel, subject, now->softest,
+                         before->softest);
     case GF_NOTE_SLUR:
         return gf_format("%s plays %s %s", channel, subject,
                          now->is_slurred ? "without its attack" : "with a new attack");
@@ -97,6 +100,8 @@ static int count_losses(const GfSoundDifference *differences, int frame) {
 char *gf_describe_stop(const GfScoreComparison *comparison) {
     if (gf_score_is_silent(comparison->actual))
         return gf_strdup("there is no sound at all");
+    if (gf_silence_would_match(comparison->actual, comparison->drift))
+        return gf_strdup("there is next to no sound");
     int hanging = 0;
     int last = last_activity(comparison->actual, &hanging);
     if (count_losses(comparison->differences, last) < FEWEST_LOST_SOUNDS)

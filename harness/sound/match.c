@@ -6,7 +6,7 @@
 
 /* How far two notes may differ, in cents and decibels. One that was sounding already is met at any point of
    its vibrato. */
-enum { PITCH_TOLERANCE = 15, HELD_PITCH_TOLERANCE = 80, VOLUME_TOLERANCE = 1 };
+enum { PITCH_TOLERANCE = 15, HELD_PITCH_TOLERANCE = 80, VOLUME_TOLERANCE = 1, FADE_TOLERANCE = 6 };
 /* A click that drifts across the border of two blocks has 3 dB less in each, and both figures are rounded. */
 enum { BAND_TOLERANCE = 4 };
 /* A band this far under a block's loudest is masked by it, and mostly the noise of uneven timing. */
@@ -20,15 +20,32 @@ typedef struct {
 
 /* Notes. */
 
-static bool is_cut(const Matcher *matcher, const GfScoreNote *note) {
-    return note->first == 0 || note->last >= matcher->frames;
+static bool has_volumes_within(const GfScoreNote *inner, const GfScoreNote *outer) {
+    return inner->loudest <= outer->loudest + VOLUME_TOLERANCE &&
+           inner->softest >= outer->softest - VOLUME_TOLERANCE;
 }
 
+/* How many of their two ends may lie outside the scores. */
+static int count_cut_ends(const Matcher *matcher, const GfScoreNote *a, const GfScoreNote *b) {
+    return (a->first == 0 || b->first == 0) + (a->last >= matcher->frames || b->last >= matcher->frames);
+}
+
+/* The loudest moment of a note that is cut may lie outside its score. If one end is cut, one of the two notes
+   is a part of the other; if both are, they only overlap. */
 static bool volumes_match(const Matcher *matcher, const GfScoreNote *a, const GfScoreNote *b) {
-    if (!is_cut(matcher, a) && !is_cut(matcher, b))
+    int cut_ends = count_cut_ends(matcher, a, b);
+    if (cut_ends == 0)
         return abs(a->loudest - b->loudest) <= VOLUME_TOLERANCE;
-    /* The loudest moment of either may lie outside its score. */
+    if (cut_ends == 1)
+        return has_volumes_within(a, b) || has_volumes_within(b, a);
     return a->softest <= b->loudest + VOLUME_TOLERANCE && b->softest <= a->loudest + VOLUME_TOLERANCE;
+}
+
+/* A note that ends sooner has had less time to fade, so only those of one length can be compared. */
+static bool fades_match(const Matcher *matcher, const GfScoreNote *a, const GfScoreNote *b) {
+    if (count_cut_ends(matcher, a, b) > 0 || gf_note_length(a) != gf_note_length(b))
+        return true;
+    return abs(a->softest - b->softest) <= FADE_TOLERANCE;
 }
 
 /* Of two notes that begin together. False if they are alike. */
@@ -46,6 +63,8 @@ static bool find_change(const Matcher *matcher, const GfScoreNote *a, const GfSc
         *kind = GF_NOTE_SLUR;
     else if (abs(GF_MIN(a->last, matcher->frames) - GF_MIN(b->last, matcher->frames)) > matcher->drift)
         *kind = GF_NOTE_LENGTH;
+    else if (!fades_match(matcher, a, b))
+        *kind = GF_NOTE_FADE;
     else
         return false;
     return true;
@@ -293,6 +312,13 @@ int gf_fewest_frames_to_match(const GfScore *score, int drift) {
         if (arrlen(score->parts[channel].blocks) > 0)
             return 2 * reach_of_drift(drift) + GF_BLOCK_FRAMES;
     return 2 * drift + 1;
+}
+
+bool gf_silence_would_match(const GfScore *score, int drift) {
+    GfSoundDifference *differences = gf_match_scores(score, &(GfScore){.frames = score->frames}, drift);
+    bool matches = arrlen(differences) == 0;
+    arrfree(differences);
+    return matches;
 }
 
 /* Delay. */

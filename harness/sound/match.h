@@ -14,6 +14,7 @@ typedef enum {
     GF_NOTE_VOLUME,
     GF_NOTE_SLUR,
     GF_NOTE_LENGTH,
+    GF_NOTE_FADE,
     GF_SAMPLES_QUIETER,
     GF_SAMPLES_LOUDER
 } GfSoundDifferenceKind;
@@ -35,5 +36,7 @@ GfSoundDifference *gf_match_scores(const GfScore *expected, const GfScore *actua
 /* Each end of a score forgives what drift could take out of it. With fewer frames than this, nothing would be
    left between them. */
 int gf_fewest_frames_to_match(const GfScore *score, int drift);
+/* Whether all that it has would be forgiven if it were lost, so that as a golden it would check no sound. */
+bool gf_silence_would_match(const GfScore *score, int drift);
 /* By how many frames, more than `drift`, most of the notes come late, or if negative early; else 0. */
 int gf_find_delay(const GfScore *expected, const GfScore *actual, int drift);

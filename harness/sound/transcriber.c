@@ -233,6 +233,15 @@ void gf_transcriber_feed(void *user, const GfEvent *events, size_t count) {
     }
 }
 
+void gf_transcriber_feed_call(GfTranscriber *transcriber, const GfEvent *events, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        GfEvent event = events[i];
+        if (gf_event_is_sound(event.kind))
+            event.time = transcriber->frame_start;
+        gf_transcriber_feed(transcriber, &event, 1);
+    }
+}
+
 GfTranscriber *gf_transcriber_new(GfTiming timing, GfScore *score) {
     GfTranscriber *transcriber = gf_alloc(1, sizeof *transcriber);
     transcriber->score = score;

@@ -1,6 +1,5 @@
 #include "starter/first_test.h"
 
-#include <goldframe/sound.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +9,7 @@
 #include "base/template.h"
 #include "base/text.h"
 #include "machine/fault/end_checks.h"
+#include "machine/sound.h"
 #include "machine/unwritten/judge.h"
 #include "report/hazards.h"
 #include "starter/first_budget.h"
@@ -125,6 +125,23 @@ static bool play_tests(GfMachine *machine, const GfSurvey *survey, int end, Part
     return budget_test(machine, survey, &parts->budget, error);
 }
 
+/* From the end of the setup to the present frame. It takes a run of its own, since the other tests' may go
+   back to power-on, and would hear a jingle there. */
+static bool listen_as_tested(GfMachine *machine, const GfSurvey *survey, Parts *parts, GfError *error) {
+    if (!gf_machine_can(machine, GF_CAN_TRACE, &(GfError){0}))
+        return true;
+    int end = gf_frame(machine);
+    if (!gf_machine_seek(machine, survey->settled, error))
+        return false;
+    GfSound *sound = gf_sound_begin(machine, &(GfError){0});
+    bool played = gf_machine_seek(machine, end, error);
+    bool is_heard = sound ? gf_sound_end(sound, &(GfError){0}) : false;
+    if (is_heard && gf_sound_is_worth_a_golden(sound))
+        parts->sound = sound_test(survey);
+    gf_sound_free(sound);
+    return played;
+}
+
 /* Plays again from power-on, past where the survey ended. The survey went by saved states, which not every
    emulator restores to the cycle, and it met the hazards of moves that the test will not make. */
 static bool play_as_tested(GfMachine *machine, const GfSurvey *survey, Parts *parts, GfError *error) {
@@ -134,13 +151,9 @@ static bool play_as_tested(GfMachine *machine, const GfSurvey *survey, Parts *pa
         return false;
     if (!gf_machine_seek(machine, survey->settled, error))
         return false;
-    GfSound *sound = gf_sound_begin(machine, &(GfError){0});
-    bool played = play_tests(machine, survey, end, parts, error);
-    bool is_heard = sound ? gf_sound_end(sound, &(GfError){0}) : false;
-    if (is_heard && !gf_sound_is_silent(sound))
-        parts->sound = sound_test(survey);
-    gf_sound_free(sound);
-    return played;
+    if (!play_tests(machine, survey, end, parts, error))
+        return false;
+    return listen_as_tested(machine, survey, parts, error);
 }
 
 static bool play(GfMachine *machine, const GfFirmware *firmware, Parts *parts, GfError *error) {

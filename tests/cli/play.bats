@@ -96,6 +96,9 @@ same_picture() {
     says "1 passed"
     run -1 goldframe test --rom "$ROMS/scale_lost_md.bin"
     says "FM 3 lacks the F4"
+    run -0 goldframe play "$ROMS/doors_md.bin" --record quiet_test.lua --sound --frames 20
+    says "The test has no golden of its sound: the play had no sound"
+    run -1 grep sound quiet_test.lua
 }
 
 @test "the window shows the screen, a plane and the frame's load" {

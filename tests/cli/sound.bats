@@ -66,6 +66,15 @@ LUA
     run -0 goldframe test
 }
 
+@test "--update leaves a first golden of silence pending" {
+    mkdir golden
+    write_test quiet_test.lua scale_md.bin <<<'test("plays", function(m) m:run(20) m:write_u8("voice", 0) m:run(5) m:sound(9):golden("x") end)'
+    run -1 goldframe test --update
+    says 'golden "x" was not stored, because there is no sound at all'
+    run -0 goldframe accept
+    run -0 goldframe test --update
+}
+
 @test "the report draws the lost note, and plays the sound" {
     store_tune
     SKIP=5 run -1 goldframe test
@@ -109,6 +118,9 @@ LUA
     run -1 goldframe compare "${builds[@]}" --view sound
     run -0 goldframe compare "${builds[@]}" --from 60
     says "The sound is the same."
+    run -0 goldframe compare "${builds[@]}" --from 78
+    says "Sound was not compared: it takes at least 5 frames"
+    run -2 goldframe compare "${builds[@]}" --from 78 --view sound
 }
 
 @test "init gives a game that plays a golden of its sound" {

@@ -42,6 +42,21 @@ local function suite(console, file, options, voices, channel)
     assert_equal({ #notes, notes[1].pitch, notes[1].held, notes[1].length }, { 1, "C4", true, 7 })
   end)
 
+  test(console .. " hears the functions that the test calls", function(m)
+    local start = m.frame
+    local notes = m:sound(function()
+      m:call("console_note_on", 1, 0)
+      m:run(4)
+      m:call("console_note_off", 1)
+      m:run(2)
+      m:call("console_note_on", 1, 5)
+      m:run(3)
+    end).notes
+    assert_equal(#notes, 2)
+    assert_equal({ notes[1].pitch, notes[1].frame, notes[1].length }, { "C4", start + 1, 4 })
+    assert_equal({ notes[2].pitch, notes[2].frame, notes[2].length }, { "A4", start + 7, 3 })
+  end)
+
   for _, restart in ipairs({ "reset", "power_cycle" }) do
     test(console .. " ends a note at a " .. restart, function(m)
       m:write_u8("voice", 1)

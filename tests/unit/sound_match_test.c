@@ -172,6 +172,9 @@ UNIT(each_difference_is_put_plainly) {
         {"12 8 A4 -6 a", "13 8 A#4 -6 a", "FM 3 plays A#4 for the A4 of frame 412"},
         {"12 8 A4 -6 a", "12 8 A4-30 -6 a", "FM 3 plays the A4 of frame 412 30 cents flat"},
         {"12 8 A4 -6 a", "12 8 A4 -12 a", "FM 3 plays the A4 of frame 412 at -12 dB, not -6"},
+        {"50 11 A4 0..-20 a", "50 11 A4 -6..-26 a", "FM 3 plays the A4 of frame 450 at -6 dB, not 0"},
+        {"12 8 A4 0..-24 a", "12 8 A4 0 a", "FM 3 plays the A4 of frame 412 at 0 dB at its softest, not -24"},
+        {"12 8 A4 -6 a", "0 1 B4 -6 a", "there is next to no sound: FM 3 lacks the A4 of frame 412"},
         {"12 8 A4 -6 a", "12 8 A4 -6 b", "FM 3 plays the A4 of frame 412 on b, not a"},
         {"12 8 A4 -6 a", "12 8 ~A4 -6 a", "FM 3 plays the A4 of frame 412 without its attack"},
         {"12 8 A4 -6 a", "12 20 A4 -6 a", "FM 3 holds the A4 of frame 412 for 20 frames, not 8"},
@@ -191,6 +194,21 @@ UNIT(each_difference_is_put_plainly) {
         GF_AUTO char *summary = summary_of(&expected, &actual);
         assert_non_null(summary);
         assert_string_equal(summary, cases[i][2]);
+    }
+}
+
+UNIT(a_note_that_is_cut_or_ends_sooner_may_fade_less) {
+    static const char *const cases[][2] = {{"50 11 A4 0..-20 a", "52 9 A4 0..-8 a"},
+                                           {"50 11 A4 0..-20 a", "52 9 A4 -8..-20 a"},
+                                           {"1 9 A4 0..-20 a", "0 8 A4 -8..-20 a"},
+                                           {"0 61 A4 0..-20 a", "0 61 A4 -4..-24 a"},
+                                           {"12 8 A4 0..-24 a", "12 6 A4 0..-12 a"}};
+    for (size_t i = 0; i < GF_COUNT(cases); i++) {
+        g_auto(GfScore) one = {0}, other = {0};
+        parse(cases[i][0], &one);
+        parse(cases[i][1], &other);
+        assert_match(&one, &other);
+        assert_match(&other, &one);
     }
 }
 
@@ -227,6 +245,7 @@ int main(void) {
         cmocka_unit_test(more_drift_is_named),
         cmocka_unit_test(samples_may_drift_but_not_stop_or_halve),
         cmocka_unit_test(each_difference_is_put_plainly),
+        cmocka_unit_test(a_note_that_is_cut_or_ends_sooner_may_fade_less),
         cmocka_unit_test(a_damaged_golden_is_refused_with_its_line),
         cmocka_unit_test(every_pitch_reads_back_from_its_name),
     };

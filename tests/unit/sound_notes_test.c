@@ -116,7 +116,7 @@ UNIT(an_envelope_ends_a_note_and_one_from_before_the_score_is_not_listed) {
     run(3);
     put(GF_CHIP_AY8910, 13, 0);
     run(20);
-    assert_score("[PSG A]\n4 9 A4+2 0 square/envelope0\n");
+    assert_score("[PSG A]\n4 9 A4+2 0 square/envelope0:1024\n");
 }
 
 UNIT(a_gba_note_ends_by_its_envelope_or_sweep_and_needs_a_trigger) {
@@ -132,7 +132,7 @@ UNIT(a_gba_note_ends_by_its_envelope_or_sweep_and_needs_a_trigger) {
     run(20);
     put(GF_CHIP_GBA, 0x6C, 1800);
     run(5);
-    assert_score("[Square 1]\n1 6 C3-38 0 square50/sweep42\n[Square 2]\n1 15 A4-1 -5 square25/right\n");
+    assert_score("[Square 1]\n1 6 C3-38 0 square50/sweep42\n[Square 2]\n1 15 A4-1 -5 square25/fade2/right\n");
 }
 
 static void play_fm_note(int carrier_level, int modulator_level) {
@@ -155,6 +155,40 @@ UNIT(an_fm_instrument_is_its_settings_without_its_volume) {
     assert_string_equal(notes[0].instrument, notes[1].instrument);
     assert_string_not_equal(notes[1].instrument, notes[2].instrument);
     gf_score_clear(&score);
+}
+
+static void play_two_carriers(int level, int other_level) {
+    put(GF_CHIP_YM2612, 0x1B0, 4);
+    put(GF_CHIP_YM2612, 0x148, other_level);
+    play_fm_note(level, 20);
+}
+
+UNIT(the_balance_of_its_carriers_is_part_of_an_fm_instrument) {
+    begin();
+    play_two_carriers(0, 8);
+    play_two_carriers(16, 24);
+    play_two_carriers(16, 127);
+    play_two_carriers(70, 127);
+    gf_transcriber_finish(transcriber);
+    const GfScoreNote *notes = score.parts[gf_channel_named("FM 4")].notes;
+    assert_int_equal(arrlen(notes), 4);
+    assert_string_equal(notes[0].instrument, notes[1].instrument);
+    assert_string_not_equal(notes[1].instrument, notes[2].instrument);
+    assert_string_equal(notes[2].instrument, notes[3].instrument);
+    gf_score_clear(&score);
+}
+
+UNIT(a_long_call_takes_no_time) {
+    begin();
+    put(GF_CHIP_AY8910, 7, 0x3E);
+    put(GF_CHIP_AY8910, 0, 254);
+    run(2);
+    GfEvent write = {.time = 100 * now, .kind = GF_EVENT_SOUND, .sound = {GF_CHIP_AY8910, 1, 8, 15}};
+    gf_transcriber_feed_call(transcriber, &write, 1);
+    run(3);
+    put(GF_CHIP_AY8910, 8, 0);
+    run(2);
+    assert_score("[PSG A]\n3 3 A4+2 0 square\n");
 }
 
 UNIT(samples_through_a_volume_register_are_one_note) {
@@ -195,6 +229,8 @@ int main(void) {
         cmocka_unit_test(an_envelope_ends_a_note_and_one_from_before_the_score_is_not_listed),
         cmocka_unit_test(a_gba_note_ends_by_its_envelope_or_sweep_and_needs_a_trigger),
         cmocka_unit_test(an_fm_instrument_is_its_settings_without_its_volume),
+        cmocka_unit_test(the_balance_of_its_carriers_is_part_of_an_fm_instrument),
+        cmocka_unit_test(a_long_call_takes_no_time),
         cmocka_unit_test(samples_through_a_volume_register_are_one_note),
         cmocka_unit_test(a_dac_that_stands_still_or_is_switched_off_is_silent),
         cmocka_unit_test(silence_is_not_known_without_the_state_of_the_chips),

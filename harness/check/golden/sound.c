@@ -67,10 +67,10 @@ static void list_differences(Judge *judge) {
         judge->record.frame = judge->comparison.frames_before + differences[0].frame;
 }
 
-/* A tune that has only moved may well end early. */
+/* A sound that has stopped is doubted, and so is a first golden of silence. But a tune that has only moved
+   may well end early. */
 static char *find_doubt(const GfScoreComparison *comparison) {
-    if (!comparison->differences ||
-        gf_find_delay(comparison->expected, comparison->actual, comparison->drift))
+    if (comparison->differences && gf_find_delay(comparison->expected, comparison->actual, comparison->drift))
         return NULL;
     return gf_describe_stop(comparison);
 }

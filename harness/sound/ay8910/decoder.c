@@ -69,7 +69,7 @@ static GfVoice voice_of(const void *state, int channel, double cpu_hertz) {
     bool has_noise = !(registers[MIXER] >> (CHANNELS + channel) & 1);
 
     GfVoice voice = {.decibels = DECIBELS_PER_STEP * (GF_MIN(volume, LOUDEST) - LOUDEST)};
-    char wave[16] = "buzz", envelope[16] = "";
+    char wave[16] = "buzz", envelope[24] = "";
     if (has_tone) {
         voice.hertz = tone_hertz;
         snprintf(wave, sizeof wave, has_noise ? "square+noise%d" : "square", noise_period);
@@ -79,7 +79,10 @@ static GfVoice voice_of(const void *state, int channel, double cpu_hertz) {
     }
     if (volume & USES_ENVELOPE) {
         add_envelope(&voice, registers, cpu_hertz);
-        snprintf(envelope, sizeof envelope, "/envelope%d", registers[ENVELOPE_SHAPE]);
+        int shape = registers[ENVELOPE_SHAPE], period = period_at(registers, ENVELOPE_PERIOD);
+        /* Where the envelope is the wave, its period is the note's pitch. */
+        snprintf(envelope, sizeof envelope, has_tone || has_noise ? "/envelope%d:%d" : "/envelope%d", shape,
+                 period);
     }
     voice.is_on = true;
     if (volume == 0 || voice.hertz == 0)

@@ -159,7 +159,7 @@ static unsigned hash_wave(const Chip *chip) {
 
 static void name_instrument(const Chip *chip, int channel, const char *speaker, GfVoice *voice) {
     static const int duties[] = {12, 25, 50, 75};
-    char wave[16], sweep[16] = "";
+    char wave[12], sweep[10] = "", envelope[10] = "";
     if (channel == WAVE)
         snprintf(wave, sizeof wave, "wave:%06x", hash_wave(chip));
     else if (channel == NOISE)
@@ -168,7 +168,10 @@ static void name_instrument(const Chip *chip, int channel, const char *speaker, 
         snprintf(wave, sizeof wave, "square%d", duties[chip->registers[layouts[channel].length] >> 6]);
     if (channel == SQUARE_1 && chip->registers[SWEEP] & 0x70)
         snprintf(sweep, sizeof sweep, "/sweep%02x", chip->registers[SWEEP] & 0x7F);
-    snprintf(voice->instrument, sizeof voice->instrument, "%s%s%s", wave, sweep, speaker);
+    int setting = chip->envelopes[channel];
+    if (channel != WAVE && setting & 7)
+        snprintf(envelope, sizeof envelope, setting & RISES ? "/swell%d" : "/fade%d", setting & 7);
+    snprintf(voice->instrument, sizeof voice->instrument, "%s%s%s%s", wave, sweep, envelope, speaker);
 }
 
 static GfVoice voice_of(const void *state, int channel, double cpu_hertz) {

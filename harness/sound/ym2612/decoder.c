@@ -99,7 +99,16 @@ static int loudest_level(const uint8_t *registers) {
     return level;
 }
 
-/* The carriers' levels are the note's volume, so they are left out. */
+/* The loudest carrier's level is the note's volume, so the others' count from there. A driver that turns a
+   note down stops each level at the softest, so none counts as farther than the volume of any audible note
+   leaves room for. */
+static uint8_t relative_level(const uint8_t *registers, int slot) {
+    enum { FARTHEST = 47 };
+    int level = registers[TOTAL_LEVEL + 4 * slot] & LEVEL_MASK;
+    return (uint8_t)(is_carrier(registers, slot) ? GF_MIN(level - loudest_level(registers), FARTHEST)
+                                                 : level);
+}
+
 static unsigned hash_instrument(const Chip *chip, int channel) {
     static const uint8_t used_bits[] = {0x7F, LEVEL_MASK, 0xDF, 0x9F, 0x1F, 0xFF, 0x0F};
     const uint8_t *registers = &chip->registers[offset_of(channel)];
@@ -107,9 +116,10 @@ static unsigned hash_instrument(const Chip *chip, int channel) {
     size_t count = 0;
     for (size_t row = 0; row < GF_COUNT(used_bits); row++) {
         size_t first = FIRST_OPERATOR_ROW + row * ROW_SIZE;
-        for (int slot = 0; slot < OPERATORS; slot++)
-            if (first != TOTAL_LEVEL || !is_carrier(registers, slot))
-                settings[count++] = registers[first + 4 * (size_t)slot] & used_bits[row];
+        for (int slot = 0; slot < OPERATORS; slot++) {
+            uint8_t setting = registers[first + 4 * (size_t)slot] & used_bits[row];
+            settings[count++] = first == TOTAL_LEVEL ? relative_level(registers, slot) : setting;
+        }
     }
     settings[count++] = registers[ALGORITHM] & 0x3F;
     settings[count++] = registers[SPEAKERS] & 0x37; /* the depths of tremolo and vibrato */
