@@ -4,6 +4,8 @@
 
 /* A backward scan plays ever longer stretches, each this part of the way that it has come. */
 enum { STRETCH_DIVISOR = 8 };
+/* Frames that a skim plays between two looks for a hit, or for Ctrl-C. */
+enum { SKIMMED_FRAMES = 120 };
 
 typedef struct {
     GfScan *scan;
@@ -100,11 +102,55 @@ static GfMoment start_of_stretch(const GfScan *scan, int last_frame) {
     return (GfMoment){.frame = checkpoint + 2};
 }
 
+static bool note_hit(GfMachine *machine, const GfHit *hit, void *was_hit, GfError *error) {
+    (void)hit, (void)error;
+    *(bool *)was_hit = true;
+    gf_machine_clear_breakpoints(machine, note_hit, was_hit);
+    return true;
+}
+
+static GfSearchEnd skim_frames(GfScan *scan, GfMoment *start, int last_frame, const bool *was_hit,
+                               GfError *error) {
+    while (start->frame <= last_frame) {
+        GfMoment end = {.frame = GF_MIN(start->frame + SKIMMED_FRAMES, last_frame), .call = GF_AFTER_FRAME};
+        if (!gf_machine_seek_slice(scan->machine, end, error))
+            return GF_SEARCH_FAILED;
+        if (*was_hit)
+            return GF_SEARCH_FOUND;
+        if (scan->interruption.is_interrupted(scan->interruption.user))
+            return GF_SEARCH_INTERRUPTED;
+        *start = gf_machine_next_slice(scan->machine, end);
+    }
+    return GF_SEARCH_EXHAUSTED;
+}
+
+/* Tells only whether there is a hit from `start` to the end of a frame, and moves `start` on past slices that
+   have none. To know a hit's frame, frames must run one at a time, which takes up to twice as long. */
+static GfSearchEnd skim(GfScan *scan, GfMoment *start, int last_frame, GfError *error) {
+    bool was_hit = false;
+    if (!gf_machine_seek_slice(scan->machine, *start, error))
+        return GF_SEARCH_FAILED;
+    if (!gf_points_set(scan->points, scan->machine, note_hit, &was_hit, error))
+        return GF_SEARCH_FAILED;
+    gf_machine_allow_batches(scan->machine, note_hit, &was_hit);
+    GfSearchEnd end = skim_frames(scan, start, last_frame, &was_hit, error);
+    gf_machine_clear_breakpoints(scan->machine, note_hit, &was_hit);
+    return end;
+}
+
+static GfSearchEnd find_last_hit(GfScan *scan, GfMoment start, GfMoment limit, GfError *error) {
+    /* The nearest stretch is short and likely to have a hit, and it may end in the middle of a frame. */
+    bool is_nearest = limit.frame == scan->from.frame;
+    GfSearchEnd end = is_nearest ? GF_SEARCH_FOUND : skim(scan, &start, limit.frame, error);
+    if (end != GF_SEARCH_FOUND)
+        return end;
+    return scan_stretch(&(Scanner){.scan = scan, .is_backwards = true, .slice = start}, limit, error);
+}
+
 static GfSearchEnd scan_stretches(GfScan *scan, GfError *error) {
     for (GfMoment limit = scan->from;;) {
         GfMoment start = start_of_stretch(scan, limit.frame);
-        GfSearchEnd end =
-            scan_stretch(&(Scanner){.scan = scan, .is_backwards = true, .slice = start}, limit, error);
+        GfSearchEnd end = find_last_hit(scan, start, limit, error);
         if (end == GF_SEARCH_INTERRUPTED)
             scan->moment = limit;
         if (end != GF_SEARCH_EXHAUSTED || start.frame <= 1)

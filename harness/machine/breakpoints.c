@@ -9,6 +9,7 @@ struct GfBreakUser {
     void (*release)(void *user); /* or NULL */
     uint32_t *code;              /* stb_ds arrays */
     GfRange *stores, *loads;
+    bool allows_batches;
 };
 
 static bool wants(const GfBreakUser *user, const GfHit *hit) {
@@ -164,6 +165,17 @@ void gf_machine_own_break_user(GfMachine *machine, GfBreakHook hook, void *user,
     find_user(machine, hook, user)->release = free_user;
 }
 
+void gf_machine_allow_batches(GfMachine *machine, GfBreakHook hook, void *user) {
+    find_user(machine, hook, user)->allows_batches = true;
+}
+
+bool gf_machine_needs_single_frames(const GfMachine *machine) {
+    for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++)
+        if (!machine->breakpoints.users[i].allows_batches)
+            return true;
+    return false;
+}
+
 void **gf_machine_break_users(const GfMachine *machine, GfBreakHook hook) {
     void **users = NULL;
     for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++)
@@ -177,7 +189,7 @@ uint64_t gf_machine_progress(const GfMachine *machine) {
 }
 
 void gf_machine_expect_frames_until(GfMachine *machine, int goal) {
-    bool is_unseen = arrlen(machine->breakpoints.users) && !arrlen(machine->hooks);
+    bool is_unseen = gf_machine_needs_single_frames(machine) && !arrlen(machine->hooks);
     gf_emulator_expect_frames(machine->emulator, is_unseen ? goal - machine->frame - 1 : 0);
 }
 

@@ -16,6 +16,8 @@ void gf_machine_clear_breakpoints(GfMachine *machine, GfBreakHook hook, void *us
 /* The machine then frees the user, once it has been cleared or dropped and no hook is running. */
 void gf_machine_own_break_user(GfMachine *machine, GfBreakHook hook, void *user,
                                void (*free_user)(void *user));
+/* For a user whose hook never asks which frame it is in. Frames may then run in batches, which is quicker. */
+void gf_machine_allow_batches(GfMachine *machine, GfBreakHook hook, void *user);
 /* Those that have this hook, as an stb_ds array to free. */
 void **gf_machine_break_users(const GfMachine *machine, GfBreakHook hook);
 /* What all the users have asked for, as a copy for gf_breakpoints_clear. */
@@ -29,6 +31,8 @@ uint64_t gf_machine_progress(const GfMachine *machine);
 
 /* Tells a new emulator what the users have asked for. */
 bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error);
+/* Whether some user needs frames to run one at a time. */
+bool gf_machine_needs_single_frames(const GfMachine *machine);
 /* Call it before a step towards a frame. Watched frames run one at a time, and an emulator that draws the
    last frames of each run would draw them all. */
 void gf_machine_expect_frames_until(GfMachine *machine, int goal);

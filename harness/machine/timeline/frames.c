@@ -62,7 +62,7 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
     if (!gf_timeline_begin_slice(machine, GF_IN_FRAME, error))
         return false;
     /* What happens in the middle of a frame must know which frame that is. */
-    bool is_watched = machine->is_stop_armed || arrlen(machine->breakpoints.users);
+    bool is_watched = machine->is_stop_armed || gf_machine_needs_single_frames(machine);
     last = GF_MIN(last, machine->frame + (has_hooks || is_watched ? 1 : LONGEST_BATCH));
 
     GfEmulator *emulator = machine->emulator;
