@@ -61,6 +61,22 @@ GDB
     done
 }
 
+@test "the last of several writes is found from far ahead" {
+    for game in "${GAMES[@]}"; do
+        write_test a_test.lua "$game" <<'LUA'
+test("t", function(m) m:run_until_call("award", 600) m:run(150) m:call("award", 1) m:run(400) end)
+LUA
+        debug a_test.lua <<'GDB'
+watch score
+reverse-continue
+monitor frame
+reverse-continue
+print ticks
+GDB
+        shows "Old value = 11.New value = 10" "call 1 after it" "Old value = 10.New value = 0" '\$1 = 5'
+    done
+}
+
 @test "lines, calls and reads can be stepped over in both directions" {
     for game in "${GAMES[@]}"; do
         debug "$ROMS/$game" <<GDB
@@ -105,6 +121,8 @@ GDB
 backtrace
 stepi
 continue
+reverse-stepi
+backtrace
 tbreak *do_job
 reverse-continue
 watch ticks
@@ -115,8 +133,11 @@ tbreak console_wait if ticks == 20
 continue
 print ticks
 GDB
-        shows "the game crashed in frame" "#0 [^#]*(fall[^#]*#1 [^#]*crash|0x00000000 in)" "received signal SIG" \
-            "received signal SIG" '\$1 = 20'
+        opened="#0 [^#]*fall[^#]*#1 [^#]*crash"
+        # An MSX's reset is known only once the CPU has come to address 0.
+        if [ "$game" = called_msx.rom ]; then opened="#0  0x00000000 in"; fi
+        shows "the game crashed in frame" "$opened" "received signal SIG" "received signal SIG" \
+            '#[01] [^#]*crash \(\)' '\$1 = 20'
     done
 }
 
@@ -183,6 +204,19 @@ packets() {
     run -0 gdb-multiarch -nx -batch -ex "target remote 127.0.0.1:$port" -ex 'break award' -ex continue
     says "award (points=10)"
     wait $!
+}
+
+@test "paths and a test's name are no commands to gdb or to a shell" {
+    odd=$'-a:é \'"$(touch ran)\nshell touch ran'
+    mkdir -- "$odd"
+    cp -- "$ROMS"/called_md.{bin,elf} "$odd"
+    cd -- "$odd"
+    echo "rom 'called_md.bin' test([[$odd]], function(m) m:run(20) m:call('spoil') end)" >a_test.lua
+    run -1 goldframe test
+    command=$(jq -r '.tests[0].debug' goldframe-out/results.json)
+    run -0 env TMPDIR="$PWD" bash -c "$command -- -nx -batch -ex backtrace"
+    shows "#0 [^#]*mark [^#]*$(at mark)"
+    [ ! -e ran ]
 }
 
 @test "what cannot be debugged gets a clear error" {
