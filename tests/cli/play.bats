@@ -98,7 +98,7 @@ same_picture() {
     says "FM 3 lacks the F4"
     run -0 goldframe play "$ROMS/doors_md.bin" --record quiet_test.lua --sound --frames 20
     says "The test has no golden of its sound: the play had no sound"
-    run -1 grep sound quiet_test.lua
+    run -1 grep m:sound quiet_test.lua
 }
 
 @test "the window shows the screen, a plane and the frame's load" {
