@@ -34,6 +34,7 @@ static const uint16_t limits[2] = {10, 20};
 
 volatile Actor actors[2] = {{-300, 7, STATE_WALKING, 1, -2, 9, {1, 2, 3}, 0}};
 volatile Actor *volatile leader, *volatile nobody;
+void (*volatile on_tick)(void);
 
 /* One struct, so that `lives` surely follows the array. */
 volatile struct {
@@ -105,8 +106,10 @@ KEPT static void do_job(uint8_t asked) {
     }
     if (asked == HEAL)
         rest(11);
-    if (asked == RETARGET)
+    if (asked == RETARGET) {
         leader = &actors[1];
+        on_tick = shoot;
+    }
     for (uint8_t i = 0; asked == COUNT_DOWN && i < 2; i++)
         count_down(&grid[1][i]);
     job = 0;
@@ -126,6 +129,8 @@ int main(void) {
         make_accesses();
         if (job)
             do_job(job);
+        if (on_tick)
+            on_tick();
         console_wait();
     }
 }

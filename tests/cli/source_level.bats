@@ -45,9 +45,10 @@ fails_saying() {
     says "$2"
 }
 
-@test "it finds the value of an earlier line, an address, a hook and the test's own write" {
+@test "it finds the value of an earlier line, an address, a wait, a hook and the test's own write" {
     fails_saying $'local lives = m:u8("game.lives")\n if lives ~= 3 then error("lost") end' "by add_bullet"
     fails_saying 'assert(m:u8(m:address("game.lives")) == 3)' "game+4 was last written"
+    fails_saying 'm:run_until(function() return m:get("game.lives") == 3 end, 2)' "by add_bullet"
     fails_saying 'm:set("health", 1) assert(m:get("health") == 2)' "by the test"
     fails_saying 'assert(m:u8(0x02030000) == 256)' "0x2030000 was never written"
     fails_saying 'm:each_frame(function() local n = m:get("game.lives") assert(n > 0) assert(n == 3) end) m:run()' \

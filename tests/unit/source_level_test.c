@@ -1,6 +1,7 @@
 /* The public calls of source.h. A machine here keeps no checkpoints, so its second runs start at power-on,
    even from a hook inside the core. */
-#include <goldframe/goldframe.h>
+#include <glib.h>
+#include <goldframe/cmocka.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,14 +82,38 @@ UNIT(hooks_see_calls_and_look_back_until_they_are_removed) {
     assert_int_equal(seen.health_at_last_call.write.value.integer, 995);
 }
 
-int main(void) {
+static void expect_full_health(GfTest *test) {
+    machine = test->machine;
+    assert_ok(gf_run_until_call(machine, "make_accesses", 600, &last_error));
+    hurt_twice();
+    assert_int_equal(gf_value(test, "health", GF_U16), 1000);
+}
+
+static int run_failing_test(void) {
+    const GfSuite suite = {.machine = {.rom = GF_ROM_DIR "/watched_gba.gba"}};
+    const struct CMUnitTest tests[] = {GF_TEST(expect_full_health, &suite)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+UNIT(a_failed_cmocka_assertion_names_the_writer) {
+    g_autofree char *output = NULL;
+    g_autofree char *errors = NULL;
+    assert_true(g_spawn_command_line_sync("/proc/self/exe --fail", &output, &errors, NULL, NULL));
+    assert_contains(errors, "health was last written in frame ");
+    assert_contains(errors, " by hurt (main.c:");
+}
+
+int main(int count, char **arguments) {
+    if (count > 1 && strcmp(arguments[1], "--fail") == 0)
+        return run_failing_test();
     static const char *const roms[] = {GF_ROM_DIR "/watched_md.bin", GF_ROM_DIR "/watched_gba.gba",
                                        GF_ROM_DIR "/watched_msx.rom"};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_struct_is_read_and_written_by_its_members, boot, shut),
         cmocka_unit_test_setup_teardown(hooks_see_calls_and_look_back_until_they_are_removed, boot, shut),
     };
-    int failures = 0;
+    const struct CMUnitTest of_header[] = {cmocka_unit_test(a_failed_cmocka_assertion_names_the_writer)};
+    int failures = cmocka_run_group_tests(of_header, NULL, NULL);
     for (size_t i = 0; i < sizeof roms / sizeof *roms; i++) {
         rom_path = roms[i];
         failures += cmocka_run_group_tests_name(rom_path, tests, NULL, NULL);

@@ -428,6 +428,31 @@ UNIT(sound_goes_on_after_a_step_back) {
     assert_true(sound != 0);
 }
 
+static void send_sound_of_next_frames(GfMachine *copy, int socket, void *sound) {
+    gf_run(copy, 3, &last_error);
+    gf_machine_hear(copy, NULL, NULL);
+    gf_send_message(socket, sound, sizeof(uint64_t));
+}
+
+/* openMSX holds its last samples back until it is no longer heard. */
+UNIT(a_copy_of_a_machine_that_has_stepped_back_is_heard_to_the_last_sample) {
+    const char *const roms[] = {MEGA_DRIVE, MSX};
+    for (size_t i = 0; i < GF_COUNT(roms); i++) {
+        uint64_t sound = 0;
+        GfChild copy;
+        boot(roms[i], GF_CHECKPOINTS_SPARSE);
+        take_checkpoint();
+        assert_ok(gf_run(machine, 2, &last_error));
+        assert_ok(gf_machine_seek(machine, BOOT_FRAMES + 1, &last_error));
+        assert_true(gf_machine_hear(machine, hash_sound, &sound) > 0);
+        assert_ok(gf_machine_fork(machine, &copy, send_sound_of_next_frames, &sound, &last_error));
+        g_autoptr(GBytes) heard = gf_child_collect(&copy, "test", &last_error);
+        gf_machine_hear(machine, NULL, NULL);
+        assert_ok(heard);
+        assert_int_not_equal(*(const uint64_t *)g_bytes_get_data(heard, NULL), 0);
+    }
+}
+
 UNIT(openmsx_gets_no_checkpoint_while_its_video_commands_are_traced) {
     boot(MSX, GF_CHECKPOINTS_SPARSE);
     gf_checkpoints_drop_from(machine, 0);
@@ -501,6 +526,8 @@ int main(void) {
         TEST(a_second_run_goes_through_a_crash_that_a_reset_followed),
         TEST(a_stop_finds_the_same_instructions_from_a_checkpoint),
         TEST(events_and_sound_are_the_same_after_a_step_back),
+        TEST(sound_goes_on_after_a_step_back),
+        TEST(a_copy_of_a_machine_that_has_stepped_back_is_heard_to_the_last_sample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,13 +29,19 @@ bool gf_play_to_next_frame(GfMachine *copy, GfError *error) {
     return gf_timeline_advance(copy, 1, (GfInput){0}, false, error) != GF_FRAMES_FAILED;
 }
 
+/* Start-up is known only to a trace that saw it, and the answer should not depend on that. */
+static void cut_after_main(char *text) {
+    char *end = NULL;
+    for (char *call = text, *next; (next = strstr(call, " < ")); call = next + strlen(" < "))
+        if (g_str_has_prefix(call, "main "))
+            end = next;
+    if (end)
+        *end = '\0';
+}
+
 char *gf_backtrace_at_hit(const GfBacktrace *backtrace, const GfHit *hit) {
     char *text = hit->cpu == GF_MAIN_CPU ? gf_backtrace_now(backtrace, hit->instruction) : NULL;
-    /* Start-up is known only to a trace that saw it, and the answer should not depend on that. */
-    char *start_up = text ? g_strrstr(text, " < main (") : NULL;
-    if (start_up)
-        start_up = strstr(start_up + 1, " < ");
-    if (start_up)
-        *start_up = '\0';
+    if (text)
+        cut_after_main(text);
     return text;
 }

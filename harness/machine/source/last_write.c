@@ -201,10 +201,10 @@ static void find_test_write(GfMachine *machine, Quest *quest) {
         GfRange written = {action->address, action->address + action->size};
         if (action->kind != GF_ACTION_WRITE || !gf_ranges_overlap(range, written))
             continue;
-        /* The journal does not keep the old bytes. With these, every bit field counts as changed. */
+        /* The journal does not keep the old bytes. With these, each bit field that it set has changed. */
         GfHit hit = {.kind = GF_HIT_STORE, .address = action->address, .size = action->size};
         for (int i = 0; i < action->size; i++)
-            hit.old[i] = (uint8_t)~action->bytes[i];
+            hit.old[i] = (uint8_t)(~action->bytes[i] ^ action->kept_bits);
         GfWriteInfo *numbers =
             gf_machine_stored_numbers(machine, quest->named.variable, quest->named.name, &hit);
         if (!numbers)

@@ -23,6 +23,24 @@ typedef union {
     double real;
 } Double;
 
+/* The function whose entry a pointer of this type would reach at the address, or NULL. A function's type is
+   opaque, as void is. */
+static const GfSymbol *function_pointed_at(const GfMachine *machine, const GfDataType *type,
+                                           uint32_t address) {
+    if (type->target->kind != GF_DATA_OPAQUE)
+        return NULL;
+    const GfSymbol *function = gf_symbols_function_at(machine->symbols, address);
+    return function && function->address == address ? function : NULL;
+}
+
+/* As gf_address would give it: without the bits that the console does not decode, or Thumb's. */
+static uint32_t address_of_pointer(const GfMachine *machine, const GfDataType *type, uint32_t pointer) {
+    uint32_t address = pointer & cpu_of(machine)->address_mask;
+    uint32_t flags = address & cpu_of(machine)->code_pointer_flags;
+    const GfSymbol *function = flags ? function_pointed_at(machine, type, address - flags) : NULL;
+    return function && function->pointer_flags == flags ? function->address : address;
+}
+
 GfValue gf_scalar_from_bits(const GfMachine *machine, const GfDataType *type, uint64_t bits) {
     if (type->kind == GF_DATA_OPAQUE)
         return (GfValue){GF_VALUE_UNKNOWN, .text = "goldframe cannot read a value of its type"};
@@ -32,7 +50,7 @@ GfValue gf_scalar_from_bits(const GfMachine *machine, const GfDataType *type, ui
         return (GfValue){GF_VALUE_REAL, .real = type->size == sizeof(float) ? (Single){(uint32_t)bits}.real
                                                                             : (Double){bits}.real};
     if (type->kind == GF_DATA_POINTER)
-        bits &= cpu_of(machine)->address_mask;
+        bits = address_of_pointer(machine, type, (uint32_t)bits);
     uint64_t sign = type->is_signed ? UINT64_C(1) << (width - 1) : 0;
     GfValue value = {GF_VALUE_INTEGER, .integer = (int64_t)((bits ^ sign) - sign)};
     /* A bool that holds anything else has been overwritten, which the number shows. */
@@ -106,10 +124,24 @@ static bool real_to_bits(const GfDataType *type, const GfValue *value, uint64_t 
     return true;
 }
 
-/* The game compares its pointers with all the bits that the linker gave them, as SGDK's 0xE0FF0000 has. */
+/* The game compares its pointers with all the bits that the linker gave them, as SGDK's 0xE0FF0000 has.
+   The heap and the stack have no symbols, and take those of another in their memory area. */
 static uint32_t unused_bits_at(const GfMachine *machine, uint32_t address) {
     const GfSymbol *symbol = gf_symbols_symbol_at(machine->symbols, address);
-    return symbol ? symbol->unused_bits : 0;
+    if (symbol)
+        return symbol->unused_bits;
+    const GfMemoryArea *area = gf_area_at(machine->rom->console, address);
+    size_t count;
+    const GfSymbol *const *layout = gf_symbols_layout(machine->symbols, &count);
+    for (size_t i = count; area && i > 0; i--)
+        if (gf_area_at(machine->rom->console, layout[i - 1]->address) == area)
+            return layout[i - 1]->unused_bits;
+    return 0;
+}
+
+static uint32_t pointer_to(const GfMachine *machine, const GfDataType *type, uint32_t address) {
+    const GfSymbol *function = function_pointed_at(machine, type, address);
+    return address | unused_bits_at(machine, address) | (function ? function->pointer_flags : 0);
 }
 
 bool gf_scalar_to_bits(const GfMachine *machine, const GfDataType *type, const GfValue *value, uint64_t *bits,
@@ -124,7 +156,7 @@ bool gf_scalar_to_bits(const GfMachine *machine, const GfDataType *type, const G
     if (!integer_of(type, value, &number, error) || !check_range(type, number, error))
         return false;
     if (type->kind == GF_DATA_POINTER && number != 0)
-        number |= unused_bits_at(machine, (uint32_t)number);
+        number = pointer_to(machine, type, (uint32_t)number);
     *bits = (uint64_t)number & gf_low_bits(gf_width_of(type));
     return true;
 }

@@ -28,8 +28,8 @@ typedef struct {
     const GfMachine *machine;
     uint8_t *bytes;
     uint32_t size;
-    size_t items_left; /* of a value that is being read */
-    bool *is_given;    /* for each byte of one that is being written */
+    size_t items_left;   /* of a value that is being read */
+    uint8_t *given_bits; /* for each byte of one that is being written */
 } Image;
 
 /* Only a damaged file has parts that lie outside their variable. */
@@ -105,11 +105,11 @@ static bool encode_scalar(Image *image, const GfDataType *type, uint64_t offset,
     if (!gf_scalar_to_bits(image->machine, type, value, &bits, error))
         return false;
     bool big_endian = gf_main_cpu(image->machine->rom->console)->big_endian;
-    uint8_t *bytes = image->bytes + offset;
-    uint64_t others =
-        gf_number_in(bytes, type->size, big_endian) & ~(gf_low_bits(gf_width_of(type)) << type->bit_shift);
+    uint8_t *bytes = image->bytes + offset, *given = image->given_bits + offset;
+    uint64_t mask = gf_low_bits(gf_width_of(type)) << type->bit_shift;
+    uint64_t others = gf_number_in(bytes, type->size, big_endian) & ~mask;
     gf_put_number(bytes, type->size, big_endian, others | bits << type->bit_shift);
-    memset(image->is_given + offset, true, type->size);
+    gf_put_number(given, type->size, big_endian, gf_number_in(given, type->size, big_endian) | mask);
     return true;
 }
 
@@ -157,13 +157,28 @@ static bool encode(Image *image, const GfDataType *type, uint64_t offset, int de
     return true;
 }
 
+/* The journal notes the other bits, so that the test does not count as their last writer. */
+static bool write_some_bits(GfMachine *machine, uint32_t address, uint8_t byte, uint8_t given_bits,
+                            GfError *error) {
+    if (given_bits == 0)
+        return true;
+    if (!gf_write_bytes(machine, address, &byte, 1, error))
+        return false;
+    machine->journal.actions[machine->journal.actions_done - 1].kept_bits = (uint8_t)~given_bits;
+    return true;
+}
+
 /* The rest stays as it is, and so does the knowledge that the game has not written it. */
 static bool write_given(GfMachine *machine, uint32_t address, const Image *image, GfError *error) {
     for (uint32_t start = 0, end; start < image->size; start = end + 1) {
         end = start;
-        while (end < image->size && image->is_given[end])
+        while (end < image->size && image->given_bits[end] == UINT8_MAX)
             end++;
         if (!gf_write_bytes(machine, address + start, image->bytes + start, end - start, error))
+            return false;
+        if (end == image->size)
+            break;
+        if (!write_some_bits(machine, address + end, image->bytes[end], image->given_bits[end], error))
             return false;
     }
     return true;
@@ -175,10 +190,10 @@ bool gf_set_value(GfMachine *machine, const char *place, const GfValue *value, G
         return false;
     uint32_t size = variable.type->size;
     GF_AUTO uint8_t *bytes = gf_alloc(size, 1);
-    GF_AUTO bool *is_given = gf_alloc(size, sizeof(bool));
+    GF_AUTO uint8_t *given_bits = gf_alloc(size, 1);
     if (!gf_bytes(machine, variable.address, bytes, size, error))
         return gf_error_prefix(error, "%s", place);
-    Image image = {machine, bytes, size, .is_given = is_given};
+    Image image = {machine, bytes, size, .given_bits = given_bits};
     g_autoptr(GString) path = g_string_new(place);
     if (!encode(&image, variable.type, 0, 0, value, path, error))
         return gf_error_prefix(error, "%s", path->str);

@@ -20,6 +20,7 @@ typedef struct {
     uint32_t address;  /* of a write, or of a call's stack */
     uint8_t bytes[4];
     uint8_t size;
+    uint8_t kept_bits; /* of a write of one byte: those of other bit fields, which it left as they were */
     GBytes *data; /* GfRegisters; or a GfCall, and then the bytes of its stack. The journal owns it. */
 } GfAction;
 

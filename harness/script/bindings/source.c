@@ -1,12 +1,17 @@
 /* The game in its source's words: variables by their types, hooks, last writers, registers and backtraces. */
 #include <string.h>
 
+#include "base/text.h"
 #include "machine/breakpoints.h"
 #include "script/call_options.h"
 #include "script/hooks.h"
 #include "script/values.h"
 
 #define HELD_VALUE "value"
+/* The metatables of what a hook is given. */
+#define CALL "call"
+#define ARGUMENTS "arguments"
+#define WRITE "write"
 
 enum { MOST_WATCHED_BYTES = 1 << 20 };
 
@@ -119,8 +124,30 @@ static void append_backtrace(GfMachine *machine, const Hook *hook, GfError *erro
         gf_error_append(error, "\n  the game was in %s", calls);
 }
 
+/* A misspelt field would be nil, and `if write.vaule == 0 then error() end` could never fail. The upvalue
+   says what the table is. */
+static int refuse_field(lua_State *lua) {
+    const char *what = lua_tostring(lua, lua_upvalueindex(1));
+    GfNearest nearest = {.name = gf_lua_push_text(lua, 2)};
+    /* The test's own write has none. */
+    if (strcmp(what, WRITE) == 0 && strcmp(nearest.name, "old") == 0)
+        return 0;
+    for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING)
+            gf_nearest_offer(&nearest, lua_tostring(lua, -2));
+    const char *hint = nearest.best ? lua_pushfstring(lua, "; did you mean \"%s\"?", nearest.best) : "";
+    return luaL_error(lua, "the %s has no \"%s\"%s", what, nearest.name, hint);
+}
+
+static int check_argument_position(lua_State *lua) {
+    if (lua_isinteger(lua, 2) && lua_tointeger(lua, 2) >= 1)
+        return 0;
+    return luaL_error(lua, "the arguments are a list from 1, and have no \"%s\"", gf_lua_push_text(lua, 2));
+}
+
 /* The upvalue has a message for each argument that is not known. */
 static int refuse_unknown_argument(lua_State *lua) {
+    check_argument_position(lua);
     if (lua_rawget(lua, lua_upvalueindex(1)) == LUA_TNIL)
         return 1;
     return luaL_error(lua, "%s", lua_tostring(lua, -1));
@@ -155,6 +182,7 @@ static void guard_unknown_arguments(lua_State *lua, const GfCallInfo *call) {
 static int push_call(lua_State *lua) {
     const GfCallInfo *call = lua_touserdata(lua, 1);
     lua_createtable(lua, 0, 3);
+    luaL_setmetatable(lua, CALL);
     lua_pushstring(lua, call->function);
     lua_setfield(lua, -2, "name");
     gf_lua_set_integer(lua, "frame", call->frame);
@@ -165,6 +193,8 @@ static int push_call(lua_State *lua) {
         has_unknown |= call->arguments[i].kind == GF_VALUE_UNKNOWN;
     if (has_unknown)
         guard_unknown_arguments(lua, call);
+    else
+        luaL_setmetatable(lua, ARGUMENTS);
     lua_setfield(lua, -2, "args");
     return 1;
 }
@@ -201,6 +231,7 @@ static int on_call(lua_State *lua) {
 
 static void push_write_info(lua_State *lua, const GfWriteInfo *write) {
     lua_createtable(lua, 0, 7);
+    luaL_setmetatable(lua, WRITE);
     lua_pushstring(lua, write->place);
     lua_setfield(lua, -2, "place");
     gf_lua_set_integer(lua, "address", write->address);
@@ -299,7 +330,19 @@ static int backtrace(lua_State *lua) {
     return 1;
 }
 
+/* It has no __name, so its tables print as plain ones. */
+static void new_guard(lua_State *lua, const char *name, lua_CFunction missing_key) {
+    lua_createtable(lua, 0, 1);
+    lua_pushstring(lua, name);
+    lua_pushcclosure(lua, missing_key, 1);
+    lua_setfield(lua, -2, "__index");
+    lua_setfield(lua, LUA_REGISTRYINDEX, name);
+}
+
 static void open_types(lua_State *lua) {
+    new_guard(lua, CALL, refuse_field);
+    new_guard(lua, ARGUMENTS, check_argument_position);
+    new_guard(lua, WRITE, refuse_field);
     gf_lua_new_type(lua, HELD_VALUE, NULL, NULL, clear_held_value);
 }
 
