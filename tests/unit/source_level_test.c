@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "machine/machine.h"
 #include "support.h"
 
 enum { HURT = 1, MOST_CALLS = 4 };
@@ -82,6 +83,16 @@ UNIT(hooks_see_calls_and_look_back_until_they_are_removed) {
     assert_int_equal(seen.health_at_last_call.write.value.integer, 995);
 }
 
+static bool try_to_fork(GfMachine *running, const GfCallInfo *call, void *user, GfError *error) {
+    (void)call, (void)user;
+    return gf_machine_fork(running, &(GfChild){0}, NULL, NULL, error);
+}
+
+UNIT(a_machine_cannot_be_copied_in_the_middle_of_a_frame) {
+    assert_ok(gf_on_call(machine, "make_accesses", NULL, try_to_fork, NULL, &last_error));
+    assert_refused(gf_run(machine, 2, &last_error), "in the middle of a frame");
+}
+
 static void expect_full_health(GfTest *test) {
     machine = test->machine;
     assert_ok(gf_run_until_call(machine, "make_accesses", 600, &last_error));
@@ -111,6 +122,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_struct_is_read_and_written_by_its_members, boot, shut),
         cmocka_unit_test_setup_teardown(hooks_see_calls_and_look_back_until_they_are_removed, boot, shut),
+        cmocka_unit_test_setup_teardown(a_machine_cannot_be_copied_in_the_middle_of_a_frame, boot, shut),
     };
     const struct CMUnitTest of_header[] = {cmocka_unit_test(a_failed_cmocka_assertion_names_the_writer)};
     int failures = cmocka_run_group_tests(of_header, NULL, NULL);

@@ -434,8 +434,7 @@ static void send_sound_of_next_frames(GfMachine *copy, int socket, void *sound) 
     gf_send_message(socket, sound, sizeof(uint64_t));
 }
 
-/* openMSX holds its last samples back until it is no longer heard. */
-UNIT(a_copy_of_a_machine_that_has_stepped_back_is_heard_to_the_last_sample) {
+UNIT(a_copy_of_a_machine_that_has_stepped_back_is_still_heard) {
     const char *const roms[] = {MEGA_DRIVE, MSX};
     for (size_t i = 0; i < GF_COUNT(roms); i++) {
         uint64_t sound = 0;
@@ -527,7 +526,7 @@ int main(void) {
         TEST(a_stop_finds_the_same_instructions_from_a_checkpoint),
         TEST(events_and_sound_are_the_same_after_a_step_back),
         TEST(sound_goes_on_after_a_step_back),
-        TEST(a_copy_of_a_machine_that_has_stepped_back_is_heard_to_the_last_sample),
+        TEST(a_copy_of_a_machine_that_has_stepped_back_is_still_heard),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
