@@ -21,7 +21,7 @@ typedef struct {
     uint8_t bytes[4];
     uint8_t size;
     uint8_t kept_bits; /* of a write of one byte: those of other bit fields, which it left as they were */
-    GBytes *data; /* GfRegisters; or a GfCall, and then the bytes of its stack. The journal owns it. */
+    GBytes *data;      /* GfRegisters; or a GfCall, and then the bytes of its stack. The journal owns it. */
 } GfAction;
 
 /* A change in what counts as a crash. It holds for the frames after `frame`. */
