@@ -28,11 +28,23 @@ static void close_machine(GfOpenTest *test) {
                          .plan = test->plan};
 }
 
+/* A check keeps its record when `assert_fails` has taken its failure off the list. */
+static bool is_listed(const GfCheck *check, const GfFailure *failures) {
+    GF_AUTO char *name = gf_format("\"%s\"", check->name);
+    for (ptrdiff_t i = 0; i < arrlen(failures); i++) {
+        bool is_its_own = check->kind == GF_CHECK_BUDGET ? failures[i].kind == GF_ERROR_BUDGET
+                                                         : strstr(failures[i].message, name) != NULL;
+        if (is_its_own)
+            return true;
+    }
+    return false;
+}
+
 /* A failed check knows its frame, which may lie well before the end of the test. */
 static void find_failed_check(GfOpenTest *test) {
     const GfCheck *checks = test->result.checks;
     for (ptrdiff_t i = 0; i < arrlen(checks); i++) {
-        if (!gf_check_went_wrong(&checks[i]))
+        if (!gf_check_went_wrong(&checks[i]) || !is_listed(&checks[i], test->result.failures))
             continue;
         test->failed_check = &checks[i];
         if (checks[i].frame > 0 && checks[i].frame <= test->frame)

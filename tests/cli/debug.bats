@@ -162,6 +162,23 @@ GDB
     cmp true.png "shot é.png"
 }
 
+@test "a golden or a budget is opened at its frame, unless the test expected it to fail" {
+    write_test a_test.lua called_md.bin <<'LUA'
+local function expect_failures(m)
+  m:run(10)
+  assert_fails(function() m:golden("expected") end, "is missing")
+  m:run(10)
+end
+test("golden", function(m) expect_failures(m) m:golden("other") m:run(10) end)
+test("assertion", function(m) expect_failures(m) m:run(5) assert(false) end)
+test("budget", function(m) m:run(10) m:set("job", 4) m:profile(10):budget("churn", 1) end)
+LUA
+    for case in golden:20 assertion:25 budget:11; do
+        debug a_test.lua -k "${case%:*}" <<<'print ticks'
+        says "Opening it at frame ${case#*:},"
+    done
+}
+
 @test "gdb can start goldframe, set registers and call a function" {
     for game in called_md.bin called_gba.gba; do
         run -0 gdb-multiarch -nx -batch -ex "target remote | goldframe debug $ROMS/$game --stdio" \
