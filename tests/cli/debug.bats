@@ -173,9 +173,9 @@ test("golden", function(m) expect_failures(m) m:golden("other") m:run(10) end)
 test("assertion", function(m) expect_failures(m) m:run(5) assert(false) end)
 test("budget", function(m) m:run(10) m:set("job", 4) m:profile(10):budget("churn", 1) end)
 LUA
-    for case in golden:20 assertion:25 budget:11; do
-        debug a_test.lua -k "${case%:*}" <<<'print ticks'
-        says "Opening it at frame ${case#*:},"
+    for each in golden:20 assertion:25 budget:11; do
+        debug a_test.lua -k "${each%:*}" <<<'print ticks'
+        says "Opening it at frame ${each#*:},"
     done
 }
 
