@@ -16,12 +16,23 @@ lay() {
     says "enemies"
 }
 
+@test "an ELF is found where cargo leaves it, in the profile that the ROM was made from" {
+    target=target/thumbv4t-none-eabi
+    lay game.gba $target/debug/game marked_gba.gba marked_gba.elf
+    lay $target/debug/game.gba $target/release/game marked_gba.gba crash_gba.elf
+    for rom in game.gba $target/debug/game.gba $target/debug/game; do
+        run -0 goldframe size $rom
+        says "enemies"
+    done
+}
+
 @test "symbol.txt gives the same profile as the ELF" {
     cp "$ROMS/marked_md.bin" rom.bin
     m68k-linux-gnu-nm -n "$ROMS/marked_md.elf" >symbol.txt
     goldframe profile rom.bin --from 20 --frames 25 --json text.json
     goldframe profile "$ROMS/marked_md.bin" --from 20 --frames 25 --json elf.json
-    figures='.functions[] | select(.name == "update" or .name == "spin") | {calls, self, total, max}'
+    # A self cost leaves out inlined functions, which only the ELF knows.
+    figures='.functions[] | select(.name == "update" or .name == "spin") | {calls, total, max}'
     [ "$(jq "$figures" text.json)" = "$(jq "$figures" elf.json)" ]
     jq -e "[$figures] | length == 2" text.json
 }

@@ -1,7 +1,11 @@
 /* The memory that a core shows: its map of the CPU's addresses, system RAM and battery RAM. */
+#include <string.h>
+
 #include "base/memory.h"
 #include "console/console.h"
 #include "emulator/libretro/host.h"
+
+enum { PIECE_BYTES = 256 }; /* no known core maps a smaller memory */
 
 /* Drops the address lines that are not wired to the chip, and closes the gaps. */
 static size_t without_lines(size_t address, size_t lines) {
@@ -56,12 +60,16 @@ static uint8_t *byte_of_system_ram(const GfConsole *console, uint8_t *ram, size_
     return ram + ((address - area->start) ^ is_swapped);
 }
 
+/* A core with an adapter of its own has a map that is known to be right. */
+static bool has_unknown_map(const GfRetro *retro) {
+    return retro->desc.adapter->console == &gf_console_other;
+}
+
 static uint8_t *byte_at(const GfRetro *retro, uint32_t address, bool to_write, GfError *error) {
     const GfConsole *console = retro->run.rom->console;
     uint8_t *ram = retro->core.get_memory_data(RETRO_MEMORY_SYSTEM_RAM);
     size_t ram_size = ram ? retro->core.get_memory_size(RETRO_MEMORY_SYSTEM_RAM) : 0;
-    /* A core with an adapter of its own has a map that is known to be right. */
-    bool is_unknown_core = retro->desc.adapter->console == &gf_console_other;
+    bool is_unknown_core = has_unknown_map(retro);
     uint32_t wired = console == &gf_console_other ? address : address & gf_main_cpu(console)->address_mask;
     uint8_t *in_ram = is_unknown_core ? byte_of_system_ram(console, ram, ram_size, wired) : NULL;
     if (in_ram)
@@ -83,12 +91,24 @@ static uint8_t *byte_at(const GfRetro *retro, uint32_t address, bool to_write, G
     return byte;
 }
 
+/* How many of the bytes from an address can be copied at once. An unknown core may have swapped them, or have
+   mapped something else between two that lie as expected. */
+static size_t count_in_one_piece(const GfRetro *retro, uint32_t address, const uint8_t *first, size_t most) {
+    if (has_unknown_map(retro))
+        return 1;
+    size_t count = GF_MIN(most, PIECE_BYTES - address % PIECE_BYTES);
+    uintptr_t last = (uintptr_t)gf_retro_mapped(retro, address + count - 1, NULL);
+    return last - (uintptr_t)first == count - 1 ? count : 1;
+}
+
 bool gf_retro_read(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error) {
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *byte = byte_at((GfRetro *)emulator, address + i, false, error);
-        if (!byte)
+    const GfRetro *retro = (GfRetro *)emulator;
+    for (size_t done = 0, size; done < count; done += size) {
+        const uint8_t *first = byte_at(retro, address + done, false, error);
+        if (!first)
             return false;
-        bytes[i] = *byte;
+        size = count_in_one_piece(retro, address + done, first, count - done);
+        memcpy(bytes + done, first, size);
     }
     return true;
 }
