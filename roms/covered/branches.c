@@ -45,6 +45,12 @@ static void walk(uint8_t steps) {
     }
 }
 
+/* Its loop has no branch but the one that closes it. */
+static void scramble(uint8_t count) {
+    for (uint8_t i = 0; i < count; i++)
+        total ^= (uint16_t)(i << 2);
+}
+
 uint16_t never_called(uint16_t value) {
     add(value);
     return total;
@@ -54,6 +60,7 @@ uint16_t run_branches(uint8_t seed) {
     uint8_t left = seed;
     total = 0;
     walk(seed);
+    scramble(seed);
     while (left > 4) {
         add(triangle(left));
         left -= 2;

@@ -7,6 +7,8 @@
 #include "console/gba/bios.h"
 #include "console/log.h"
 #include "cpu/arm/arm.h"
+#include "emulator/libretro/host.h"
+#include "profile/coverage/execution.h"
 #include "tap_rig.h"
 
 enum { FRAMES = 24 };
@@ -103,43 +105,49 @@ UNIT(breakpoints_anywhere_in_rom_ram_and_the_bios_are_hit_when_steps_get_there) 
     }
 }
 
-/* Adds the game's addresses from `start` up to `end`. */
-static void add_run(GHashTable *halfwords, uint32_t start, uint32_t end) {
-    if (start >= GBA_EWRAM && end - start > 0x1000)
-        fail_msg("the CPU cannot have run straight from 0x%X to 0x%X", start, end);
-    for (uint32_t address = start; start >= GBA_EWRAM && address < end; address += 2)
-        g_hash_table_add(halfwords, GUINT_TO_POINTER(address));
+static bool is_in_wait(uint32_t address) {
+    static const char *const waits[] = {"wait_", "blank_came_since", "change_picture_midway"};
+    const GfSymbol *function = gf_symbols_function_at(symbols, address);
+    for (size_t i = 0; function && i < GF_COUNT(waits); i++)
+        if (g_str_has_prefix(function->name, waits[i]))
+            return true;
+    return false;
 }
 
-UNIT(with_every_branch_the_straight_runs_hold_just_the_instructions_that_steps_find) {
+/* The game has branches that look alike, and loops of one block. */
+UNIT(with_every_branch_each_instruction_counts_as_often_as_steps_find_it) {
     step_through_frames();
-    g_autoptr(GHashTable) stepped = g_hash_table_new(NULL, NULL);
-    for (ptrdiff_t i = 0; i < arrlen(steps); i++)
-        add_run(stepped, steps[i].pc, steps[i].pc + steps[i].size);
+    struct {
+        uint32_t key;
+        uint64_t value;
+    } *stepped = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(steps); i++) {
+        for (uint32_t address = steps[i].pc; address < steps[i].pc + steps[i].size; address += 2) {
+            uint64_t count = hmget(stepped, address);
+            hmput(stepped, address, count + 1);
+        }
+    }
 
     open_restless();
     trace(GF_TRACE_FLOW | GF_TRACE_EVERY_BRANCH);
     for (int i = 0; i < FRAMES; i++)
         run(1);
-    g_autoptr(GHashTable) traced = g_hash_table_new(NULL, NULL);
-    uint32_t start = 0;
-    for (const GfEvent *event = events; event < events + arrlen(events); event++) {
-        if (event->kind == GF_EVENT_JUMP || event->kind == GF_EVENT_RETURN)
-            add_run(traced, start, event->from + 1);
-        else if (event->kind == GF_EVENT_CALL || event->kind == GF_EVENT_INTERRUPT)
-            add_run(traced, start, event->from);
-        else if (event->kind == GF_EVENT_FRAME)
-            add_run(traced, start, event->to);
-        if (gf_event_is_flow(event->kind) || event->kind == GF_EVENT_START || event->kind == GF_EVENT_FRAME)
-            start = event->to;
+    GfExecution *execution = gf_execution_new(true);
+    gf_execution_feed(execution, events, arrlenu(events));
+    GfCountedRange *counts = gf_execution_take(execution, symbols);
+    for (ptrdiff_t i = 0; i < arrlen(steps); i++) {
+        uint32_t pc = steps[i].pc;
+        uint64_t count = gf_highest_count(counts, pc, 1), expected = hmget(stepped, pc);
+        if (pc >= GBA_EWRAM && (is_in_wait(pc) ? count == 0 || count > expected : count != expected))
+            fail_msg("0x%X counts %d times, and ran %d", pc, (int)count, (int)expected);
     }
-    for (ptrdiff_t i = 0; i < arrlen(steps); i++)
-        if (steps[i].pc >= GBA_EWRAM && !g_hash_table_contains(traced, GUINT_TO_POINTER(steps[i].pc)))
-            fail_msg("the trace misses 0x%X", steps[i].pc);
-    g_autoptr(GList) all = g_hash_table_get_keys(traced);
-    for (const GList *address = all; address; address = address->next)
-        if (!g_hash_table_contains(stepped, address->data))
-            fail_msg("0x%X did not run", GPOINTER_TO_UINT(address->data));
+    for (ptrdiff_t i = 0; i < arrlen(counts); i++)
+        for (uint32_t address = GF_MAX((counts[i].start + 1) & ~1U, GBA_EWRAM); address < counts[i].end; address += 2)
+            if (hmgeti(stepped, address) < 0)
+                fail_msg("0x%X did not run", address);
+    arrfree(counts);
+    gf_execution_free(execution);
+    hmfree(stepped);
 }
 
 UNIT(a_breakpoint_at_a_bios_call_is_hit_at_its_swi) {
@@ -217,6 +225,20 @@ UNIT(a_call_that_halts_or_waits_for_the_beam_is_endless) {
     assert_true(wait.end == GF_CALL_ENDLESS && wait.cycles >= 10 * GBA_FRAME_CYCLES);
 }
 
+UNIT(a_long_read_follows_mirrors_and_fails_past_the_end_of_memory) {
+    enum { SIZE = 1000 };
+    open_restless();
+    run(FRAMES);
+    uint8_t bytes[SIZE];
+    const uint32_t starts[] = {GBA_IWRAM + GBA_IWRAM_SIZE - 333, GBA_VRAM + GBA_VRAM_SIZE - 333, GBA_ROM + 1};
+    for (const uint32_t *start = starts; start < starts + GF_COUNT(starts); start++) {
+        assert_ok(emulator->ops->read(emulator, *start, bytes, SIZE, &last_error));
+        for (uint32_t i = 0; i < SIZE; i++)
+            assert_int_equal(bytes[i], *gf_retro_mapped((GfRetro *)emulator, *start + i, NULL));
+    }
+    assert_false(emulator->ops->read(emulator, GBA_IO + GBA_IO_SIZE - 3, bytes, 8, &last_error));
+}
+
 static void keep_line(void *user, const GfEvent *batch, size_t count) {
     for (const GfEvent *event = batch; event < batch + count; event++)
         if (event->kind == GF_EVENT_LOG)
@@ -242,11 +264,12 @@ int main(void) {
 #define TEST(name) cmocka_unit_test_teardown(name, tear_down)
     const struct CMUnitTest tests[] = {
         TEST(breakpoints_anywhere_in_rom_ram_and_the_bios_are_hit_when_steps_get_there),
-        TEST(with_every_branch_the_straight_runs_hold_just_the_instructions_that_steps_find),
+        TEST(with_every_branch_each_instruction_counts_as_often_as_steps_find_it),
         TEST(a_breakpoint_at_a_bios_call_is_hit_at_its_swi),
         TEST(timers_stand_still_in_a_call_longer_than_a_frame_and_the_game_goes_on_to_the_cycle),
         TEST(dma_in_a_call_is_done_and_counted),
         TEST(a_call_that_halts_or_waits_for_the_beam_is_endless),
+        TEST(a_long_read_follows_mirrors_and_fails_past_the_end_of_memory),
         TEST(log_lines_come_whole_and_with_their_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,7 @@
 #include "emulator/mgba/bus.h"
 #include "emulator/mgba/layout.h"
 #include "emulator/mgba/skip_dma.h"
+#include "emulator/mgba/skip_events.h"
 #include "emulator/mgba/skip_fifos.h"
 #include "emulator/mgba/skip_sound.h"
 #include "emulator/mgba/skip_turns.h"
@@ -89,6 +90,7 @@ static void assert_same_as_bare(unsigned wants, bool hears) {
     assert_true(gf_mgba_bus_is_direct());
     assert_true(gf_mgba_skipped_cycles() > (uint64_t)tapped.frames * GBA_FRAME_CYCLES / 8);
     assert_true(gf_mgba_skipped_dma_events() > 10000);
+    assert_int_equal(gf_mgba_events_run_ahead() > 10000, !hears);
     assert_int_equal(gf_mgba_can_skip_sound(), !hears);
     assert_int_equal(gf_mgba_can_skip_fifos(), !hears);
 }

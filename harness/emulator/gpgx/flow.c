@@ -28,6 +28,8 @@ static struct {
     uint32_t busy_poll;                   /* the tail of the loop that is now polling for something else */
     uint32_t last_from, last_to;          /* of the last branch taken; `from` is the address after it */
     uint32_t last_jump;                   /* its address, if no other flow has been reported since */
+    uint32_t judged_tail; /* of the loop that `spin` tells of */
+    M68000Spin spin;
     uint32_t returning_at;                /* the address of the RTE that is running, or 0 */
 } flow;
 
@@ -44,11 +46,21 @@ static inline void report(GfEventKind kind, uint64_t time, uint32_t from, uint32
         gpgx_emit(kind, time, from, gpgx_pc(), sp);
 }
 
-/* For a branch that always leads to one place. Coverage needs only a loop's first turn, but a profile counts
-   the turns of a loop that works. */
+/* For a loop with one branch, which has just been taken. Only a trace of the load looks for waits. */
+static bool is_wait(uint32_t tail) {
+    if (gpgx_wants(GF_TRACE_LOAD))
+        return flow.activity.now != GF_WORKING;
+    if (tail != flow.judged_tail) {
+        M68000 cpu = gpgx_m68000();
+        flow.judged_tail = tail;
+        flow.spin = gf_m68000_judge_spin(&cpu, (M68000Loop){.head = gpgx_pc(), .tail = tail});
+    }
+    return flow.spin != M68000_NO_SPIN;
+}
+
+/* For a branch that always leads to one place. Coverage needs only a wait's first turn. */
 static inline void report_branch(uint64_t time, uint32_t from) {
-    bool counts_turns = gpgx_wants(GF_TRACE_LOAD) && flow.activity.now == GF_WORKING;
-    if (from == flow.last_jump && gpgx_wants(GF_TRACE_EVERY_BRANCH) && !counts_turns)
+    if (from == flow.last_jump && gpgx_wants(GF_TRACE_EVERY_BRANCH) && is_wait(from))
         return;
     report(GF_EVENT_JUMP, time, from, gpgx_sp(0));
     flow.last_jump = from;
@@ -340,7 +352,7 @@ void gf_gpgx_flow_start(void) {
 
 void gf_gpgx_flow_before_frame(void) {
     memset(flow.working_loops, 0, sizeof flow.working_loops);
-    flow.busy_poll = flow.last_jump = NO_ADDRESS;
+    flow.busy_poll = flow.last_jump = flow.judged_tail = NO_ADDRESS;
 }
 
 /* A loop is known by its branch back, which the game may not have reached yet on its first turn. */

@@ -170,7 +170,7 @@ static void enter_trace(Saved *saved) {
     activity->depth = GF_MIN(activity->depth + 1, GF_DEEPEST_INTERRUPT);
     activity->interrupts[activity->depth - 1].broke_into = GF_HALTED;
     activity->now = GF_WORKING;
-    stream->block = gf_mgba_next_instruction(gf_mgba.cpu) | gf_mgba.cpu->thumb;
+    gf_mgba_begin_block_here();
     stream->last_time = stream->end_time - (stream->end_clock - stream->start_clock);
     stream->end_clock = gf_mgba_clock(&gf_mgba) + INT32_MAX;
     stream->end_time = stream->last_time + INT32_MAX;

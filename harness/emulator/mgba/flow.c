@@ -3,6 +3,7 @@
 #include "emulator/mgba/crashes.h"
 #include "emulator/mgba/interrupts.h"
 #include "emulator/mgba/scheduler.h"
+#include "emulator/mgba/stops.h"
 #include "emulator/mgba/turns.h"
 #include "emulator/mgba/waits.h"
 
@@ -46,6 +47,11 @@ static inline uint32_t fetch_cycles(const MgbaCpu *cpu) {
     return 1 + cpu->sequential_waits[stream->block & ARM_THUMB_BIT];
 }
 
+static inline void begin_block(const MgbaCpu *cpu, uint32_t to) {
+    stream->block = to | cpu->thumb;
+    stream->stepped_block = 0;
+}
+
 __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to, MgbaSite *site) {
     if (stream->in_scheduler) {
         gf_mgba_take_interrupt();
@@ -54,12 +60,14 @@ __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to,
     }
     if (!gf_mgba_is_site_of(site, cpu, to))
         site = gf_mgba_find_site(cpu, to);
-    bool repeats_block = to == gf_arm_address_of(stream->block);
+    bool repeats_block = to == gf_arm_address_of(stream->stepped_block ? stream->stepped_block : stream->block);
     if (site->notable)
         gf_mgba_notice_arrival(cpu, to);
     uint32_t clock = gf_mgba_clock(&gf_mgba), cycles = fetch_cycles(cpu);
-    stream->block = to | cpu->thumb;
+    begin_block(cpu, to);
     next->branch(cpu, to);
+    if (site->needs_steps)
+        gf_mgba_step_through_block(cpu);
     cycles += gf_mgba_refill_cycles(cpu);
     if (site->loops && repeats_block) {
         gf_mgba_begin_turns(site, clock, cycles);
@@ -82,7 +90,8 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
     uint32_t clock = gf_mgba.timing->master_cycles + (uint32_t)cpu->cycles;
     if (gf_mgba_is_another_turn(cpu, to)) {
         gf_mgba_turns.clock = clock;
-        stream->block = to | cpu->thumb;
+        gf_mgba_turns.count++;
+        begin_block(cpu, to);
         next->branch(cpu, to);
         return;
     }
@@ -96,7 +105,7 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
         take_any_branch(cpu, to, site);
         return;
     }
-    stream->block = to | cpu->thumb;
+    begin_block(cpu, to);
     stream->last_time = stream->end_time + (uint64_t)past_end;
     /* The slot is filled either way, and counts only if it is wanted. */
     GfEvent *event = &events->batch[events->count];

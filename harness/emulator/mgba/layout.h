@@ -83,10 +83,11 @@ typedef struct {
 
 typedef struct MgbaTiming MgbaTiming;
 typedef struct MgbaEvent MgbaEvent;
+typedef void (*MgbaCallback)(MgbaTiming *timing, void *context, uint32_t cycles_late);
 
 struct MgbaEvent {
     void *context;
-    void (*callback)(MgbaTiming *timing, void *context, uint32_t cycles_late);
+    MgbaCallback callback;
     const char *name;
     uint32_t when;     /* on the master clock */
     uint32_t priority; /* of two at one time, the lower goes first */

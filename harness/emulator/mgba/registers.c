@@ -89,7 +89,7 @@ static void jump(MgbaCpu *cpu, uint32_t to) {
     event.to = gf_mgba_next_instruction(cpu);
     event.sp = cpu->registers[ARM_SP];
     gf_mgba_emit(GF_TRACE_FLOW, event);
-    gf_mgba_stream.block = event.to | cpu->thumb;
+    gf_mgba_begin_block_here();
 }
 
 bool gf_mgba_set_registers(const GfRegisters *registers, GfError *error) {

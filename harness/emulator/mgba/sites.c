@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { SPARE_BITS = 13, LONGEST_BLOCK = 1 << 16, MISSES_BEFORE_MOVE = 16 };
+enum { SPARE_BITS = 13, MISSES_BEFORE_MOVE = 16 };
 
 MgbaSite gf_mgba_sites[1 << MGBA_SITE_BITS];
 static MgbaSite spare_sites[1 << SPARE_BITS];
@@ -12,6 +12,7 @@ static const MgbaStream *const stream = &gf_mgba_stream;
 void gf_mgba_forget_sites(void) {
     /* Two branches that look alike are told apart by which has the entry, so no count may outlast a trace. */
     misses = 0;
+    gf_mgba_forget_look_alikes();
     memset(gf_mgba_sites, UINT8_MAX, sizeof gf_mgba_sites);
     memset(spare_sites, UINT8_MAX, sizeof spare_sites);
 }
@@ -21,7 +22,7 @@ static ArmBranch find_branch(const MgbaCpu *cpu, uint32_t to, uint32_t *from) {
     ArmCode code = gf_mgba_code(cpu);
     bool thumb = stream->block & ARM_THUMB_BIT;
     uint32_t size = gf_arm_instruction_size(thumb), start = gf_arm_address_of(stream->block);
-    for (*from = start; *from - start < GF_MIN(LONGEST_BLOCK, code.mask); *from += size) {
+    for (*from = start; *from - start < GF_MIN(MGBA_LONGEST_BLOCK, code.mask); *from += size) {
         if (gf_arm_opcode(code, *from + size, thumb) != cpu->prefetch[0] ||
             gf_arm_opcode(code, *from + 2 * size, thumb) != cpu->prefetch[1])
             continue;
@@ -45,7 +46,7 @@ void gf_mgba_set_site_kind(MgbaSite *site, ArmBranchKind kind) {
 }
 
 static void decode_site(MgbaSite *site, const MgbaCpu *cpu, uint32_t to) {
-    *site = (MgbaSite){.block = stream->block, .to = to, .next_opcode = cpu->prefetch[0]};
+    *site = (MgbaSite){.block = stream->block, .to = to, .signature = gf_mgba_branch_signature(cpu)};
     ArmBranch branch = find_branch(cpu, to, &site->from);
     /* Branches within the BIOS are left out of traces, but for the one that ends an interrupt. */
     bool within_bios = site->from < GBA_BIOS_SIZE && to < GBA_BIOS_SIZE;
@@ -55,7 +56,8 @@ static void decode_site(MgbaSite *site, const MgbaCpu *cpu, uint32_t to) {
     site->loops = site->kind == ARM_JUMP && branch.direct && to <= site->from;
     site->notable = gf_events_maybe_watched(stream->events, to);
     site->far = (site->from ^ to) >= GBA_AREA_SIZE;
-    if (branch.simple && !site->loops && !site->far && !site->notable &&
+    site->needs_steps = stream->wants & GF_TRACE_EVERY_BRANCH && gf_mgba_instructions_to_look_alike(to | cpu->thumb) != UINT32_MAX;
+    if (branch.simple && !site->loops && !gf_mgba_needs_care(site) &&
         (site->kind == ARM_JUMP || site->kind == ARM_CALL || site->kind == ARM_RETURN))
         site->plain_until = UINT32_MAX;
 }
@@ -66,7 +68,7 @@ MgbaSite *gf_mgba_find_site(const MgbaCpu *cpu, uint32_t to) {
     MgbaSite *spare = &spare_sites[gf_mgba_hash(stream->block * 3 + to, SPARE_BITS)];
     if (!gf_mgba_is_site_of(spare, cpu, to))
         decode_site(spare, cpu, to);
-    if (likely->from == spare->from && likely->to == to && likely->next_opcode == spare->next_opcode) {
+    if (likely->from == spare->from && likely->to == to && likely->signature == spare->signature) {
         likely->block = spare->block;
         return likely;
     }

@@ -1,6 +1,7 @@
 /* The core says only where a branch goes. Which instruction it was is decoded once, and remembered here. */
 #pragma once
 
+#include "emulator/mgba/look_alikes.h"
 #include "emulator/mgba/stream.h"
 
 /* A taken branch. */
@@ -8,7 +9,7 @@ typedef struct {
     uint32_t
         block; /* the earliest known start of a straight run of code to it, plus ARM_THUMB_BIT in Thumb */
     uint32_t to;
-    uint32_t next_opcode; /* tells when code in RAM has been replaced */
+    uint32_t signature; /* it also tells when code in RAM has been replaced */
     uint32_t from, event_from;
     uint32_t plain_until; /* the last frame in which it needs nothing but its event */
     uint32_t busy_frame;  /* the frame that `busy_probes` counts in */
@@ -18,7 +19,13 @@ typedef struct {
     bool loops : 1;       /* a direct jump backwards */
     bool far : 1;         /* into another memory */
     bool notable : 1;     /* watched, or the start of the game */
+    bool needs_steps : 1; /* it leads to look-alikes, and the trace wants every branch */
 } MgbaSite;
+
+/* Whether taking it is more than an event, whatever kind of branch it is. */
+static inline bool gf_mgba_needs_care(const MgbaSite *site) {
+    return site->far || site->notable || site->needs_steps;
+}
 
 enum { MGBA_SITE_BITS = 11 };
 
@@ -31,13 +38,13 @@ static inline uint32_t gf_mgba_hash(uint32_t key, int bits) {
 /* The key is the code that follows the branch, so all ways to it share one entry, and busy entries stay in
    the host's cache. */
 static inline MgbaSite *gf_mgba_likely_site(const MgbaCpu *cpu, uint32_t to) {
-    return &gf_mgba_sites[gf_mgba_hash(cpu->prefetch[0] * 5 + cpu->prefetch[1] * 9 + to, MGBA_SITE_BITS)];
+    return &gf_mgba_sites[gf_mgba_hash(gf_mgba_branch_signature(cpu) * 5 + to, MGBA_SITE_BITS)];
 }
 
 /* Whether the branch that the CPU is taking is this one: the present block must have begun within the site's.
  */
 static inline bool gf_mgba_is_site_of(const MgbaSite *site, const MgbaCpu *cpu, uint32_t to) {
-    return site->to == to && site->next_opcode == cpu->prefetch[0] &&
+    return site->to == to && site->signature == gf_mgba_branch_signature(cpu) &&
            gf_mgba_stream.block - site->block <= (site->from | ARM_THUMB_BIT) - site->block;
 }
 

@@ -30,7 +30,7 @@ typedef struct {
 
 static Channel *channels[GBA_DMA_CHANNELS];
 static Service *service;
-static void (*move_word)(MgbaTiming *timing, void *context, uint32_t cycles_late);
+static MgbaCallback move_word;
 static uint64_t skipped_events;
 
 static bool is_alone(const Channel *active) {

@@ -39,7 +39,7 @@ typedef struct {
 
 static Timer *timers; /* NULL if the skip is off for good */
 static Fifo *fifos;
-static void (*core_overflows[SOUND_TIMERS])(MgbaTiming *timing, void *context, uint32_t cycles_late);
+static MgbaCallback core_overflows[SOUND_TIMERS];
 static int proofs_left;
 
 static uint8_t *count_register(int number) {

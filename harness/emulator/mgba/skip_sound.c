@@ -15,7 +15,7 @@ typedef struct {
 
 static MgbaEvent *event; /* NULL if the skip is off for good */
 static Batch *batch;
-static void (*make_samples)(MgbaTiming *timing, void *context, uint32_t cycles_late);
+static MgbaCallback make_samples;
 static int proofs_left;
 
 /* Whether all that the core would do, but for making samples, is to begin the next batch. The wave channel

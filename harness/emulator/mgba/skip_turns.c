@@ -63,6 +63,8 @@ static uint64_t count_sightings(void) {
 
 /* A trace must have finished with the loop: it then notes only the time of each branch. */
 static bool trace_allows_skip(const MgbaCpu *cpu, uint32_t to) {
+    if (gf_mgba_counts_turns())
+        return false;
     return !gf_mgba_traces_cpu() || gf_mgba_is_another_turn(cpu, to) || gf_mgba_is_polling();
 }
 

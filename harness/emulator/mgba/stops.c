@@ -3,9 +3,11 @@
 #include "base/memory.h"
 #include "emulator/mgba/alarm.h"
 #include "emulator/mgba/breakpoints.h"
+#include "emulator/mgba/look_alikes.h"
 #include "emulator/mgba/stream.h"
 
 static GfTapBreakpoints *const breakpoints = &gf_mgba_breakpoints.set;
+static MgbaStream *const stream = &gf_mgba_stream;
 static const MgbaHooks *const next = &gf_mgba_next[MGBA_STOPS];
 
 static GfStop *stop; /* NULL unless this file is subscribed */
@@ -39,10 +41,23 @@ static void set_alarm(MgbaCpu *cpu, uint32_t cycles) {
     gf_mgba_set_alarm(cpu, GF_MAX(cycles, 1));
 }
 
+void gf_mgba_step_through_block(MgbaCpu *cpu) {
+    stream->stepped_block = stream->block;
+    /* The alarm that this replaces may be a breakpoint's. */
+    set_alarm(cpu, arrlen(breakpoints->code) ? 0 : gf_mgba_instructions_to_look_alike(stream->block));
+}
+
+/* Leaves behind the branches that have not been taken. Gives the fewest cycles to the next step, since an
+   instruction takes at least one. */
+static uint32_t take_step(const MgbaCpu *cpu) {
+    stream->block = gf_mgba_next_instruction(cpu) | cpu->thumb;
+    return gf_mgba_instructions_to_look_alike(stream->block);
+}
+
 /* A hook may ask for a backtrace, so the sink gets the events before it first. */
 static void prepare_hook(void) {
     gf_mgba_hook_calls++;
-    gf_events_flush(gf_mgba_stream.events);
+    gf_events_flush(stream->events);
 }
 
 static void call_hooks(const MgbaCpu *cpu) {
@@ -64,13 +79,14 @@ static void prepare_instruction(MgbaCpu *cpu) {
     if (!will_run)
         return;
     call_hooks(cpu);
+    uint32_t step_cycles = stream->stepped_block ? take_step(cpu) : UINT32_MAX;
     uint32_t following = gf_mgba_next_instruction(cpu) + gf_mgba_instruction_size(cpu);
     uint32_t cycles =
         gf_mgba_is_near_breakpoint(following) ? gf_mgba_cycles_to_breakpoint(cpu, following) : UINT32_MAX;
     if (cycles != UINT32_MAX)
-        set_alarm(cpu, cycles + 1);
-    else if (gf_stop_is_set(stop))
-        set_alarm(cpu, UINT32_MAX);
+        set_alarm(cpu, GF_MIN(cycles + 1, step_cycles));
+    else if (gf_stop_is_set(stop) || step_cycles != UINT32_MAX)
+        set_alarm(cpu, step_cycles);
 }
 
 static void report_accesses(void) {
@@ -150,7 +166,7 @@ void gf_mgba_stops_follow_breakpoints(void) {
 void gf_mgba_stops_begin(GfStop *first_stop, uint32_t start_clock) {
     bool has_breakpoints =
         arrlen(breakpoints->code) || arrlen(breakpoints->stores) || arrlen(breakpoints->loads);
-    if (!gf_stop_is_set(first_stop) && !has_breakpoints)
+    if (!gf_stop_is_set(first_stop) && !has_breakpoints && !(stream->wants & GF_TRACE_EVERY_BRANCH))
         return;
     stop = first_stop;
     frame.start_clock = start_clock;

@@ -21,13 +21,19 @@ void gf_mgba_stream_open(GfEvents *events) {
     *stream = (MgbaStream){.events = events, .frame = 1, .activity.emit = emit_activity};
 }
 
+void gf_mgba_begin_block_here(void) {
+    stream->block = gf_mgba_next_instruction(gf_mgba.cpu) | gf_mgba.cpu->thumb;
+    /* Nothing has searched it for look-alikes. */
+    stream->stepped_block = stream->wants & GF_TRACE_EVERY_BRANCH ? stream->block : 0;
+}
+
 void gf_mgba_stream_start(void) {
     const MgbaCpu *cpu = gf_mgba.cpu;
     uint32_t pc = gf_mgba_next_instruction(cpu);
     stream->start_clock = gf_mgba_frame_start(&gf_mgba);
     stream->end_clock = gf_mgba_next_blank(&gf_mgba);
     stream->end_time = stream->last_time + (stream->end_clock - stream->start_clock);
-    stream->block = pc | cpu->thumb;
+    gf_mgba_begin_block_here();
     stream->past_dma_store = 0;
     /* Without a trace only the calls that halt are noted, so the last one holds only for a halted CPU. */
     if (!cpu->halted)

@@ -17,6 +17,8 @@ typedef struct {
     bool lost_clock;      /* a frame did not end when the core's video clock said it would */
 
     uint32_t block;    /* where the CPU's present straight run of code began, plus ARM_THUMB_BIT in Thumb */
+    /* While the CPU is stepped to its next branch, `block` moves on with it, and this keeps the start; else 0. */
+    uint32_t stepped_block;
     bool in_scheduler; /* between instructions, where only DMA uses the bus and only interrupts branch */
     uint32_t past_dma_store; /* of the store that started a DMA at once, until its stall is over; else 0 */
     GfActivity activity;
@@ -28,6 +30,8 @@ extern MGBA_HIDDEN MgbaStream gf_mgba_stream;
 void gf_mgba_stream_open(GfEvents *events);
 /* Between frames: sets the clock, and sends START. */
 void gf_mgba_stream_start(void);
+/* Between instructions: begins a straight run that no branch has led to. */
+void gf_mgba_begin_block_here(void);
 /* Sends FRAME, and moves the clock on to the next frame. The CPU has run straight to `pc` since the last
    event that was sent or held back. */
 void gf_mgba_stream_end_frame(uint32_t pc);

@@ -13,6 +13,7 @@
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/scheduler.h"
 #include "emulator/mgba/skip_dma.h"
+#include "emulator/mgba/skip_events.h"
 #include "emulator/mgba/skip_fifos.h"
 #include "emulator/mgba/skip_sound.h"
 #include "emulator/mgba/skip_turns.h"
@@ -79,6 +80,7 @@ void gf_mgba_tap_open(GfEvents *events, const MgbaLayout *layout, const GfEmulat
     gf_mgba_ram_open(&desc->layout, desc->ram);
     gf_mgba_bus_open();
     gf_mgba_open_turn_skip(!may_remove_idle_loops(desc->options));
+    gf_mgba_open_event_skip();
     gf_mgba_open_sound_skip();
     gf_mgba_open_fifo_skip();
     gf_mgba_open_dma_skip();
@@ -96,6 +98,7 @@ void gf_mgba_tap_close(void) {
 void gf_mgba_tap_trace(unsigned wants) {
     gf_mgba_tap_suspend();
     stream->wants = wants;
+    stream->stepped_block = 0;
     if (wants)
         gf_mgba_forget_sites();
     resume();

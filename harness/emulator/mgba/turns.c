@@ -25,12 +25,17 @@ void gf_mgba_begin_turns(MgbaSite *site, uint32_t clock, uint32_t branch_cycles)
         gf_mgba_end_turns();
     if (gf_mgba_concerns_loop(site))
         gf_mgba_follow_loop(site, time);
+    turns->count = turns->pending ? turns->count + 1 : 1;
     turns->pending = true;
     turns->jump = gf_mgba_site_event(site, time);
     turns->clock = clock;
     turns->branch_cycles = branch_cycles;
-    /* A probe must see the next turn, to tell whether the loop waits. */
-    gf_mgba_expect_turns(gf_mgba_is_probing() ? NOWHERE : site->to);
+    /* A probe must see the next turn, to tell whether the loop waits, and steps begin anew with each. */
+    gf_mgba_expect_turns(gf_mgba_is_probing() || site->needs_steps ? NOWHERE : site->to);
+}
+
+bool gf_mgba_counts_turns(void) {
+    return gf_mgba_stream.wants & GF_TRACE_EVERY_BRANCH && !gf_mgba_is_polling();
 }
 
 void gf_mgba_end_turns(void) {
@@ -40,7 +45,9 @@ void gf_mgba_end_turns(void) {
         return;
     turns->jump.time = gf_mgba_time(turns->clock + turns->branch_cycles);
     bool waits = gf_mgba_follow_last_turn(turns->jump.time);
-    if (!waits)
+    if (waits)
+        return;
+    for (uint32_t left = gf_mgba_counts_turns() ? turns->count : 1; left > 0; left--)
         gf_mgba_emit(GF_TRACE_FLOW, turns->jump);
 }
 

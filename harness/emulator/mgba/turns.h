@@ -1,5 +1,6 @@
 /* A tight loop is one block of code that branches to its own start. Its turns are most of a game's branches,
-   so they are only timed, and the last alone becomes an event. */
+   so they are only timed, and the last alone becomes an event. A trace of every branch gets that event
+   once for each turn, unless the loop waits. */
 #pragma once
 
 #include "emulator/mgba/sites.h"
@@ -9,13 +10,14 @@ typedef struct {
     uint32_t next_opcode, second_opcode;
     uint32_t clock; /* as the last turn's branch began */
     uint32_t branch_cycles;
+    uint32_t count; /* of the turns that `jump` stands for */
     bool pending; /* `jump` has yet to be sent */
     GfEvent jump;
 } MgbaTurns;
 
 extern MGBA_HIDDEN MgbaTurns gf_mgba_turns;
 
-/* If so, the branch needs nothing but its `clock` noted. */
+/* If so, the branch needs nothing but its `clock` noted and its `count` raised. */
 static inline bool gf_mgba_is_another_turn(const MgbaCpu *cpu, uint32_t to) {
     const MgbaTurns *turns = &gf_mgba_turns;
     /* The core has just stored the two words apart, and one load of both would stall the host. */
@@ -28,6 +30,8 @@ void gf_mgba_forget_turns(void);
 void gf_mgba_begin_turns(MgbaSite *site, uint32_t clock, uint32_t branch_cycles);
 /* Makes gf_mgba_is_another_turn true for the branch that is being taken. */
 void gf_mgba_expect_turns(uint32_t to);
+/* Whether the trace needs each turn of the loop that is running. */
+bool gf_mgba_counts_turns(void);
 /* Sends the turn that was kept back, if any. */
 void gf_mgba_end_turns(void);
 

@@ -79,7 +79,7 @@ static void found_work(void) {
     site->busy_frame = stream->frame;
     /* For the rest of the frame it is a plain branch, unless another has taken its entry in the table since.
      */
-    if (site->busy_probes >= MGBA_MOST_BUSY_PROBES && site->loops && !site->far && !site->notable)
+    if (site->busy_probes >= MGBA_MOST_BUSY_PROBES && site->loops && !gf_mgba_needs_care(site))
         site->plain_until = stream->frame;
     enter_stage(MGBA_NO_LOOP);
 }

@@ -16,6 +16,10 @@ enum { IRQ_VCOUNT = 1 << 2, IRQ_TIMER2 = 1 << 5, IRQ_DMA3 = 1 << 11, DISPSTAT_VC
 
 typedef void (*Routine)(void);
 
+/* look_alikes.S */
+void jump_alike(uint32_t choice);
+IWRAM_CODE void return_alike(uint32_t choice);
+
 volatile uint32_t digest, ticks;
 static uint32_t seed = 1;
 static EWRAM_DATA uint32_t slow_ram[WORDS];
@@ -142,6 +146,8 @@ int main(void) {
         for (int i = 0; i < 2; i++)
             changes[random_below(8)]();
         mix(REG_SOUNDCNT_X + REG_WAVE_RAM(0) + REG_TMCNT_L(0) + REG_TMCNT_L(1) + keys_down());
+        jump_alike(ticks % 4);
+        return_alike(ticks % 4);
         uint32_t wait = random_below(8);
         waits[wait]();
         mix(wait);
