@@ -32,7 +32,7 @@ lay() {
     goldframe profile rom.bin --from 20 --frames 25 --json text.json
     goldframe profile "$ROMS/marked_md.bin" --from 20 --frames 25 --json elf.json
     # A self cost leaves out inlined functions, which only the ELF knows.
-    figures='.functions[] | select(.name == "update" or .name == "spin") | {calls, total, max}'
+    figures='.functions | sort_by(.name)[] | select(.name == "update" or .name == "spin") | {calls, total, max}'
     [ "$(jq "$figures" text.json)" = "$(jq "$figures" elf.json)" ]
     jq -e "[$figures] | length == 2" text.json
 }
