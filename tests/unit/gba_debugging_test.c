@@ -142,7 +142,8 @@ UNIT(with_every_branch_each_instruction_counts_as_often_as_steps_find_it) {
             fail_msg("0x%X counts %d times, and ran %d", pc, (int)count, (int)expected);
     }
     for (ptrdiff_t i = 0; i < arrlen(counts); i++)
-        for (uint32_t address = GF_MAX((counts[i].start + 1) & ~1U, GBA_EWRAM); address < counts[i].end; address += 2)
+        for (uint32_t address = GF_MAX((counts[i].start + 1) & ~1U, GBA_EWRAM); address < counts[i].end;
+             address += 2)
             if (hmgeti(stepped, address) < 0)
                 fail_msg("0x%X did not run", address);
     arrfree(counts);

@@ -28,9 +28,9 @@ static struct {
     uint32_t busy_poll;                   /* the tail of the loop that is now polling for something else */
     uint32_t last_from, last_to;          /* of the last branch taken; `from` is the address after it */
     uint32_t last_jump;                   /* its address, if no other flow has been reported since */
-    uint32_t judged_tail; /* of the loop that `spin` tells of */
+    uint32_t judged_tail;                 /* of the loop that `spin` tells of */
     M68000Spin spin;
-    uint32_t returning_at;                /* the address of the RTE that is running, or 0 */
+    uint32_t returning_at; /* the address of the RTE that is running, or 0 */
 } flow;
 
 static void emit_activity(GfEvent event) {

@@ -60,7 +60,8 @@ __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to,
     }
     if (!gf_mgba_is_site_of(site, cpu, to))
         site = gf_mgba_find_site(cpu, to);
-    bool repeats_block = to == gf_arm_address_of(stream->stepped_block ? stream->stepped_block : stream->block);
+    bool repeats_block =
+        to == gf_arm_address_of(stream->stepped_block ? stream->stepped_block : stream->block);
     if (site->notable)
         gf_mgba_notice_arrival(cpu, to);
     uint32_t clock = gf_mgba_clock(&gf_mgba), cycles = fetch_cycles(cpu);

@@ -17,7 +17,7 @@ static inline uint32_t gf_mgba_branch_signature(const MgbaCpu *cpu) {
 
 enum { MGBA_LONGEST_BLOCK = 1 << 16 }; /* bytes of a straight run that are searched */
 
-/* In the straight run from a code pointer: the instructions before the first branch that looks like an earlier
-   one. UINT32_MAX if there is none. */
+/* In the straight run from a code pointer: the instructions before the first branch that looks like an
+   earlier one. UINT32_MAX if there is none. */
 uint32_t gf_mgba_instructions_to_look_alike(uint32_t pointer);
 void gf_mgba_forget_look_alikes(void);

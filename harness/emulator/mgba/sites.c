@@ -56,7 +56,8 @@ static void decode_site(MgbaSite *site, const MgbaCpu *cpu, uint32_t to) {
     site->loops = site->kind == ARM_JUMP && branch.direct && to <= site->from;
     site->notable = gf_events_maybe_watched(stream->events, to);
     site->far = (site->from ^ to) >= GBA_AREA_SIZE;
-    site->needs_steps = stream->wants & GF_TRACE_EVERY_BRANCH && gf_mgba_instructions_to_look_alike(to | cpu->thumb) != UINT32_MAX;
+    site->needs_steps = stream->wants & GF_TRACE_EVERY_BRANCH &&
+                        gf_mgba_instructions_to_look_alike(to | cpu->thumb) != UINT32_MAX;
     if (branch.simple && !site->loops && !gf_mgba_needs_care(site) &&
         (site->kind == ARM_JUMP || site->kind == ARM_CALL || site->kind == ARM_RETURN))
         site->plain_until = UINT32_MAX;

@@ -59,7 +59,8 @@ static void on_trial(MgbaTiming *timing, void *context, uint32_t cycles_late) {
     event->callback(timing, context, cycles_late);
 
     bool leaves_cpu = memcmp(&before, gf_mgba.cpu, offsetof(MgbaCpu, next_event)) == 0;
-    bool agrees = leaves_cpu && gf_le16(gf_mgba.io + GBA_VCOUNT) == next_line && event->when - when == kind->interval;
+    bool agrees =
+        leaves_cpu && gf_le16(gf_mgba.io + GBA_VCOUNT) == next_line && event->when - when == kind->interval;
     kind->proofs = agrees ? kind->proofs + (cycles_late != kind->cycles_late) : 0;
     kind->interval = event->when - when;
     kind->cycles_late = cycles_late;

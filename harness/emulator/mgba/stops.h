@@ -17,7 +17,8 @@ void gf_mgba_stops_follow_breakpoints(void);
 /* Has the hook called for the accesses that have been noted: when their instruction is over, or at once for
    those of DMA or of a BIOS call that the core does itself. */
 void gf_mgba_report_accesses(bool is_by_instruction);
-/* During a branch: goes to the next one in steps, so that the trace knows which of some look-alikes that is. */
+/* During a branch: goes to the next one in steps, so that the trace knows which of some look-alikes that is.
+ */
 void gf_mgba_step_through_block(MgbaCpu *cpu);
 /* When the stop is due, on the CPU's count of cycles; INT32_MAX if none is set. */
 int32_t gf_mgba_next_stop(const MgbaCpu *cpu);

@@ -16,8 +16,9 @@ typedef struct {
     uint64_t last_time;   /* of the last event, wanted or not */
     bool lost_clock;      /* a frame did not end when the core's video clock said it would */
 
-    uint32_t block;    /* where the CPU's present straight run of code began, plus ARM_THUMB_BIT in Thumb */
-    /* While the CPU is stepped to its next branch, `block` moves on with it, and this keeps the start; else 0. */
+    uint32_t block; /* where the CPU's present straight run of code began, plus ARM_THUMB_BIT in Thumb */
+    /* While the CPU is stepped to its next branch, `block` moves on with it, and this keeps the start; else
+     * 0. */
     uint32_t stepped_block;
     bool in_scheduler; /* between instructions, where only DMA uses the bus and only interrupts branch */
     uint32_t past_dma_store; /* of the store that started a DMA at once, until its stall is over; else 0 */

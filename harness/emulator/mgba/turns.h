@@ -11,7 +11,7 @@ typedef struct {
     uint32_t clock; /* as the last turn's branch began */
     uint32_t branch_cycles;
     uint32_t count; /* of the turns that `jump` stands for */
-    bool pending; /* `jump` has yet to be sent */
+    bool pending;   /* `jump` has yet to be sent */
     GfEvent jump;
 } MgbaTurns;
 
