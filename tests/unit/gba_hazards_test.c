@@ -44,6 +44,7 @@ static const Planted planted[] = {
     {"read_first_local", GF_HAZARD_UNINITIALISED_READ, NULL, NULL},
     {"overflow_irq_stack", GF_HAZARD_UNINITIALISED_READ, NULL, NULL},
     {"overrun_by_loop", GF_HAZARD_ARRAY_OVERRUN, NULL, "row"},
+    {"overrun_by_countdown", GF_HAZARD_ARRAY_OVERRUN, NULL, "row"},
     {"overrun_by_dma", GF_HAZARD_ARRAY_OVERRUN, "DMA", "row"},
     {"overrun_by_fast_set", GF_HAZARD_ARRAY_OVERRUN, "BIOS_CpuFastSet", "row"},
     {"overrun_by_unpacker", GF_HAZARD_ARRAY_OVERRUN, "BIOS_LZ77UnCompWram", "row"},

@@ -309,6 +309,33 @@ UNIT(calls_from_many_places_overrun_nothing_but_a_counter_is_no_caller) {
     }
 }
 
+/* One call of a routine that fills words from the top. */
+static void fill_down(uint32_t pc, GfRange range) {
+    game.time += CALL_CYCLES;
+    for (uint32_t end = range.end; end > range.start; end -= 4) {
+        game.time += STORE_CYCLES;
+        gf_overruns_store(&game.overruns, (GfStore){pc, end - 4, 4, game.time, MAIN});
+    }
+}
+
+UNIT(a_loop_that_counts_down_overruns_if_it_begins_one_element_past_the_end) {
+    for (int round = 0; round < ROUNDS / 10; round++) {
+        start_game(VARIABLES);
+        fill_down(ROUTINE, game.section);
+        for (int call = 0; call < 50; call++)
+            fill_down(ROUTINE, game.variables[below(VARIABLES)]);
+        GfRange array = game.variables[below(VARIABLES - 2)];
+        fill_down(ROUTINE, (GfRange){array.end, array.end + 4});
+        fill_down(ROUTINE, array);
+        assert_int_equal(found_by_end_of_frame(), 0);
+
+        fill_down(ROUTINE, (GfRange){array.start + 4, array.end + 4});
+        assert_int_equal(found_by_end_of_frame(), 1);
+        assert_int_equal(game.found->address, array.end);
+        assert_int_equal(game.found->array.start, array.start);
+    }
+}
+
 UNIT(nested_loops_overrun_by_a_row) {
     enum { ROW = 8 };
     for (uint32_t extra = 0; extra <= ROW; extra += ROW) {
@@ -372,6 +399,7 @@ int main(void) {
         cmocka_unit_test(start_up_may_run_again_but_other_code_that_covers_a_small_section_overruns),
         cmocka_unit_test(one_store_in_each_call_overruns_unless_another_caller_makes_the_last),
         cmocka_unit_test(calls_from_many_places_overrun_nothing_but_a_counter_is_no_caller),
+        cmocka_unit_test(a_loop_that_counts_down_overruns_if_it_begins_one_element_past_the_end),
         cmocka_unit_test(nested_loops_overrun_by_a_row),
         cmocka_unit_test(a_slow_loop_may_be_called_for_two_neighbours_from_one_place),
         cmocka_unit_test(a_block_overruns_if_it_starts_in_an_array_and_ends_past_it),

@@ -1,5 +1,6 @@
 #include "emulator/tap/overrun.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -13,6 +14,8 @@ enum {
     LONGEST_INTERRUPTION = 4096,
     /* An unrolled loop leaves up to this much at either end of a section to other instructions. */
     SECTION_SLACK = 32,
+    /* A loop that counts down has made this many stores inside its array before it is believed. */
+    FEWEST_STEPS_DOWN = 3,
     /* A sweep this long that covers a section is a clear of a memory, whenever it comes. */
     MEMORY_CLEAR = 16 * 1024
 };
@@ -225,9 +228,50 @@ static bool extend_open_overrun(GfOverruns *overruns, GfStoreRun *run, GfStore s
     return true;
 }
 
+/* Whether the run, which now holds its second store, began one element past the end of the variable that it
+   has reached. A sweep from the top of a section begins like that too. */
+static bool enters_from_above(const GfOverruns *overruns, const GfStoreRun *run) {
+    bool is_second = run->last - run->first == run->stride;
+    if (!run->is_variable || !is_second || run->first < run->range.end || is_start_up(overruns))
+        return false;
+    if (run->pauses[0] > TIGHT_PAUSE || run->caller != run->previous_caller)
+        return false;
+    GfRange section;
+    if (!gf_ranges_find(overruns->desc.layout->sections, run->first, &section))
+        return true;
+    return section.end - run->first > (run->first - run->last) + SECTION_SLACK;
+}
+
+/* Gives false if the store is not the next turn of the loop that counts down. */
+static bool step_down(GfOverruns *overruns, GfStoreRun *run, GfStore store) {
+    if (store.time == run->time)
+        return true;
+    const GfRamLayout *layout = overruns->desc.layout;
+    GfRange array;
+    gf_ranges_find(layout->variables, run->last, &array);
+    bool keeps_pace = abs((int32_t)(store.time - run->time - run->pauses[0])) <= GF_PAUSE_SLACK;
+    bool keeps_stride = store.address - run->last == run->stride;
+    if (!keeps_pace || !keeps_stride || store.caller != run->caller || store.address < array.start) {
+        run->steps_down = 0;
+        run->range = array;
+        return false;
+    }
+    gf_store_run_add(run, store);
+    run->steps_down++;
+    if (run->steps_down < FEWEST_STEPS_DOWN)
+        return true;
+    run->steps_down = 0;
+    run->range = array;
+    if (layout->is_array(layout->user, store.address))
+        overruns->desc.found(&(GfOverrun){store.pc, run->first, store.size, array});
+    return true;
+}
+
 void gf_overruns_store_slowly(GfOverruns *overruns, GfStore store) {
     GfStoreRun *run = find_run(overruns, store);
     if (run == overruns->open.run && extend_open_overrun(overruns, run, store))
+        return;
+    if (run->steps_down > 0 && step_down(overruns, run, store))
         return;
     if (store.address >= run->range.start && store.address + store.size <= run->range.end) {
         gf_store_run_add(run, store);
@@ -249,6 +293,8 @@ void gf_overruns_store_slowly(GfOverruns *overruns, GfStore store) {
     /* By its last byte, so that a run that has straddled the end is no longer in the array. */
     uint32_t last_byte = store.address + store.size - 1;
     run->is_variable = gf_ranges_find(overruns->desc.layout->variables, last_byte, &run->range);
-    if (run == overruns->open.run)
+    if (!is_part_of_last && enters_from_above(overruns, run))
+        run->steps_down = 1;
+    if (run == overruns->open.run || run->steps_down > 0)
         run->range = (GfRange){0};
 }

@@ -1,5 +1,5 @@
 /* Finds array overruns: one instruction, DMA or BIOS call that stores at a constant stride from inside a
-   known array to past its end. Clears and copies of whole sections are none, and nor is a shared routine that
+   known array to past its end, or that counts down into it from one element past its end. Clears and copies of whole sections are none, and nor is a shared routine that
    is called for two neighbours in turn. */
 #pragma once
 
@@ -34,6 +34,7 @@ typedef struct {
     uint32_t long_pause; /* the latest that was longer than the one before it, as at the end of a row; or 0 */
     uint32_t previous_caller;
     bool is_variable;
+    int steps_down; /* stores in a row into an array that it has entered from just past the end */
 } GfStoreRun;
 
 /* A run that has left its array, and may yet turn out to be a sweep of a whole section. */

@@ -63,6 +63,7 @@ PLANTED void read_unset_local(void) {
 /* No call has been this deep before, and the BIOS has cleared the top of the stack. */
 PLANTED void read_first_local(void) {
     volatile uint32_t locals[24];
+    chosen = 0; /* a second call would not be the first to be this deep */
     set_locals(locals + 1, 1);
     set_locals(locals, !faulty);
     result = locals[0]; /* fault: read_first_local */
@@ -80,6 +81,11 @@ PLANTED void pop_with_padding(void) {
 PLANTED void overrun_by_loop(void) {
     for (int i = 0, count = ROW_WORDS + faulty; i < count; i++)
         row[i] = 0; /* fault: overrun_by_loop */
+}
+
+PLANTED void overrun_by_countdown(void) {
+    for (int i = ROW_WORDS - 1 + faulty; i >= 0; i--)
+        row[i] = 0; /* fault: overrun_by_countdown */
 }
 
 PLANTED void overrun_by_dma(void) {
@@ -136,6 +142,7 @@ const Routine ram_routines[] = {read_unwritten_ram,
                                 read_first_local,
                                 pop_with_padding,
                                 overrun_by_loop,
+                                overrun_by_countdown,
                                 overrun_by_dma,
                                 overrun_by_fast_set,
                                 overrun_by_unpacker,

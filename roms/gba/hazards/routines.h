@@ -15,6 +15,8 @@ extern const Routine bus_routines[], ram_routines[], crash_routines[];
 
 /* Read at run time, so that the compiler can neither warn of a fault nor remove it. */
 extern volatile int faulty;
+/* The routine that runs in each frame. */
+extern volatile uint32_t chosen;
 /* The backdrop's colour shows it. */
 extern volatile uint32_t result;
 
