@@ -1,6 +1,8 @@
 /* The shared library on each console, with ROMs whose square moves 1 px for each frame of input. */
 #include <goldframe/cmocka.h>
+#include <stdio.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #define SUITE(name, file)                                      \
     (&(const GfSuite){.machine = {.rom = GF_ROM_DIR "/" file}, \
@@ -65,6 +67,35 @@ static void a_hazard_fails_the_finish_unless_it_is_allowed(GfTest *t) {
     gf_assert(t, gf_run(t->machine, 2, &t->error));
 }
 
+static void play_a_hazard_and_fail(GfTest *t) {
+    gf_assert(t, gf_run(t->machine, 10, &t->error));
+    gf_assert(t, gf_press(t->machine, "up+a", 2, &t->error));
+    fail_msg("cut short");
+}
+
+/* The failing test runs in a process of its own, whose output is this one's to read. */
+static void a_test_that_is_cut_short_prints_its_hazards(void **state) {
+    (void)state;
+    FILE *output = tmpfile();
+    assert_non_null(output);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        dup2(fileno(output), STDOUT_FILENO);
+        dup2(fileno(output), STDERR_FILENO);
+        execl("/proc/self/exe", "library_test", "--failing", NULL);
+        _exit(EXIT_FAILURE);
+    }
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    char text[4096] = {0};
+    rewind(output);
+    size_t size = fread(text, 1, sizeof text - 1, output);
+    fclose(output);
+    assert_true(size > 0);
+    assert_non_null(strstr(text, "cut short"));
+    assert_non_null(strstr(text, "null_access, a write"));
+}
+
 static bool fail_with_no_kind(GfMachine *machine, void *user, GfError *error) {
     (void)machine, (void)user;
     error->status = GF_FAILED;
@@ -88,6 +119,7 @@ static void a_scenes_failure_is_not_taken_for_an_earlier_goldens(GfTest *t) {
 static int run_faults(const GfSuite *suite) {
     const struct CMUnitTest tests[] = {
         GF_TEST(a_hazard_fails_the_finish_unless_it_is_allowed, suite),
+        cmocka_unit_test(a_test_that_is_cut_short_prints_its_hazards),
         GF_TEST(a_hooks_failure_is_not_taken_for_an_earlier_goldens, suite),
         GF_TEST(a_scenes_failure_is_not_taken_for_an_earlier_goldens, suite),
     };
@@ -121,7 +153,14 @@ static int run_calls(const GfSuite *suite) {
     return cmocka_run_group_tests_name(suite->checks.suite, tests, NULL, NULL);
 }
 
-int main(void) {
+static int run_failing(const GfSuite *suite) {
+    const struct CMUnitTest tests[] = {GF_TEST(play_a_hazard_and_fail, suite)};
+    return cmocka_run_group_tests_name(suite->checks.suite, tests, NULL, NULL);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--failing") == 0)
+        return run_failing(SUITE("library_failing", "hazards_md.bin"));
     return run_calls(SUITE("library_calls", "called_gba.gba")) +
            run_faults(SUITE("library_faults", "hazards_md.bin")) +
            run_suite(SUITE("library_megadrive", "crash_md.bin")) +
