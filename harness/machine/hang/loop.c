@@ -169,8 +169,10 @@ void gf_loop_free(GfLoop *loop) {
 }
 
 void gf_loop_merge(GfLoop *loop, const GfLoop *other) {
-    if (other->sp > loop->sp)
+    if (other->sp > loop->sp) {
         loop->address = other->address;
+        loop->start = other->start;
+    }
     for (ptrdiff_t i = 0; i < hmlen(other->targets); i++)
         add_target(loop, other->targets[i]);
     add_callee(loop, other->callee);
@@ -194,6 +196,12 @@ bool gf_loop_excludes(const GfLoop *loop, GfLoopTarget target) {
         return counts(loop, target);
     /* The call of a function that is nothing but `for (;;);` goes where the loop's jump does. */
     return target.is_call && !known->is_call;
+}
+
+bool gf_loop_runs(const GfLoop *loop, uint32_t address) {
+    GfLoopTarget *targets = loop->targets; /* a look-up assigns to the map's pointer */
+    const GfLoopTarget *known = hmgetp_null(targets, address);
+    return known && known->sp == loop->sp;
 }
 
 bool gf_loop_covers(const GfLoop *loop, const GfLoop *other) {

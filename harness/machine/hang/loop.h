@@ -41,6 +41,8 @@ void gf_loop_merge(GfLoop *loop, const GfLoop *other);
    which it calls do not count: they vary with the buttons wherever an SDK reads the pads. Nor do the calls
    inside the wait of a loop that only calls that, since an SDK's wait calls the game's handler of buttons. */
 bool gf_loop_excludes(const GfLoop *loop, GfLoopTarget target);
+/* Whether a branch of the loop's own function, or a return to it, goes to the address. */
+bool gf_loop_runs(const GfLoop *loop, uint32_t address);
 /* Whether `loop` does all that `other` does. */
 bool gf_loop_covers(const GfLoop *loop, const GfLoop *other);
 /* Never 0, and the same for equal loops. */

@@ -70,13 +70,16 @@ static void study_calls(GfMachine *machine, const GfHistory *history, const GfLo
         loop_level = GF_MIN(loop_level, ticks[i].level);
 
     /* A main loop, too, may lead back to a fade or a scene that it has called. */
-    if (loop->only_calls_wait)
-        past->leads_back = gf_exits_reach_call(&loop->exits, machine, ticks[earlier.end - 1].return_to);
+    uint32_t last_return = ticks[earlier.end - 1].return_to;
+    if (loop->only_calls_wait && !gf_loop_runs(loop, last_return))
+        past->leads_back = gf_exits_reach_call(&loop->exits, machine, last_return);
 
     int lowest_since = loop_level;
     for (ptrdiff_t i = earlier.end - 1; i >= earlier.first; i--) {
-        GfRange code;
-        bool is_turn = find_earlier_loop(ticks, earlier, &ticks[i], &code);
+        GfRange code = {0};
+        /* A loop whose turns are slow has not waited in all of its places in the last few frames. */
+        bool is_same_loop = loop->ticks && gf_loop_runs(loop, ticks[i].return_to);
+        bool is_turn = !is_same_loop && find_earlier_loop(ticks, earlier, &ticks[i], &code);
         if (is_turn)
             past->leads_back |= gf_exits_reach(&loop->exits, machine, ticks[i].return_to);
         lowest_since = GF_MIN(lowest_since, ticks[i].level);
