@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "machine/hang/hang.h"
 #include "machine/timeline/frames.h"
 #include "machine/values.h"
 
@@ -65,6 +66,8 @@ bool gf_write_bytes(GfMachine *machine, uint32_t address, const uint8_t *bytes, 
             error, GF_ERROR_MISTAKE,
             "a hook on a write cannot write memory, since the instruction may not be over; do it "
             "in on_call or each_frame");
+    if (!gf_machine_make_due_look(machine, error))
+        return false;
     GfAction write = {.kind = GF_ACTION_WRITE};
     for (size_t done = 0; done < count; done += write.size) {
         write.address = address + (uint32_t)done;

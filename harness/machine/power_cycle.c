@@ -1,5 +1,6 @@
 /* Switching the console off and on. */
 #include "base/text.h"
+#include "machine/hang/hang.h"
 #include "machine/timeline/seek.h"
 #include "machine/unwritten/judge.h"
 
@@ -11,6 +12,8 @@ bool gf_power_cycle(GfMachine *machine, GfError *error) {
         return false;
     /* The journal is about to go, and no second run can be made without it. */
     if (!gf_machine_judge_reads(machine, error))
+        return false;
+    if (!gf_machine_make_due_look(machine, error))
         return false;
     size_t size;
     uint8_t *battery = gf_battery(machine, &size, &(GfError){0});

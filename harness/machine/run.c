@@ -43,6 +43,8 @@ bool gf_machine_seek(GfMachine *machine, int frame, GfError *error) {
 }
 
 bool gf_reset(GfMachine *machine, GfError *error) {
+    if (!gf_machine_make_due_look(machine, error))
+        return false;
     return gf_timeline_act(machine, (GfAction){.kind = GF_ACTION_RESET}, error);
 }
 

@@ -21,12 +21,35 @@ LUA
     done
 }
 
+@test "a test that fails for a hang's sake names the hang, on openMSX too" {
+    write_test a_test.lua hangs_msx.rom <<'LUA'
+test("t", function(m)
+  m:run_until(function() return m:u16("ticks") == 20 and m:u8("scene") == 0 end, 600)
+  m:write_u8("scene", 2)
+  m:run(600)
+  assert(m:u16("ticks") > 600)
+end)
+LUA
+    run -1 goldframe test
+    says "hang, a wait that nothing ends, in wait_for_flag"
+}
+
 @test "a for (;;) that was inlined into main is no ending" {
     for rom in hangs_md.bin hangs_gba.gba; do
         ends_in $rom 20
         run -1 goldframe test
         says "hang, an endless loop"
     done
+}
+
+@test "a main loop whose ticks take many frames is no hang, behind a still picture" {
+    write_test a_test.lua marked_md.bin <<'LUA'
+setup(function(m) m:run_until(function() return m:u16("ticks") == 5 and m:u16("turns") == 20 end, 600) end)
+for _, turns in ipairs({ 30000, 60000 }) do
+  test(turns .. " turns", function(m) m:write_u16("turns", turns) m:run(2) end)
+end
+LUA
+    run -0 goldframe test
 }
 
 @test "a test that ends just before a hang passes" {

@@ -52,15 +52,15 @@ local function suite(console, file, too_many_sprites)
 
   for _, hang in ipairs(HANGS) do
     local scene, culprit = table.unpack(hang)
-    scene_case(scene, " is a hang, which stops a long run", function(m)
+    scene_case(scene, " is a hang", function(m)
       local frame = m.frame + 1
       enter(m, scene)
-      local ran, message = pcall(m.run, m, 5000)
-      assert(not ran)
-      assert_fails(function() m:run(1) end, "crashed in frame " .. frame .. ": hang")
+      -- openMSX looks late, so only one of its hangs waits for that.
+      local frames = console == "MSX" and scene ~= "unset_flag" and 20 or 7000
+      local message = assert_fails(function() m:run(frames) end, "crashed in frame " .. frame .. ": hang")
       assert(message:match("^[^\n]* in [%w_.:]*" .. culprit), message)
       assert(message:match("backtrace: [^\n]*main"), message)
-      assert(m.frame <= frame + 600)
+      assert(m.frame <= frame + (console == "MSX" and 6300 or 600))
     end)
   end
 
@@ -85,7 +85,7 @@ local function suite(console, file, too_many_sprites)
     assert_fails(function()
       for _ = 1, 100 do m:run(7) end
     end, "crashed in frame " .. frame .. ": hang")
-    assert_equal(m.frame % 300, 0)
+    if console ~= "MSX" then assert_equal(m.frame % 300, 0) end
   end)
 
   for _, scene in ipairs({ "lost_blank", "unset_flag", "ending" }) do
@@ -154,3 +154,15 @@ test("a game that has got over an allowed crash can still hang", function(m)
 end)
 
 suite("MSX", "hangs_msx.rom", 9)
+
+for _, cure in ipairs({ { "reset" }, { "power_cycle" }, { "write_u8", "scene", 0 } }) do
+  test(cure[1] .. " does not hide a hang from a look that openMSX has put off", function(m)
+    local frame = m.frame + 1
+    enter(m, "unset_flag")
+    assert_fails(function()
+      m:run(600)
+      m[cure[1]](m, table.unpack(cure, 2))
+      error("the hang went unseen")
+    end, "crashed in frame " .. frame .. ": hang")
+  end)
+end

@@ -119,6 +119,8 @@ static bool list_faults(GfChecks *checks, bool reached_end, GfError *error) {
     GfError fault;
     if (reached_end && !gf_checks_check_end(checks, &fault))
         gf_checks_fail(checks, &fault);
+    if (!gf_machine_make_due_look(checks->machine, &fault))
+        gf_checks_fail(checks, &fault);
     while (gf_machine_report_next_hazard(checks->machine, &fault))
         gf_checks_fail(checks, &fault);
     if (arrlenu(checks->failures) == known)

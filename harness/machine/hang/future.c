@@ -26,9 +26,18 @@ static bool run(GfFuture *future, GfInput input, int frames, bool draw) {
     return gf_timeline_advance(future->machine, frames, input, draw, &(GfError){0}) == GF_FRAMES_RAN;
 }
 
+static bool has_same_video(const GfFuture *future) {
+    uint64_t hash;
+    if (!future->video_hash || !gf_machine_video_hash(future->machine, &hash, &(GfError){0}))
+        return false;
+    return hash == future->video_hash;
+}
+
 static bool run_still(GfFuture *future, GfInput input, int frames) {
     if (!run(future, input, frames, true))
         return false;
+    if (has_same_video(future))
+        return true;
     uint64_t hash;
     if (!hash_picture(future->machine, &hash))
         return false;
@@ -138,7 +147,13 @@ static bool trace_presses(GfFuture *future) {
         return true;
     GfLoop pressed = {0};
     bool is_still = gf_loop_trace(future->machine, press_briefly, future, &pressed);
+    bool is_further_out = pressed.sp > future->loop.sp;
     gf_loop_merge(&future->loop, &pressed);
+    /* The glance saw only a part of a tick that takes many frames. */
+    if (is_further_out) {
+        gf_exits_free(&future->loop.exits);
+        future->loop.exits = gf_exits_find(future->machine, future->loop.start);
+    }
     gf_loop_free(&pressed);
     future->loop.is_complete = true;
     return is_still;
@@ -187,6 +202,9 @@ bool gf_future_glance(GfFuture *future) {
         return false;
     if (!hash_picture(machine, &future->picture_hash))
         return false;
+    /* A picture from openMSX costs as much as 100 frames. */
+    if (!machine->checkpoints.forks_cheaply)
+        gf_machine_video_hash(machine, &future->video_hash, &(GfError){0});
     if (!run_still(future, (GfInput){0}, 1))
         return false;
     if (!gf_loop_trace(machine, idle_briefly, future, &future->loop))

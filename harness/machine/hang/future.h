@@ -9,6 +9,9 @@ typedef struct {
     GfMachine *machine;
     GfLoop loop;
     uint64_t picture_hash;
+    /* While video memory and registers keep this hash, the picture is taken to be still, and is not fetched.
+       0 has it always fetched. */
+    uint64_t video_hash;
 } GfFuture;
 
 /* Whether the loop does not tick, and tests no condition at all, as `for (;;);` does. */

@@ -7,6 +7,7 @@
 enum {
     SAMPLE_PERIOD = 300,  /* two samples then fall within the 600 frames that make a hang */
     LOOK_GROWTH = 4,      /* a picture that has been still for n frames is looked into again at 4n */
+    LONGEST_DELAY = 6000, /* a look on openMSX starts a second one, and costs as much as 1,500 frames */
     HANDLER_FRAMES = 120, /* in which a crash screen is drawn */
     PC_SIGN_SHIFT = 8     /* a wait is a few instructions, and any of them may be the next */
 };
@@ -24,6 +25,7 @@ static bool looks_for_hangs(const GfMachine *machine) {
 }
 
 bool gf_machine_check_hang(GfMachine *machine, GfHangCheck check, GfError *error) {
+    machine->hangs.is_look_due = false;
     if (!looks_for_hangs(machine))
         return true;
     GfHangVerdict verdict;
@@ -34,6 +36,12 @@ bool gf_machine_check_hang(GfMachine *machine, GfHangCheck check, GfError *error
     machine->crashed = true;
     machine->crash = verdict.crash;
     return gf_machine_report_crash(machine, error);
+}
+
+bool gf_machine_make_due_look(GfMachine *machine, GfError *error) {
+    if (!machine->hangs.is_look_due || machine->phase != GF_BETWEEN_SLICES)
+        return true;
+    return gf_machine_check_hang(machine, GF_KEEP_MACHINE, error);
 }
 
 bool gf_machine_has_stopped(GfMachine *machine, bool *has_stopped, GfError *error) {
@@ -48,6 +56,8 @@ bool gf_machine_has_stopped(GfMachine *machine, bool *has_stopped, GfError *erro
 }
 
 bool gf_machine_learn_ending(GfMachine *machine, GfError *error) {
+    if (machine->hangs.is_look_due)
+        return gf_machine_make_due_look(machine, error);
     if (!looks_for_hangs(machine))
         return true;
     return gf_hang_judge(machine, GF_KEEP_MACHINE, false, &(GfHangVerdict){0}, error);
@@ -93,29 +103,23 @@ static bool is_cleared(const GfHangWatch *watch, uint64_t sign) {
 static bool look_behind_still_picture(GfMachine *machine, GfError *error) {
     GfHangWatch *watch = &machine->hangs;
     uint64_t sign = take_sign(machine);
-    if (machine->frame < watch->next_look && is_cleared(watch, sign))
+    int still_frames = machine->frame - watch->still_since;
+    if (machine->frame >= watch->next_look || !is_cleared(watch, sign)) {
+        watch->cleared_signs[watch->cleared_count % GF_MOST_CLEARED_SIGNS] = sign;
+        watch->cleared_count++;
+        watch->next_look = watch->still_since + LOOK_GROWTH * still_frames;
+        watch->is_look_due = true;
+    }
+    if (!machine->checkpoints.forks_cheaply && still_frames % LONGEST_DELAY != 0)
         return true;
-    watch->cleared_signs[watch->cleared_count % GF_MOST_CLEARED_SIGNS] = sign;
-    watch->cleared_count++;
-    watch->next_look = watch->still_since + LOOK_GROWTH * (machine->frame - watch->still_since);
-    return gf_machine_check_hang(machine, GF_KEEP_MACHINE, error);
-}
-
-/* It stands for the picture, which would have to be drawn, and which openMSX gives only by a rewind. */
-static uint64_t hash_video(GfMachine *machine) {
-    const GfVideo *video = gf_machine_video(machine, &(GfError){0});
-    if (!video)
-        return 0;
-    const GfConsole *console = machine->rom->console;
-    uint64_t hash = gf_hash_more(0, video->vram, video->vram_size);
-    hash = gf_hash_more(hash, video->registers, console->video_sizes.registers);
-    hash = gf_hash_more(hash, video->palette, console->video_sizes.palette);
-    return gf_hash_more(hash, video->extra, console->video_sizes.extra);
+    return gf_machine_make_due_look(machine, error);
 }
 
 static bool take_sample(GfMachine *machine, GfError *error) {
     GfHangWatch *watch = &machine->hangs;
-    uint64_t video_hash = hash_video(machine);
+    /* It stands for the picture, which would have to be drawn, and which openMSX gives only by a rewind. */
+    uint64_t video_hash = 0;
+    gf_machine_video_hash(machine, &video_hash, &(GfError){0});
     bool is_still = watch->sampled_frame == machine->frame - SAMPLE_PERIOD && watch->video_hash == video_hash;
     watch->sampled_frame = machine->frame;
     watch->video_hash = video_hash;
@@ -123,6 +127,7 @@ static bool take_sample(GfMachine *machine, GfError *error) {
         return look_behind_still_picture(machine, error);
     watch->still_since = machine->frame;
     watch->cleared_count = 0;
+    watch->is_look_due = false;
     return true;
 }
 

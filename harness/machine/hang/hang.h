@@ -16,6 +16,11 @@ typedef enum {
    report. It passes if hangs are allowed, the machine has crashed already, or the emulator has no tap. */
 bool gf_machine_check_hang(GfMachine *machine, GfHangCheck check, GfError *error);
 
+/* On openMSX, a run puts off its looks, since the one at the end of the test finds the same. Call this before
+   what could hide a hang from that one: a write, a reset, or a failure that cuts the test short. It fails as
+   gf_machine_check_hang does. */
+bool gf_machine_make_due_look(GfMachine *machine, GfError *error);
+
 /* For the end of a setup. If the game is in a loop that is no hang, the tests need not each find that out. */
 bool gf_machine_learn_ending(GfMachine *machine, GfError *error);
 

@@ -126,6 +126,8 @@ static bool ignores_buttons(const Inquiry *inquiry, GfFuture *future) {
 static bool stays_for_good(const Inquiry *inquiry, GfFuture *future, GfGameState state) {
     const GfLoop *loop = &future->loop;
     int goal = inquiry->frame + HANG_FRAMES;
+    /* Blinking and effects in mid-frame move a picture whose video memory stands still. */
+    future->video_hash = 0;
     /* A wait may be for the count that an interrupt keeps. */
     bool may_be_load = !gf_future_is_endless(future) && (!loop->only_waits || loop->takes_interrupts);
     if (inquiry->is_thorough && may_be_load && state == GF_GAME_HANGS) {

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t cleared_signs[GF_MOST_CLEARED_SIGNS];
     int cleared_count;
     int still_since, next_look;
+    bool is_look_due; /* a sample has asked for one, which has been put off because it is slow */
 
     uint64_t harmless_hash; /* of the loop that the game's past has shown to be no hang, or 0 */
 

@@ -42,14 +42,14 @@ typedef struct {
     bool has_culprit; /* one has been confirmed, and stood just after those */
 } Search;
 
-/* Making samples is slow, so it waits until a poison has changed what a sound chip is told. */
+/* Samples, and pictures from openMSX, are slow to make. They wait until a poison has changed what the sound
+   chip or the video chip is told. */
 static bool compare(GfTrueRun *true_run, GfPoisonedRun run, GfPoisonOutcome *outcome, GfError *error) {
-    if (!gf_true_run_compare(true_run, run, outcome, error))
-        return false;
-    if (outcome->effect != GF_POISON_MAY_SOUND)
-        return true;
-    gf_true_run_start_hearing(true_run);
-    return gf_true_run_compare(true_run, run, outcome, error);
+    do {
+        if (!gf_true_run_compare(true_run, run, outcome, error))
+            return false;
+    } while (gf_true_run_look_closer(true_run, *outcome));
+    return true;
 }
 
 static bool try_poison(const Search *search, GfPoison poison, bool *shows, GfError *error) {
@@ -250,7 +250,8 @@ static bool judge(GfMachine *machine, Suspects *suspects, Round *round, GfError 
             return true;
     }
     GfTrueRun true_run = {.machine = machine,
-                          .start = skip_to_first_read(machine, suspects, unwritten->settled_frame)};
+                          .start = skip_to_first_read(machine, suspects, unwritten->settled_frame),
+                          .skims = !machine->checkpoints.forks_cheaply};
     bool judged = confirm_culprits(&true_run, suspects, round, error);
     gf_true_run_end(&true_run);
     return judged;

@@ -12,6 +12,8 @@ enum { CALL_START, CALL_RUN_TO, CALL_PARK };
 
 /* A picture from an emulator in another process costs as much as many frames. */
 enum { FRAMES_TO_A_SLOW_PICTURE = 16 };
+/* A run that skims still takes some, for effects in mid-frame. */
+enum { FRAMES_TO_A_SKIMMED_PICTURE = 256 };
 
 /* The copy's side. */
 typedef struct {
@@ -78,20 +80,35 @@ static bool start(Player *player, GfError *error) {
                              error);
 }
 
+static bool needs_picture(const Player *player, int frames) {
+    int frames_since_last = player->machine->frame % FRAMES_TO_A_SKIMMED_PICTURE;
+    return !player->desc.skims || frames_since_last + frames >= FRAMES_TO_A_SKIMMED_PICTURE;
+}
+
+static uint64_t hash_display(GfMachine *machine, bool is_drawn) {
+    if (is_drawn) {
+        const GfImage *screen = gf_machine_screen(machine, &(GfError){0});
+        return screen ? gf_image_hash(screen) : 0;
+    }
+    uint64_t hash = 0;
+    gf_machine_video_hash(machine, &hash, &(GfError){0});
+    return hash;
+}
+
 static bool hash_frames(Player *player, int goal, GfError *error) {
     GfMachine *machine = player->machine;
     int step = machine->checkpoints.forks_cheaply ? 1 : FRAMES_TO_A_SLOW_PICTURE;
     while (machine->frame < goal) {
         int frames = GF_MIN(step, goal - machine->frame);
-        GfFramesEnd end = gf_timeline_advance(machine, frames, (GfInput){0}, true, error);
+        bool draws = needs_picture(player, frames);
+        GfFramesEnd end = gf_timeline_advance(machine, frames, (GfInput){0}, draws, error);
         if (end == GF_FRAMES_FAILED)
             return false;
         if (end == GF_FRAMES_CRASHED) {
             player->pictures = gf_hash_more(player->pictures, &machine->frame, sizeof machine->frame);
             return true;
         }
-        const GfImage *screen = gf_machine_screen(machine, &(GfError){0});
-        uint64_t picture = screen ? gf_image_hash(screen) : 0;
+        uint64_t picture = hash_display(machine, draws);
         player->pictures = gf_hash_more(player->pictures, &picture, sizeof picture);
     }
     return true;

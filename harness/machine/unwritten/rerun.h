@@ -8,6 +8,7 @@ typedef struct {
     int start; /* the frame after which the first stretch begins */
     GfPoison poison;
     bool hears; /* the samples, which are exact only in a run from power-on; else the writes to sound chips */
+    bool skims; /* video memory and registers stand for most pictures, which are slow to get */
     const GfCheckpoint *twin; /* a poisoned run that was parked at `start`, to go on from; or NULL */
 } GfRerunDesc;
 

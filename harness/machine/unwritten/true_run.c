@@ -13,7 +13,7 @@ static int end_of_stretch_after(const GfTrueRun *true_run, int frame) {
 static const GfStretch *true_stretch(GfTrueRun *true_run, ptrdiff_t index, int end, GfError *error) {
     if (index < arrlen(true_run->stretches))
         return &true_run->stretches[index];
-    GfRerunDesc desc = {.start = true_run->start, .hears = true_run->hears};
+    GfRerunDesc desc = {.start = true_run->start, .hears = true_run->hears, .skims = true_run->skims};
     if (index == 0 && !gf_rerun_start(&true_run->rerun, true_run->machine, desc, error))
         return NULL;
     GfStretch stretch;
@@ -47,7 +47,7 @@ static bool compare(GfTrueRun *true_run, GfRerun *rerun, GfPoisonedRun run, GfPo
         /* The true run has got this far, so a failure is the poison's: wild code can kill an emulator. */
         bool has_run = gf_rerun_run_to(rerun, outcome->frame, &poisoned, &(GfError){0});
         if (!has_run || poisoned.pictures != truth->pictures) {
-            outcome->effect = GF_POISON_SHOWS;
+            outcome->effect = true_run->skims ? GF_POISON_MAY_SHOW : GF_POISON_SHOWS;
             return true;
         }
         if (poisoned.sound != truth->sound) {
@@ -68,7 +68,7 @@ static bool compare(GfTrueRun *true_run, GfRerun *rerun, GfPoisonedRun run, GfPo
 
 bool gf_true_run_compare(GfTrueRun *true_run, GfPoisonedRun run, GfPoisonOutcome *outcome, GfError *error) {
     GfRerunDesc desc = {
-        .start = true_run->start, .poison = run.poison, .hears = true_run->hears, .twin = run.twin};
+        .start = true_run->start, .poison = run.poison, .hears = true_run->hears, .skims = true_run->skims, .twin = run.twin};
     GfRerun rerun;
     bool compared = gf_rerun_start(&rerun, true_run->machine, desc, error);
     if (compared)
@@ -82,7 +82,13 @@ void gf_true_run_end(GfTrueRun *true_run) {
     arrfree(true_run->stretches);
 }
 
-void gf_true_run_start_hearing(GfTrueRun *true_run) {
+bool gf_true_run_look_closer(GfTrueRun *true_run, GfPoisonOutcome outcome) {
+    if (outcome.effect == GF_POISON_MAY_SHOW)
+        true_run->skims = false;
+    else if (outcome.effect == GF_POISON_MAY_SOUND)
+        true_run->hears = true;
+    else
+        return false;
     gf_true_run_end(true_run);
-    true_run->hears = true;
+    return true;
 }
