@@ -1,6 +1,6 @@
 /* Finds array overruns: one instruction, DMA or BIOS call that stores at a constant stride from inside a
-   known array to past its end, or that counts down into it from one element past its end. Clears and copies of whole sections are none, and nor is a shared routine that
-   is called for two neighbours in turn. */
+   known array to past its end, or that counts down into it from one element past its end. Clears and copies
+   of whole sections are none, and nor is a shared routine that is called for two neighbours in turn. */
 #pragma once
 
 #include <glib.h>

@@ -67,8 +67,11 @@ static bool compare(GfTrueRun *true_run, GfRerun *rerun, GfPoisonedRun run, GfPo
 }
 
 bool gf_true_run_compare(GfTrueRun *true_run, GfPoisonedRun run, GfPoisonOutcome *outcome, GfError *error) {
-    GfRerunDesc desc = {
-        .start = true_run->start, .poison = run.poison, .hears = true_run->hears, .skims = true_run->skims, .twin = run.twin};
+    GfRerunDesc desc = {.start = true_run->start,
+                        .poison = run.poison,
+                        .hears = true_run->hears,
+                        .skims = true_run->skims,
+                        .twin = run.twin};
     GfRerun rerun;
     bool compared = gf_rerun_start(&rerun, true_run->machine, desc, error);
     if (compared)

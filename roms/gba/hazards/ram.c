@@ -134,18 +134,8 @@ PLANTED void overflow_irq_stack(void) {
     }
 }
 
-const Routine ram_routines[] = {read_unwritten_ram,
-                                dma_from_unwritten_ram,
-                                bios_copy_of_unwritten_ram,
-                                ignore_unwritten_ram,
-                                read_unset_local,
-                                read_first_local,
-                                pop_with_padding,
-                                overrun_by_loop,
-                                overrun_by_countdown,
-                                overrun_by_dma,
-                                overrun_by_fast_set,
-                                overrun_by_unpacker,
-                                overrun_by_memset,
-                                overflow_irq_stack,
-                                NULL};
+const Routine ram_routines[] = {read_unwritten_ram,   dma_from_unwritten_ram, bios_copy_of_unwritten_ram,
+                                ignore_unwritten_ram, read_unset_local,       read_first_local,
+                                pop_with_padding,     overrun_by_loop,        overrun_by_countdown,
+                                overrun_by_dma,       overrun_by_fast_set,    overrun_by_unpacker,
+                                overrun_by_memset,    overflow_irq_stack,     NULL};
