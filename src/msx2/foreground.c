@@ -35,19 +35,17 @@ static void mend_in_tiles(void) {
     left = layers_area.left;
     right = layers_area.right;
     bottom = layers_area.bottom;
-    for (;; layers_area.top = layers_area.bottom + 1) {
+    /* Each step comes before its test: after one, SDCC 4.5 adds 1 to the difference that it compared. */
+    do {
         layers_area.bottom = tile_end(layers_area.top, bottom);
-        for (layers_area.left = left;; layers_area.left = layers_area.right + 1) {
+        layers_area.left = left;
+        do {
             layers_area.right = tile_end(layers_area.left, right);
             mend_in_window();
-            if (layers_area.right == right) {
-                break;
-            }
-        }
-        if (layers_area.bottom == bottom) {
-            return;
-        }
-    }
+            layers_area.left = layers_area.right + 1;
+        } while (layers_area.right != right);
+        layers_area.top = layers_area.bottom + 1;
+    } while (layers_area.bottom != bottom);
 }
 
 void layers_mend_foreground(void) {
