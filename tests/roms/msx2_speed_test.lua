@@ -63,7 +63,7 @@ end)
 
 local GAMES = {
   { rom = "layers_three_step", draw = "layers_draw_three_step", cycles = 330000, rate = 9 },
-  { rom = "layers_or", draw = "layers_draw_or", cycles = 275000, rate = 11 },
+  { rom = "layers_or", draw = "layers_draw_or", cycles = 278000, rate = 11 },
   { rom = "layers", draw = "layers_draw", cycles = 130000, rate = 28 },
 }
 
