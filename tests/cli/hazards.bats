@@ -199,3 +199,8 @@ LUA
     run -1 goldframe test
     says "uninitialised_read, a read of 0xFF8000"
 }
+
+@test "on the MSX, a call from where an interrupt broke in is not taken for its handler" {
+    run -0 goldframe shot "$ROMS/layers.rom" --input right@1-1100 --frames 1100 -o shot.png
+    never_says address_race
+}

@@ -53,6 +53,18 @@ proc follow_interrupt {place pc sp} {
                           is_half_written [expr {$::places($place) eq "half_written"}]]
     watch_video_writes
     if {$::places($place) ne "exposed"} watch_video_reads
+    # The same call again would leave the stack just as the interrupt has, and pass for its handler.
+    if {[follows_call $pc]} watch_resume
+}
+
+proc follows_call {pc} {
+    set call [get_byte [expr {$pc - 3 & 0xFFFF}]]
+    set restart [get_byte [expr {$pc - 1 & 0xFFFF}]]
+    expr {$call == 0xCD || ($call & 0xC7) == 0xC4 || ($restart & 0xC7) == 0xC7}
+}
+
+proc watch_resume {} {
+    if {![is_hooked check_race_resume]} {hook check_race_resume watchpoint [list read_mem $::race(pc)] check_resume}
 }
 
 proc watch_video_writes {} {hook check_race_write watchpoint {write_io {0x98 0x9B}} {video_port_used 1}}
@@ -90,7 +102,7 @@ proc blame_handler {port} {
     global race
     if {[dict exists $race(culprits) $port]} return
     dict set race(culprits) $port [locate [current_instruction]]
-    if {![is_hooked check_race_resume]} {hook check_race_resume watchpoint [list read_mem $race(pc)] check_resume}
+    watch_resume
 }
 
 proc handler_used_port {port is_write} {
