@@ -42,7 +42,8 @@ typedef enum __attribute__((packed)) {
 
 /* GF_TRACE_SOUND. These are in order among themselves, and belong to the frame whose FRAME follows them.
    Their `time` is the main CPU's, whoever wrote, and may be off by a scanline. */
-/* `sound` was written to a chip, by any CPU, by DMA or by the BIOS. */
+/* `sound` was written to a chip, by any CPU, by DMA or by the BIOS. A write that does nothing to the chip
+   may be left out. */
 #define GF_EVENT_SOUND ((GfEventKind)(GF_EVENT_FAULT + 1))
 /* After each START: the writes that would bring a chip whose registers are 0 to the state that it is in,
    with no samples. One whose `size` is 0 may come at any time, and says that the chip was reset. */
@@ -142,7 +143,8 @@ enum {
     GF_TRACE_NO_INNER_JUMPS = 8, /* with FLOW: a slow tap may leave out the jumps that stay in a function */
     /* With FLOW, and overruling NO_INNER_JUMPS and `functions`: every taken branch, call, return, interrupt
        and resume comes with its exact `from` and `to`, those of wait loops too. Only a repeat of the same
-       turn of a loop may be left out. So the CPU runs straight from each event to the next. */
+       turn of a wait loop, or on openMSX of any loop, may be left out. So the CPU runs straight from each
+       event to the next. */
     GF_TRACE_EVERY_BRANCH = 16,
     GF_TRACE_SOUND = 32,       /* alone, it needs no events but START, FRAME and its own */
     GF_TRACE_EXACT_FAULTS = 64 /* no fault is late, whatever that costs */

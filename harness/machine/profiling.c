@@ -172,8 +172,27 @@ static bool find_whether_frozen(GfProfile *profile, GfError *error) {
     return gf_machine_has_stopped(profile->machine, &profile->is_frozen, error);
 }
 
+/* An MSX game can switch between 50 and 60 Hz, whatever the region. Shares of a frame then follow the game.
+ */
+static void adopt_measured_rate(GfProfile *profile) {
+    const GfFrameLoad *frames = profile->figures->frames;
+    if (arrlen(frames) == 0)
+        return;
+    int64_t total = 0;
+    for (ptrdiff_t i = 0; i < arrlen(frames); i++)
+        total += frames[i].cycles;
+    int64_t mean = total / arrlen(frames);
+    const GfTiming *timing = gf_machine_console(profile->machine)->timing;
+    int ntsc = timing[GF_NTSC].frame_cycles, pal = timing[GF_PAL].frame_cycles;
+    if (ntsc == 0 || pal == 0)
+        return;
+    profile->frame_cycles = llabs(mean - ntsc) < llabs(mean - pal) ? ntsc : pal;
+    profile->machine->info.frame_cycles = profile->frame_cycles;
+}
+
 bool gf_profile_end(GfProfile *profile, GfError *error) {
     stop(profile);
+    adopt_measured_rate(profile);
     name_copied_code(profile);
     for (ptrdiff_t i = 0; i < arrlen(profile->figures->frames); i++) {
         if (profile->figures->frames[i].transfer_end) {

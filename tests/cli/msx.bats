@@ -2,6 +2,14 @@
 # The MSX's emulators as the command uses them.
 load common
 
+# write_cartridge FILE CODE: 8 KB, with the code at 0x4010. Its bytes are written as in \xFB.
+write_cartridge() {
+    printf 'AB\x10\x40' >"$1"
+    truncate -s 16 "$1"
+    printf '%b' "$2" >>"$1"
+    truncate -s 8K "$1"
+}
+
 # Sets `child` to the openMSX that the command has started, through its watched child.
 await_openmsx() {
     for _ in $(seq 600); do
@@ -88,6 +96,21 @@ LUA
     else
         [ "$status" = 0 ]
     fi
+}
+
+@test "a share of a frame follows the rate to which the game switches" {
+    # It clears the VDP's bit for 50 Hz, and then counts for some 51,000 cycles after each halt.
+    write_cartridge fast.rom '\xF3\xAF\xD3\x99\x3E\x89\xD3\x99\xFB\x76\x01\xA4\x06\x0B\x78\xB1\x20\xFB\x18\xF4'
+    run -1 goldframe profile fast.rom --region pal --from 301 --frames 305 --budget 80% --json out.json
+    says "(budget 47,788, 80.0%)"
+    [ "$(jq .frame_cycles out.json)" = 59736 ]
+}
+
+@test "a jump into BASIC says that it needs a real BIOS" {
+    # It copies code to RAM, which puts the BIOS's slot in the second page and jumps there.
+    write_cartridge basic.rom '\x21\x1E\x40\x11\x00\xC0\x01\x09\x00\xED\xB0\xC3\x00\xC0\xDB\xA8\xE6\xF0\xD3\xA8\xC3\x00\x5E'
+    run -1 goldframe shot basic.rom --frames 300 -o shot.png
+    says 'set the option "machine"'
 }
 
 @test "a bad register bit in a game that polls the chip is reported at its write" {

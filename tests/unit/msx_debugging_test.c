@@ -150,11 +150,14 @@ UNIT(each_chip_gives_its_state_and_then_its_writes_in_their_frames) {
     for (unsigned others = 0; others <= GF_TRACE_LOAD; others += GF_TRACE_LOAD) {
         uint32_t ticks = msx_read("ticks", 1);
         msx_listen((GfTraceRequest){.wants = GF_TRACE_SOUND | others});
-        msx_run(FRAMES);
+        msx_run(2);
+        /* openMSX runs on into the next frame for a picture, and rewinds. */
+        assert_non_null(gf_machine_screen(msx, &last_error));
+        msx_run(FRAMES - 2);
         assert_int_equal(state_of(GF_CHIP_AY8910, 8), 15);
         assert_int_equal(state_of(GF_CHIP_YM2413, 0x10), ticks);
         assert_int_equal(state_of(GF_CHIP_SCC, 0x82), ticks);
-        assert_int_equal(msx_count(GF_EVENT_SOUND, 0), 3 * FRAMES);
+        assert_int_equal(msx_count(GF_EVENT_SOUND, 0), 4 * FRAMES);
         assert_int_equal(msx_count(GF_EVENT_FRAME, 0), FRAMES);
         for (const GfEvent *start = msx_events, *end; (end = msx_find(start, GF_EVENT_FRAME, 0));
              start = end) {
@@ -162,9 +165,10 @@ UNIT(each_chip_gives_its_state_and_then_its_writes_in_their_frames) {
             const GfEvent *first = msx_find(start, GF_EVENT_SOUND, 0);
             assert_true(first < end);
             assert_in_range(first->time, start->time, end->time);
-            assert_written(first, GF_CHIP_AY8910, 0, 254);
-            assert_written(first + 1, GF_CHIP_YM2413, 0x10, ++ticks);
-            assert_written(first + 2, GF_CHIP_SCC, 0x82, ticks);
+            assert_written(first, GF_CHIP_AY8910, 2, ++ticks);
+            assert_written(first + 1, GF_CHIP_AY8910, 13, 0);
+            assert_written(first + 2, GF_CHIP_YM2413, 0x10, ticks);
+            assert_written(first + 3, GF_CHIP_SCC, 0x82, ticks);
         }
     }
 }

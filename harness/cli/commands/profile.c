@@ -30,13 +30,19 @@ static const GfOption options[] = {
     {0},
 };
 
-static bool read_budget(const GfMachine *machine, int64_t *limit, GfError *error) {
-    double percent = 100;
-    if (!budget_text || gf_parse_percent(budget_text, &percent)) {
-        *limit = gf_percent_of_frame(machine, percent);
+/* A share becomes cycles only once the profile has measured the frames. */
+typedef struct {
+    bool is_share;
+    double percent;
+    int64_t cycles;
+} Budget;
+
+static bool read_budget(Budget *budget, GfError *error) {
+    *budget = (Budget){.percent = 100};
+    budget->is_share = !budget_text || gf_parse_percent(budget_text, &budget->percent);
+    if (budget->is_share)
         return true;
-    }
-    if (!gf_parse_integer(budget_text, 0, INT32_MAX, limit))
+    if (!gf_parse_integer(budget_text, 0, INT32_MAX, &budget->cycles))
         return gf_error(error, "--budget takes a number of cycles or a share such as 90%%, not \"%s\"",
                         budget_text);
     return true;
@@ -99,8 +105,8 @@ static bool write_files(const Outputs *outputs, int64_t limit, GfError *error) {
 }
 
 static bool record_and_report(GfMachine *machine, Outputs *outputs, GfError *error) {
-    int64_t limit;
-    if (!read_budget(machine, &limit, error))
+    Budget budget;
+    if (!read_budget(&budget, error))
         return false;
     if (!record(machine, outputs, error)) {
         /* A trace that ends in a crash is worth keeping. */
@@ -108,6 +114,7 @@ static bool record_and_report(GfMachine *machine, Outputs *outputs, GfError *err
             close_trace(outputs->trace, NULL, &(GfError){0});
         return false;
     }
+    int64_t limit = budget.is_share ? gf_percent_of_frame(machine, budget.percent) : budget.cycles;
     gf_profile_print(stdout, outputs->profile, top, lines);
     fflush(stdout);
     if (!write_files(outputs, limit, error))

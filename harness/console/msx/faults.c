@@ -78,9 +78,13 @@ bool gf_msx_is_harmless_read(const uint8_t code[GF_MSX_CODE_AT_FAULT]) {
     return memcmp(code, set_mode, sizeof set_mode) == 0;
 }
 
+#define USE_REAL_BIOS "set the option \"machine\" to one with a real BIOS"
+
 GfFault gf_msx_jump_into_padding(uint32_t instruction) {
-    return with_detail((GfFault){GF_CRASH_BAD_JUMP, .instruction = instruction},
-                       "the CPU has run through the zeros that pad the ROM");
+    GfFault fault = {GF_CRASH_BAD_JUMP, .instruction = instruction};
+    if (instruction >> GF_BANK_SHIFT == GF_MSX_FIRMWARE_BANK)
+        return with_detail(fault, "C-BIOS has only zeros where BASIC would be; " USE_REAL_BIOS);
+    return with_detail(fault, "the CPU has run through the zeros that pad the ROM");
 }
 
 GfFault gf_msx_stack_overflow(uint32_t instruction, uint16_t hit, bool is_heap) {
@@ -95,11 +99,11 @@ GfFault gf_msx_stack_overflow(uint32_t instruction, uint16_t hit, bool is_heap) 
 static const struct {
     const char *text, *detail;
 } bios_errors[GF_MSX_BIOS_ERRORS] = {
-    {"CALLED NON EXISTING BASIC", "C-BIOS stops with \"CALLED NON EXISTING BASIC\": the game needs the "
-                                  "option \"machine\", with a real BIOS"},
-    {"STACK ERROR", "C-BIOS stops with \"STACK ERROR\""},
-    {"\r\n\r\nNo cartridge found",
-     "C-BIOS stops with \"No cartridge found\": the cartridge's start-up code has returned, or it has none"},
+    {"CALLED NON EXISTING BASIC", "C-BIOS stops with \"CALLED NON EXISTING BASIC\"; " USE_REAL_BIOS},
+    {"STACK ERROR",
+     "C-BIOS stops with \"STACK ERROR\": the game has returned to it; look for a pop or a ret too many"},
+    {"\r\n\r\nNo cartridge found", "C-BIOS stops with \"No cartridge found\": the game must start from its "
+                                   "header's INIT, and never return"},
 };
 
 /* C-BIOS loads the text's address into DE or HL just before it prints it. */

@@ -17,6 +17,9 @@ enum {
 /* Every MSX has RAM in the last page. The BIOS keeps its variables at the top, and its stack below them. */
 enum { GF_MSX_RAM = 0xC000, GF_MSX_SYSTEM_AREA = 0xF380 };
 
+/* The bank of code between 0x4000 and 0xBFFF that is neither the cartridge's nor in RAM. */
+enum { GF_MSX_FIRMWARE_BANK = 0xFF };
+
 /* A pad's bits are those of the PSG's joystick port, and a key's bit is its row times 8 plus its column. */
 extern const GfConsole gf_console_msx;
 

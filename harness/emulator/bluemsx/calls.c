@@ -29,7 +29,7 @@ static void feed_engine(void) {
 }
 
 static bool has_ended(const BlueRegisters *registers, GfCallResult *result) {
-    result->cycles = gf_bluemsx_cycle_in_span();
+    result->cycles = gf_bluemsx_cycles_since_origin();
     if (gf_bluemsx.events->crashes)
         result->end = GF_CALL_CRASHED;
     else if (registers->pc == RETURN_ADDRESS)
@@ -72,13 +72,13 @@ bool gf_bluemsx_call(GfEmulator *emulator, const GfCall *request, GfCallResult *
     call.engine_time = cpu->time;
     gf_bluemsx_flow_begin_call();
     gf_bluemsx_hold_time(true);
-    gf_bluemsx.span_start = gf_bluemsx_now();
+    gf_bluemsx.cycle_origin = gf_bluemsx_now();
     cpu->registers = (BlueRegisters){.pc = (uint16_t)request->registers.values[GF_Z80_PC],
                                      .interrupt_mode = before.registers.interrupt_mode};
     gf_bluemsx_set_registers(emulator, &request->registers, error);
     run_function();
     gf_bluemsx_registers(emulator, &result->registers, error);
-    gf_bluemsx_end_span();
+    gf_bluemsx_end_frame_or_call();
     gf_bluemsx_notices_after_call();
     gf_bluemsx_flow_end_call();
     gf_events_end_frame(gf_bluemsx.events);

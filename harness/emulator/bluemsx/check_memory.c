@@ -90,10 +90,10 @@ static void check_write(uint16_t address) {
 /* SDCC makes room for locals with `add hl, sp; ld sp, hl`, or the same through IY, just after it has pushed
    IX or been called. */
 static bool has_frame_code(uint16_t start) {
-    enum { SPAN = 24 };
-    uint8_t code[SPAN];
+    enum { CODE_SIZE = 24 };
+    uint8_t code[CODE_SIZE];
     peek_bytes(start, code, sizeof code);
-    return memmem(code, SPAN, "\x39\xF9", 2) || memmem(code, SPAN, "\xFD\x39\xFD\xF9", 4);
+    return memmem(code, CODE_SIZE, "\x39\xF9", 2) || memmem(code, CODE_SIZE, "\xFD\x39\xFD\xF9", 4);
 }
 
 static bool makes_frame(void *user, uint32_t old_pc, uint32_t pc) {

@@ -19,7 +19,7 @@ static bool may_call_hook(void) {
 
 static void offer_stop(void) {
     GfStop *stop = &gf_bluemsx.retro->stop;
-    uint32_t cycle = gf_bluemsx_cycle_in_span();
+    uint32_t cycle = gf_bluemsx_cycles_since_origin();
     if (!gf_stop_is_set(stop) || cycle < stop->cycle || !may_call_hook())
         return;
     gf_events_flush(gf_bluemsx.events);
@@ -38,12 +38,12 @@ static void reach_code(uint16_t address) {
     if (!may_call_hook())
         return;
     gf_events_flush(gf_bluemsx.events);
-    gf_breakpoints_reach(&breakpoints, gf_bluemsx_locate(address), gf_bluemsx_cycle_in_span());
+    gf_breakpoints_reach(&breakpoints, gf_bluemsx_locate(address), gf_bluemsx_cycles_since_origin());
 }
 
 static void report_accesses(void) {
     gf_events_flush(gf_bluemsx.events);
-    gf_breakpoints_report(&breakpoints, gf_bluemsx_cycle_in_span());
+    gf_breakpoints_report(&breakpoints, gf_bluemsx_cycles_since_origin());
 }
 
 static bool is_ram(uint32_t address) {
@@ -94,11 +94,11 @@ bool gf_bluemsx_breakpoints(GfEmulator *emulator, const GfBreakpoints *request, 
     return true;
 }
 
-void gf_bluemsx_end_span(void) {
+void gf_bluemsx_end_frame_or_call(void) {
     gf_bluemsx_end_awaited_instruction();
     gf_bluemsx.retro->stop = (GfStop){0};
     gf_bluemsx_unsubscribe(BLUE_INSTRUCTION_BEGINS, offer_stop);
-    gf_bluemsx.span_start = gf_bluemsx.frame_start;
+    gf_bluemsx.cycle_origin = gf_bluemsx.frame_start;
 }
 
 void gf_bluemsx_debugging_close(void) {

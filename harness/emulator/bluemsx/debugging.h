@@ -5,7 +5,7 @@
 
 void gf_bluemsx_debugging_close(void);
 /* Call when the core has returned from a frame, or a call of a function is over. */
-void gf_bluemsx_end_span(void);
+void gf_bluemsx_end_frame_or_call(void);
 
 /* For GfEmulatorOps. */
 bool gf_bluemsx_stop_at(GfEmulator *emulator, uint32_t cycle, GfStopHook hook, void *user, GfError *error);

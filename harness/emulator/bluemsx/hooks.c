@@ -204,7 +204,7 @@ void gf_bluemsx_hooks_close(void) {
 }
 
 void gf_bluemsx_hooks_restart(void) {
-    gf_bluemsx.span_start = gf_bluemsx.frame_start = gf_bluemsx_now();
+    gf_bluemsx.cycle_origin = gf_bluemsx.frame_start = gf_bluemsx_now();
     /* Running the core's timers early does no harm, and has it say when they are next due. */
     set_timeout(hooks.cpu, hooks.cpu->time);
 }

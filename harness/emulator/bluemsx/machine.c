@@ -4,8 +4,9 @@
 
 #include "base/memory.h"
 #include "console/msx/faults.h"
+#include "console/msx/msx.h"
 
-enum { CARTRIDGE_START = 0x4000, CARTRIDGE_END = 0xC000, FIRMWARE_BANK = 0xFF, NOT_IN_ROM = -1 };
+enum { CARTRIDGE_START = 0x4000, CARTRIDGE_END = 0xC000, NOT_IN_ROM = -1 };
 
 typedef struct {
     const uint8_t *data;
@@ -67,7 +68,7 @@ int gf_bluemsx_bank_at(uint16_t address) {
         return BLUE_NO_BANK;
     long offset = offset_in_rom(page->data);
     if (offset == NOT_IN_ROM)
-        return FIRMWARE_BANK;
+        return GF_MSX_FIRMWARE_BANK;
     return cartridge.bank_size ? (int)(offset / cartridge.bank_size) : BLUE_NO_BANK;
 }
 

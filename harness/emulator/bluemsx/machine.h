@@ -14,7 +14,7 @@ typedef struct {
     uint64_t frame_start; /* the cycle at which the last frame ended */
     /* Stops and breakpoints count cycles from here: the start of a call, or of the frame. It moves only once
        the core has returned, one instruction after `frame_start`. */
-    uint64_t span_start;
+    uint64_t cycle_origin;
     /* The last address read while the core's count of instructions was even, and while it was odd. The core
        counts an instruction just after it has fetched its first byte. */
     uint16_t last_reads[2];
@@ -32,8 +32,8 @@ uint64_t gf_bluemsx_now(void);
 uint64_t gf_bluemsx_cycle_of(uint32_t time);
 void gf_bluemsx_wind_clock_back(uint32_t time);
 
-static inline uint32_t gf_bluemsx_cycle_in_span(void) {
-    return (uint32_t)(gf_bluemsx_now() - gf_bluemsx.span_start);
+static inline uint32_t gf_bluemsx_cycles_since_origin(void) {
+    return (uint32_t)(gf_bluemsx_now() - gf_bluemsx.cycle_origin);
 }
 
 enum { BLUE_NO_BANK = -1 };

@@ -59,7 +59,7 @@ void gf_bluemsx_tap_close(void) {
 }
 
 void gf_bluemsx_tap_after_frame(void) {
-    gf_bluemsx_end_span();
+    gf_bluemsx_end_frame_or_call();
     gf_bluemsx_notices_after_frame();
     gf_bluemsx_port_checks_after_frame();
 }

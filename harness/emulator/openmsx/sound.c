@@ -5,6 +5,9 @@
 #include "base/memory.h"
 #include "console/msx/msx.h"
 
+/* The address of an entry that is no write. Its value is the cycle at which a frame ended. */
+enum { FRAME_END = -1 };
+
 static GfSoundChip chip_of(uint8_t letter) {
     if (letter == 'P')
         return GF_CHIP_AY8910;
@@ -25,6 +28,10 @@ void gf_openmsx_read_sound_writes(GfOpenMsxSound *sound, GfEvents *events, GfByt
     memcpy(&first_cycle, details.data, sizeof first_cycle);
     for (size_t at = sizeof first_cycle; at < details.size; at += sizeof write) {
         memcpy(&write, details.data + at, sizeof write);
+        if (write.address == FRAME_END) {
+            gf_events_add_frame(events, (uint64_t)write.value, 0);
+            continue;
+        }
         GfEvent event = {.kind = GF_EVENT_SOUND};
         if (!gf_msx_sound_write(&sound->ports, (uint16_t)write.address, (uint8_t)write.value, &event.sound))
             continue;

@@ -27,7 +27,9 @@ typedef struct {
 
 typedef struct {
     const char *rom, *console, *emulator, *emulator_version, *region;
-    int frame_cycles; /* main CPU cycles in a frame; 0 for a console that goldframe does not know */
+    /* Main CPU cycles in a frame: the region's, until a profile finds that the game has switched between 50
+       and 60 Hz. 0 for a console that goldframe does not know. */
+    int frame_cycles;
 } GfMachineInfo;
 
 /* Powers the console on. No frame has run yet. */

@@ -1,6 +1,7 @@
 ; Writes to each sound chip in every frame. It is a cartridge for the KonamiSCC mapper.
         .module chips
 
+VDP_STATUS = 0x99
 PSG        = 0xA0
 MUSIC      = 0x7C
 SCC_SWITCH = 0x9000
@@ -18,13 +19,23 @@ _main:: di
         ld      b, #8
         ld      a, #15
         call    write_register
-        ei
-1$:     halt
-        di
+        ld      b, #0
+        ld      a, #254
+        call    write_register
+        ; The next frame's first write goes to the register that is selected here. Interrupts stay off, since the
+        ; BIOS would select another.
+1$:     ld      a, #2
+        out     (PSG), a
+2$:     in      a, (VDP_STATUS)
+        rlca
+        jr      nc, 2$
         ld      hl, #_ticks
         inc     (hl)
-        ld      bc, #0 << 8 | PSG
-        ld      a, #254
+        ld      a, (hl)
+        out     (PSG + 1), a
+        ; The envelope restarts though its shape is the same.
+        ld      bc, #13 << 8 | PSG
+        xor     a
         call    write_register
         ld      bc, #0x10 << 8 | MUSIC
         ld      a, (hl)
@@ -37,7 +48,6 @@ _main:: di
         ld      (SCC_SWITCH), a
         ld      a, (hl)
         ld      (SCC + 0x192), a
-        ei
         jr      1$
 
 ; Puts A in register B of the chip whose first port is C.

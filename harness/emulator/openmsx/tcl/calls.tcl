@@ -50,7 +50,7 @@ proc begin_call {registers} {
     if {$::pause} {set ::pause off}
     if {$::throttle} {set ::throttle off}
     notify call_begins
-    set ::span_start [now]
+    set ::cycle_origin [now]
     set ::before_call [dict create registers [get_registers] frame [machine_info VDP_frame_count] \
                            position [ticks_past_blank] line_flag [expr {[debug read {VDP status regs} 1] & 1}] \
                            hooks [set_hooks_aside {z80.acceptIRQ di_halt_callback}]]
@@ -62,7 +62,7 @@ proc begin_call {registers} {
     hook call_return watchpoint [list read_mem $::idle_address] check_return
     hook call_interrupt probe z80.acceptIRQ refuse_interrupt
     hook call_halt callback di_halt_callback {note_call_end halted}
-    set ::redirection [list $::span_start $registers]
+    set ::redirection [list $::cycle_origin $registers]
 }
 
 # Puts the CPU where the function is to go on, at that time of the clock, and with interrupts off.
@@ -76,7 +76,7 @@ proc redirect_cpu {time registers} {
 }
 
 proc note_call_end {how} {
-    set ::call_end [list $how [cycle_in_span] [get_registers] [locate [get_pc]]]
+    set ::call_end [list $how [cycles_since_origin] [get_registers] [locate [get_pc]]]
     borrow_idle_bytes
     wake_session
 }
@@ -102,14 +102,14 @@ proc continue_call {most_cycles} {
     set ::stopping 0
     while {$::call_end eq "" && !$::stopping} {
         if {[llength $::redirection]} {redirect_cpu {*}$::redirection}
-        set left [expr {$most_cycles - [cycle_in_span]}]
+        set left [expr {$most_cycles - [cycles_since_origin]}]
         if {$left <= 0} break
         sleep [expr {6 * $left}]
     }
     notify run_ends
     check_hooks
     if {[llength $::redirection]} {redirect_cpu {*}$::redirection}
-    set standing [list running [cycle_in_span] [get_registers] [locate [get_pc]]]
+    set standing [list running [cycles_since_origin] [get_registers] [locate [get_pc]]]
     lassign [expr {$::call_end eq "" ? $standing : $::call_end}] how cycles registers pc
     record Q [now] [binary format cciia* [expr {$how eq "returned"}] [expr {$how eq "halted"}] $cycles $pc $registers]
     take_records
@@ -149,7 +149,7 @@ proc end_call {} {
     if {!$line_flag} clear_line_interrupt
     return_idle_bytes
     debug write_block {CPU regs} 0 $registers
-    set_now $::span_start
+    set_now $::cycle_origin
     put_hooks_back $hooks
     mute_hooks 0
     notify call_ends

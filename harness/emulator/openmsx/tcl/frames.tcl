@@ -35,10 +35,10 @@ proc ticks_to_sync {} {
 
 proc sleep_to_sync {} {sleep [ticks_to_sync]}
 
-# A span is a frame or a call of a function. Stops and breakpoints count cycles from `span_start`. In a call,
-# `call_return` is the address that ends it.
+# Stops and breakpoints count cycles from `cycle_origin`, the start of the frame or of a call of a function. In a
+# call, `call_return` is the address that ends it.
 set call_return ""
-proc is_span_over {} {expr {$::call_return eq "" ? [coming_frame] != $::goal : [get_pc] == $::call_return}}
+proc is_frame_or_call_over {} {expr {$::call_return eq "" ? [coming_frame] != $::goal : [get_pc] == $::call_return}}
 
 # openMSX skips frames by the host's clock. But when it is throttled, a change of this setting makes it
 # draw the next frame that starts, however late that is.
@@ -82,7 +82,7 @@ proc run_stretch {count draw} {
     set ::goal $last
     set ::before_goal [expr {$last - 1}]
     if {$::throttle && ($count > 1 || !$draw)} {set ::throttle off}
-    if {[has_subscribers frame_ends]} {set ::span_start [frame_end_time]}
+    if {[has_subscribers frame_ends]} {set ::cycle_origin [frame_end_time]}
     set ::is_drawing $draw
     notify frame_begins
     if {$draw} {

@@ -23,10 +23,19 @@ proc check_hooks {} {
 
 proc mute_hooks {muted} {set ::hooks_are_muted $muted}
 
+# openMSX makes and deletes these two variables around each watchpoint's script. Links keep their entries alive,
+# which saves a third of an empty script's cost.
+upvar #0 wp_last_address linked_wp_address wp_last_value linked_wp_value
+
 # Each kind of hook has an install_, which gives an id, and a remove_, which takes it.
 
 proc install_watchpoint {target script} {debug set_watchpoint {*}$target {} [guard $script]}
 proc remove_watchpoint {id} {debug remove_watchpoint $id}
+
+# For a short script that runs dozens of times in a frame, where a guard would double its cost. It is not muted,
+# and nothing reports its errors.
+proc install_unguarded_watchpoint {target script} {debug set_watchpoint {*}$target {} $script}
+proc remove_unguarded_watchpoint {id} {remove_watchpoint $id}
 
 proc install_probe {probe script} {debug probe set_bp $probe {} [guard $script]}
 proc remove_probe {id} {debug probe remove_bp $id}
@@ -70,7 +79,7 @@ proc notify {moment args} {
 # Maps each hook's name to its kind, target, script and id.
 set hooks {}
 
-# Replaces any hook of that name. `kind` is watchpoint, probe, callback or moment.
+# Replaces any hook of that name. `kind` is watchpoint, unguarded_watchpoint, probe, callback or moment.
 proc hook {name kind target script} {
     if {[dict exists $::hooks $name]} {unhook $name}
     dict set ::hooks $name [list $kind $target $script [install_$kind $target $script]]

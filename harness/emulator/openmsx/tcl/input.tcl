@@ -16,20 +16,32 @@ proc set_input {keys first_pad second_pad} {
     }
 }
 
-# The PSG does not tell which register is selected. Another one with the same value is found by changing it.
-proc is_joystick_register_selected {} {
-    set value [debug read ioports 0xA2]
+# The PSG does not tell which register is selected, only its value. These are the registers that have that value.
+proc list_psg_candidates {} {
     binary scan [debug read_block {PSG regs} 0 16] cu* registers
-    set candidates [lsearch -all -integer -exact $registers $value]
-    if {14 ni $candidates} {return 0}
-    foreach other $candidates {
-        if {$other == 14} continue
-        debug write {PSG regs} $other [expr {$value ^ 1}]
+    lsearch -all -integer -exact $registers [debug read ioports 0xA2]
+}
+
+# Changes each for a moment, to see whether the value follows. The joysticks' register cannot be changed, and a
+# write to the envelope's shape would restart it, so those two come last. With no candidate it gives 15, which
+# makes no sound.
+proc find_selected_psg_register {candidates} {
+    set value [debug read ioports 0xA2]
+    set order [lmap register {0 1 2 3 4 5 6 7 8 9 10 11 12 15 13 14} {
+        if {$register in $candidates} {set register} else continue
+    }]
+    foreach register [lrange $order 0 end-1] {
+        debug write {PSG regs} $register [expr {$value ^ 1}]
         set followed [expr {[debug read ioports 0xA2] != $value}]
-        debug write {PSG regs} $other $value
-        if {$followed} {return 0}
+        debug write {PSG regs} $register $value
+        if {$followed} {return $register}
     }
-    return 1
+    lindex [list 15 {*}$order] end
+}
+
+proc is_joystick_register_selected {} {
+    set candidates [list_psg_candidates]
+    expr {$candidates eq "14" || (14 in $candidates && [find_selected_psg_register $candidates] == 14)}
 }
 
 # Scripts cannot move openMSX's joysticks, so what the CPU reads from the empty port is changed once the

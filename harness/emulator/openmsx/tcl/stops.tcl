@@ -23,13 +23,13 @@ proc end_stops {} {
     unhook stop_*
 }
 
-proc cycle_in_span {} {expr {[now] - $::span_start}}
+proc cycles_since_origin {} {expr {[now] - $::cycle_origin}}
 
 # Hands goldframe the cycle and these details, and then what has been recorded so far. It must leave for later
 # what lies ahead of the CPU, or past the end of the frame.
 proc ask_for_hook {kind {details ""}} {
-    set horizon [expr {$::call_return eq "" && [is_span_over] ? [frame_end_time] : [now]}]
-    ask $kind [binary format iwia*a* [cycle_in_span] $horizon [string length $details] $details [take_records]]
+    set horizon [expr {$::call_return eq "" && [is_frame_or_call_over] ? [frame_end_time] : [now]}]
+    ask $kind [binary format iwia*a* [cycles_since_origin] $horizon [string length $details] $details [take_records]]
 }
 
 # After a halt the program counter has moved on, and only a saved state tells the two apart.
@@ -44,8 +44,8 @@ proc check_stop {} {
     notify paused
     unhook stop_interrupt
     # The timer may run out in the same instruction as the frame.
-    if {$::stop_cycle eq "" || [is_span_over]} return
-    if {[cycle_in_span] >= $::stop_cycle && ![is_taking_interrupt] && [now] ne $::unhooked_time} {
+    if {$::stop_cycle eq "" || [is_frame_or_call_over]} return
+    if {[cycles_since_origin] >= $::stop_cycle && ![is_taking_interrupt] && [now] ne $::unhooked_time} {
         if {[is_halted]} {return [hook stop_interrupt probe z80.acceptIRQ {check_stop_after 1}]}
         clear_stop
         set pc [get_pc]
@@ -56,7 +56,7 @@ proc check_stop {} {
 }
 
 proc await_stop {} {
-    if {$::stop_cycle ne ""} {check_stop_after [expr {max($::stop_cycle - [cycle_in_span], 1)}]}
+    if {$::stop_cycle ne ""} {check_stop_after [expr {max($::stop_cycle - [cycles_since_origin], 1)}]}
 }
 
 proc check_stop_after {cycles} {set_timer stop [delay_of [expr {6 * $cycles}]] check_stop}
