@@ -42,7 +42,7 @@ void gf_bluemsx_sound_trace(unsigned wants) {
         return;
     GfEvents *events = gf_bluemsx.events;
     gf_events_flush(events);
-    for (GfSoundChip chip = 0; chip < GF_CHIP_COUNT; chip++)
+    for (int chip = 0; chip < GF_CHIP_COUNT; chip++)
         if (has_chip[chip])
             gf_msx_send_sound_state(chip, gf_bluemsx_sound.registers[chip], gf_bluemsx.frame_start,
                                     events->sink, events->user);
