@@ -37,17 +37,17 @@ typedef enum __attribute__((packed)) {
     GF_EVENT_ARRIVAL, /* the CPU reached `to`, a watched address; once a frame for each is enough */
     /* `fault`, at the instruction `from`. A crash comes once a frame for each kind, and a hazard once for
        each kind and instruction. */
-    GF_EVENT_FAULT
-} GfEventKind;
+    GF_EVENT_FAULT,
 
-/* GF_TRACE_SOUND. These are in order among themselves, and belong to the frame whose FRAME follows them.
-   Their `time` is the main CPU's, whoever wrote, and may be off by a scanline. */
-/* `sound` was written to a chip, by any CPU, by DMA or by the BIOS. A write that does nothing to the chip
-   may be left out. */
-#define GF_EVENT_SOUND ((GfEventKind)(GF_EVENT_FAULT + 1))
-/* After each START: the writes that would bring a chip whose registers are 0 to the state that it is in,
-   with no samples. One whose `size` is 0 may come at any time, and says that the chip was reset. */
-#define GF_EVENT_SOUND_STATE ((GfEventKind)(GF_EVENT_FAULT + 2))
+    /* GF_TRACE_SOUND. These are in order among themselves, and belong to the frame whose FRAME follows them.
+       Their `time` is the main CPU's, whoever wrote, and may be off by a scanline. */
+    /* `sound` was written to a chip, by any CPU, by DMA or by the BIOS. A write that does nothing to the chip
+       may be left out. */
+    GF_EVENT_SOUND,
+    /* After each START: the writes that would bring a chip whose registers are 0 to the state that it is in,
+       with no samples. One whose `size` is 0 may come at any time, and says that the chip was reset. */
+    GF_EVENT_SOUND_STATE
+} GfEventKind;
 
 typedef enum {
     GF_VIDEO_TRANSFER, /* DMA into video memory, the palette or the sprite table */
