@@ -71,6 +71,31 @@ static void begin_block(GfProfiler *profiler, uint32_t first, uint64_t now) {
     profiler->block_since = now;
 }
 
+static bool makes_inlined_call(const GfKnownBlock *block) {
+    bool begins_call = false, changes_copy = false;
+    for (ptrdiff_t i = 0; i < arrlen(block->steps); i++) {
+        begins_call |= block->steps[i].begins_call;
+        changes_copy |= block->steps[i].copy != block->steps[0].copy;
+    }
+    return begins_call && changes_copy;
+}
+
+/* The GBA's tap sends only the last jump of a loop that is one block, and has the number of the others in its
+   `cycles`. If each turn makes an inlined call, the turns share the time equally. */
+static void take_left_out_turns(GfProfiler *profiler, const GfEvent *jump, uint64_t now) {
+    if (!profiler->inlined_entries || jump->from - jump->to > LONGEST_BLOCK)
+        return;
+    if (!makes_inlined_call(known_block(profiler, jump->to, jump->from + 1)))
+        return;
+    uint64_t since = GF_MIN(profiler->block_since, now);
+    for (uint64_t turn = 1; turn <= jump->cycles; turn++) {
+        uint64_t time = since + (now - since) * turn / (jump->cycles + 1ULL);
+        end_block(profiler, jump->from + 1, time);
+        profiler->level.has_jumped = true;
+        begin_block(profiler, jump->to, time);
+    }
+}
+
 /* A stall counts for the instruction before it, which is the one that starts a DMA. */
 static void take_stall(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
     if (event->from - profiler->block_first <= LONGEST_BLOCK) {
@@ -87,6 +112,8 @@ void gf_blocks_take_event(GfProfiler *profiler, const GfEvent *event, uint64_t n
         take_stall(profiler, event, now);
     if (!gf_event_reaches_code(event->kind))
         return;
+    if (event->kind == GF_EVENT_JUMP && event->cycles && !level->is_waiting)
+        take_left_out_turns(profiler, event, now);
     /* A call and an interrupt give the address after the last instruction that ran. */
     bool is_past = event->kind == GF_EVENT_CALL || event->kind == GF_EVENT_INTERRUPT;
     uint32_t end = gf_event_is_flow(event->kind) ? event->from + !is_past : event->to + 1;
@@ -118,6 +145,8 @@ const GfEvent *gf_blocks_take_local_jumps(GfProfiler *profiler, const GfEvent *e
         return event;
     GfLocalJumps local = gf_local_jumps(profiler);
     for (; event < end && gf_is_local_jump(&local, event); event++) {
+        if (event->cycles)
+            take_left_out_turns(profiler, event, event->time + profiler->shift);
         GfKnownBlock *block = end_block(profiler, event->from + 1, event->time + profiler->shift);
         if (block->first == event->to && !block->steps)
             event = take_turns(profiler, block, event, end);

@@ -95,6 +95,13 @@ LUA
     grep -x 'FNDA:0,never_called' all.info
 }
 
+@test "the turns of an assembly routine's loops are not calls of it" {
+    mkdir .git
+    write_test game_test.lua routines_msx.rom <<<'test("runs", function(m) m:run_until_call("draw") end)'
+    goldframe test --coverage all.info
+    grep -x 'FNDA:1,clear' all.info
+}
+
 @test "shards join to the lines of one run, and merge holds the minimum" {
     covered_test covered_md.bin
     goldframe test --coverage whole.info

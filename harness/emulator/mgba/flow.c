@@ -117,6 +117,7 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
     event->from = site->event_from;
     event->to = to;
     event->sp = cpu->registers[ARM_SP];
+    event->cycles = 0;
     next->branch(cpu, to);
 }
 

@@ -109,6 +109,7 @@ static void skip(MgbaCpu *cpu, int32_t length) {
     int32_t cycles = room - room % length;
     cpu->cycles += cycles;
     skipped_cycles += (uint64_t)cycles;
+    gf_mgba_turns.count += (uint32_t)(cycles / length);
 }
 
 static void end_turn(MgbaCpu *cpu, uint32_t to) {

@@ -47,8 +47,8 @@ void gf_mgba_end_turns(void) {
     bool waits = gf_mgba_follow_last_turn(turns->jump.time);
     if (waits)
         return;
-    for (uint32_t left = gf_mgba_counts_turns() ? turns->count : 1; left > 0; left--)
-        gf_mgba_emit(GF_TRACE_FLOW, turns->jump);
+    turns->jump.cycles = gf_mgba_is_polling() ? 0 : turns->count - 1;
+    gf_mgba_emit(GF_TRACE_FLOW, turns->jump);
 }
 
 void gf_mgba_catch_up(uint32_t pc, uint64_t time) {

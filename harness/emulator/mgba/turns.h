@@ -1,6 +1,6 @@
 /* A tight loop is one block of code that branches to its own start. Its turns are most of a game's branches,
-   so they are only timed, and the last alone becomes an event. A trace of every branch gets that event
-   once for each turn, unless the loop waits. */
+   so they are only timed and counted. The last alone becomes an event, whose `cycles` is the number of the
+   others, unless the loop waits. */
 #pragma once
 
 #include "emulator/mgba/sites.h"

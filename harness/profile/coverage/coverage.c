@@ -103,7 +103,7 @@ void gf_coverage_join(GfCoverage *coverage, GfCoverage *more) {
     gf_coverage_tidy(coverage);
 }
 
-static void add_to_share(GfShare *share, uint64_t count) {
+static void add_to_share(GfCoverageShare *share, uint64_t count) {
     share->total++;
     share->reached += count > 0;
 }

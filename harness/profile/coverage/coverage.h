@@ -38,10 +38,10 @@ void gf_coverage_join(GfCoverage *coverage, GfCoverage *more);
 
 typedef struct {
     size_t reached, total;
-} GfShare;
+} GfCoverageShare;
 
 typedef struct {
-    GfShare lines, functions;
+    GfCoverageShare lines, functions;
 } GfCoverageTotals;
 
 GfCoverageTotals gf_coverage_totals(const GfCoveredFile *files, size_t count);

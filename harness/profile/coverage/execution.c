@@ -78,6 +78,13 @@ static inline void end_run(GfExecution *execution, uint32_t end, uint32_t next) 
 static inline void take_event(GfExecution *execution, const GfEvent *event) {
     switch (event->kind) {
     case GF_EVENT_JUMP:
+        end_run(execution, event->from + 1, event->to);
+        /* The turns of a loop that the tap has left out. */
+        if (event->cycles) {
+            add_step(execution, event->to, event->cycles);
+            add_step(execution, event->from + 1, -(int64_t)event->cycles);
+        }
+        break;
     case GF_EVENT_RETURN:
         end_run(execution, event->from + 1, event->to);
         break;
@@ -151,14 +158,13 @@ void gf_execution_add(GfExecution *execution, const GfCountedRange *ranges) {
         add_range(execution, ranges[i]);
 }
 
-/* A trace names the bank of all banked code, but the banks that a program starts in are linked with none. */
 static void add_at_link_addresses(GfExecution *execution, const GfSymbols *symbols, GfCountedRange range) {
     for (uint32_t at = range.start, size; at < range.end; at += size) {
         GfCodeRange code = gf_symbols_range_at(symbols, at);
         size = GF_MIN(range.end - at, GF_MAX(code.size - (at - code.start), 1));
         if (!code.symbol)
             continue;
-        uint32_t linked = code.symbol->address + (at - code.start);
+        uint32_t linked = gf_link_address(code, at);
         add_range(execution, (GfCountedRange){linked, linked + size, range.count});
     }
 }

@@ -120,8 +120,7 @@ GfSourceLine gf_symbols_line_at(GfSymbols *symbols, uint32_t address) {
     GfCodeRange range = gf_symbols_range_at(symbols, address);
     if (!range.symbol)
         return (GfSourceLine){0};
-    /* The banks that a program starts in are linked with no bank number. */
-    address = (range.label ? range.label : range.symbol)->address + (address - range.start);
+    address = gf_link_address(range, address);
     count = GF_COUNT_UP_TO(rows, address, address);
     const GfLineRow *row = count ? &rows[count - 1] : NULL;
     if (!row || address - row->address >= row->size)

@@ -24,14 +24,14 @@ bool gf_coverage_request_check(const GfCoverageRequest *request, GfError *error)
 }
 
 /* Rounded down, so that 100% means all, and a figure that is printed as the minimum meets it. */
-static char *share_text(GfShare share, const char *noun) {
+static char *share_text(GfCoverageShare share, const char *noun) {
     size_t tenths = share.total ? share.reached * 1000 / share.total : 0;
     return gf_format("%s of %s %s%s (%zu.%zu%%)", GF_GROUPED(share.reached), GF_GROUPED(share.total), noun,
                      gf_plural(share.total), tenths / 10, tenths % 10);
 }
 
 static size_t lines_missed(const GfCoveredFile *file) {
-    GfShare lines = gf_coverage_totals(file, 1).lines;
+    GfCoverageShare lines = gf_coverage_totals(file, 1).lines;
     return lines.total - lines.reached;
 }
 
@@ -73,7 +73,7 @@ static void print_missed_functions(const GfCoverage *coverage) {
 }
 
 void gf_print_function_coverage(const GfCoverage *coverage) {
-    GfShare share = gf_coverage_totals(coverage->files, arrlenu(coverage->files)).functions;
+    GfCoverageShare share = gf_coverage_totals(coverage->files, arrlenu(coverage->files)).functions;
     if (share.total == 0)
         return;
     GF_AUTO char *functions = share_text(share, "function");
@@ -83,7 +83,7 @@ void gf_print_function_coverage(const GfCoverage *coverage) {
 
 void gf_print_coverage(const GfCoverage *coverage) {
     gf_print_function_coverage(coverage);
-    GfShare share = gf_coverage_totals(coverage->files, arrlenu(coverage->files)).lines;
+    GfCoverageShare share = gf_coverage_totals(coverage->files, arrlenu(coverage->files)).lines;
     if (share.total == 0)
         return;
     GF_AUTO char *lines = share_text(share, "line");
@@ -99,7 +99,7 @@ bool gf_coverage_deliver(const GfCoverage *coverage, const GfCoverageRequest *re
         return true;
     GfCoverageTotals totals = gf_coverage_totals(coverage->files, arrlenu(coverage->files));
     bool has_lines = totals.lines.total > 0;
-    GfShare share = has_lines ? totals.lines : totals.functions;
+    GfCoverageShare share = has_lines ? totals.lines : totals.functions;
     /* Both sides are the double that is nearest to a fraction, so equal fractions are equal. */
     if (share.total > 0 && 100.0 * (double)share.reached / (double)share.total >= minimum)
         return true;
