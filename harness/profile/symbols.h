@@ -75,8 +75,8 @@ typedef struct {
 
 GfCodeRange gf_symbols_range_at(const GfSymbols *symbols, uint32_t address);
 
-/* Where the linker put an address of a range that has a symbol. A trace names the bank of all banked code, but
-   the banks that a program starts in are linked with none. */
+/* Where the linker put an address of a range that has a symbol. A trace names the bank of all banked code,
+   but the banks that a program starts in are linked with none. */
 static inline uint32_t gf_link_address(GfCodeRange range, uint32_t address) {
     return (range.label ? range.label : range.symbol)->address + (address - range.start);
 }

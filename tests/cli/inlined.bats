@@ -50,6 +50,46 @@ LUA
     says "wait_for_engine grew"
 }
 
+@test "a cycle golden excuses a call 128 cycles for its wait, and a call that does not wait none" {
+    write_test wait_test.lua inlined_md.bin <<'LUA'
+test("waits", function(m)
+  m:run(20)
+  m:profile(3):golden("cycles", { tolerance = 0 })
+end)
+LUA
+    goldframe test wait_test.lua --update
+    golden=$(echo golden/*/*/cycles*.txt)
+    cp "$golden" stored.txt
+    lower() { awk -v name="$1" -v by="$2" '$2 == name { $1 -= by } 1' stored.txt >"$golden"; }
+    lower console_wait 40
+    goldframe test wait_test.lua
+    lower update 40
+    run -1 goldframe test wait_test.lua
+    says "update grew from"
+}
+
+@test "explore blames lag in a compiler's helper on the line that calls it" {
+    write_test slow_test.lua inlined_md.bin <<'LUA'
+setup(function(m)
+  m:run(20)
+  m:write_u16("products", 300)
+end)
+LUA
+    line=$(grep -n "the helper's line" "$SOURCE/roms/inlined/main.c" | cut -d : -f 1)
+    run -1 goldframe explore "$ROMS/inlined_md.bin" --test slow_test.lua --runs 1 --frames 40
+    says "mostly in scale (main.c:$line)"
+}
+
+@test "a .cdb alone gives the functions and lines that it gives beside a .noi" {
+    cp "$ROMS"/inlined_msx.{rom,cdb} .
+    goldframe profile inlined_msx.rom --from 250 --frames 255 --json cdb.json
+    goldframe profile "$ROMS/inlined_msx.rom" --from 250 --frames 255 --json noi.json
+    jq -e '(.symbols | endswith(".cdb")) and any(.lines[]; .function == "stir")' cdb.json
+    of_game='[(.functions[] | select(.name == "stir" or .name == "update") | [.calls, .total]),
+        (.lines[] | select(.function == "update") | [.line, .cycles])]'
+    diff <(jq "$of_game" cdb.json) <(jq "$of_game" noi.json)
+}
+
 @test "a crash gives the registers with which the CPU came to it" {
     for case in "crash_md.bin left+c" "crash_gba.gba down+b"; do
         read -r rom buttons <<<"$case"

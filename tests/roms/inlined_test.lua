@@ -71,6 +71,27 @@ suite("megadrive", "inlined_md.bin")
 suite("gba", "inlined_gba.gba")
 suite("msx", "inlined_msx.rom")
 
+for _, file in ipairs({ "unmarked_md.bin", "unmarked_gba.gba" }) do
+  rom("../../build/roms/" .. file)
+
+  test(file .. ": where the DWARF does not say where calls begin, profiles and hooks count them as the game does", function(m)
+    m:run_until_call("update")
+    m:run(2)
+    m:write_u16("turns", 7)
+    local hooked = { flipped = 0, hoisted = 0, looping = 0, nested = 0, rare = 0, rotated = 0, switched = 0 }
+    for name in pairs(hooked) do
+      m:write_u16(name .. "_calls", 0)
+      m:on_call(name, function() hooked[name] = hooked[name] + 1 end)
+    end
+    local p = m:profile(4)
+    for name, calls in pairs(hooked) do
+      assert(calls >= 4, name)
+      assert_equal(calls, m:u16(name .. "_calls"), name)
+      assert_equal(p:cycles(name).calls, calls, name)
+    end
+  end)
+end
+
 rom("../../build/roms/routines_msx.rom")
 
 test("a label that is only jumped to belongs to its routine", function(m)

@@ -23,6 +23,7 @@ typedef struct {
     } * by_origin;
     GHashTable *described;  /* the symbols that DWARF has a function for */
     GfInlinedRange *ranges; /* those of a call come before those of the calls that it holds */
+    GfUnmarkedCall *unmarked;
     Dwarf_Die root;
     Dwarf_Files *files;
     const char **paths; /* of `files`, each found on first use */
@@ -125,6 +126,16 @@ static const char *call_path(Reader *reader, Dwarf_Die *die) {
     return reader->paths[file];
 }
 
+/* GCC marks the entry with a view of the line table. An entry without one may be just the first range. */
+static bool has_marked_entry(Dwarf_Die *die) {
+    Dwarf_Addr entry, base, start, end;
+    if (!dwarf_hasattr(die, DW_AT_entry_pc) || dwarf_entrypc(die, &entry) != 0)
+        return false;
+    if (dwarf_hasattr(die, DW_AT_GNU_entry_view))
+        return true;
+    return dwarf_ranges(die, 0, &base, &start, &end) > 0 && entry != start;
+}
+
 static Scope read_inlined_call(Reader *reader, Dwarf_Die *die, Scope outer) {
     GfInlinedCall call = {function_of(reader, die), outer.inlined_call, .file = call_path(reader, die)};
     if (call.function == NO_FUNCTION)
@@ -146,8 +157,10 @@ static Scope read_inlined_call(Reader *reader, Dwarf_Die *die, Scope outer) {
         arrput(function->ranges, ranges[i]);
         arrput(reader->ranges, ((GfInlinedRange){ranges[i].start, ranges[i].size, position}));
     }
-    Dwarf_Addr entry = ranges ? ranges[0].start : 0;
-    if (dwarf_entrypc(die, &entry) == 0 || ranges) {
+    Dwarf_Addr entry;
+    if (ranges && !has_marked_entry(die)) {
+        arrput(reader->unmarked, ((GfUnmarkedCall){position, ranges[0], arrlen(ranges) > 1}));
+    } else if (dwarf_entrypc(die, &entry) == 0) {
         uint32_t address = (uint32_t)entry & gf_symbols_cpu(reader->symbols)->address_mask;
         arrput(function->entries, ((GfEntry){address, GF_ENTRY_INLINED, position}));
     }
@@ -182,6 +195,20 @@ static void read_units(Reader *reader) {
         read_children(reader, &reader->root, (Scope){NO_FUNCTION, GF_NOT_INLINED, 0});
         arrfree(reader->paths);
     }
+}
+
+static void index_inlined_calls(Reader *reader) {
+    GfSourceIndex *index = reader->index;
+    index->ranges = gf_flatten_inlined_ranges(reader->ranges);
+    GfInlinedRange *jumps = gf_add_unmarked_entries(reader->symbols, reader->unmarked);
+    if (!jumps)
+        return;
+    /* A later range hides an earlier one, so those of outer calls go last. */
+    for (ptrdiff_t i = arrlen(jumps) - 1; i >= 0; i--)
+        arrput(reader->ranges, jumps[i]);
+    arrfree(jumps);
+    arrfree(index->ranges);
+    index->ranges = gf_flatten_inlined_ranges(reader->ranges);
 }
 
 /* Of the lines at one address, the first is that of the function's name. */
@@ -252,7 +279,7 @@ const GfSourceIndex *gf_source_index(GfSymbols *symbols) {
     Reader reader = {symbols, index, .described = g_hash_table_new(NULL, NULL)};
     sh_new_arena(reader.by_key);
     read_units(&reader);
-    index->ranges = gf_flatten_inlined_ranges(reader.ranges);
+    index_inlined_calls(&reader);
     for (ptrdiff_t i = 0; i < arrlen(index->functions); i++)
         arrput(index->name_columns, reader.definitions[i].column);
     gf_complete_inlined_entries(symbols, index);
@@ -263,6 +290,7 @@ const GfSourceIndex *gf_source_index(GfSymbols *symbols) {
     hmfree(reader.by_origin);
     g_hash_table_unref(reader.described);
     arrfree(reader.ranges);
+    arrfree(reader.unmarked);
     return index;
 }
 

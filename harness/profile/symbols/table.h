@@ -30,6 +30,13 @@ typedef struct {
     GfInlinedRange *ranges; /* in order, and with no gaps from address 0 on */
 } GfSourceIndex;
 
+/* An inlined call for which the DWARF gives no entry. */
+typedef struct {
+    uint32_t position;
+    GfAddressRange first_range;
+    bool has_more_ranges;
+} GfUnmarkedCall;
+
 /* The lists and maps are stb_ds's. */
 struct GfSymbols {
     const GfRom *rom;
@@ -118,6 +125,9 @@ const GfSourceIndex *gf_source_index(GfSymbols *symbols);
 void gf_source_index_free(GfSourceIndex *index);
 /* From ranges of which a later one hides an earlier one, to the index's. Both are stb_ds arrays. */
 GfInlinedRange *gf_flatten_inlined_ranges(const GfInlinedRange *nested);
+/* Works out the entries of an stb_ds array of calls from their code. The index must have its ranges.
+   Gives the jumps that are to count as their callers', outer calls first, as an stb_ds array to free. */
+GfInlinedRange *gf_add_unmarked_entries(GfSymbols *symbols, const GfUnmarkedCall *calls);
 /* Adds the entries that only the line table has, and drops those at which no call begins. */
 void gf_complete_inlined_entries(GfSymbols *symbols, GfSourceIndex *index);
 
