@@ -13,7 +13,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_library(gf_settings INTERFACE)
 target_include_directories(gf_settings INTERFACE . include)
 target_include_directories(gf_settings SYSTEM INTERFACE ${GF_STB_INCLUDE} ${GF_LIBRETRO_INCLUDE})
-target_compile_definitions(gf_settings INTERFACE _GNU_SOURCE GF_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gf_settings INTERFACE _GNU_SOURCE GF_VERSION="${PROJECT_VERSION}"
+    GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74)
 target_link_libraries(gf_settings INTERFACE PkgConfig::GF_LIBRARIES ${GF_IBERTY} ${CMAKE_DL_LIBS} m)
 
 # What libgoldframe holds.
