@@ -12,7 +12,7 @@ volatile uint32_t factor, product;
 
 #ifdef __m68k__
 /* These ROMs link no libgcc. */
-uint32_t __mulsi3(uint32_t a, uint32_t b);
+uint32_t __mulsi3(uint32_t a, uint32_t b); /* NOLINT(bugprone-reserved-identifier) */
 
 __attribute__((used, noipa)) uint32_t __mulsi3(uint32_t a, uint32_t b) {
     uint32_t sum = 0;

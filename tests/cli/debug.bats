@@ -57,7 +57,7 @@ monitor frame
 GDB
         shows '\$1 = 8' '\$2 = 10' "Old value = 10.New value = 0" "#0 [^#]*award [^#]*$(at award)" \
             "#1 [^#]*main [^#]*$(at bonus)" '\$3 = 5' "Old value = 0.New value = 10" "New value = 0" \
-            "No more reverse-execution history" "frame 0, power-on"
+            "No more reverse-execution history|Reached end of recorded history" "frame 0, power-on"
     done
 }
 

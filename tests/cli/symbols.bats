@@ -21,7 +21,7 @@ lay() {
     lay game.gba $target/debug/game marked_gba.gba marked_gba.elf
     lay $target/debug/game.gba $target/release/game marked_gba.gba crash_gba.elf
     for rom in game.gba $target/debug/game.gba $target/debug/game; do
-        run -0 goldframe size $rom
+        run -0 goldframe size "$rom"
         says "enemies"
     done
 }

@@ -25,7 +25,8 @@ local function suite(console, file)
       m:run(3)
     end)
     local helper = ({ megadrive = "__mulsi3", gba = "__udivsi3", msx = "_divulong" })[console]
-    for _, text in ipairs({ " in scale < update", "most at " .. line_of("the helper's line"), "calls of " .. helper }) do
+    local texts = { " in scale < update", "most at " .. line_of("the helper's line"), "calls of " .. helper }
+    for _, text in ipairs(texts) do
       assert_fails(function() p:budget("update", 10) end, text)
     end
   end)

@@ -4,5 +4,5 @@
 #include "emulator/libretro/host.h"
 
 /* As in GfEmulatorOps. */
-void gf_mgba_prepare_call(GfCall *call);
+void gf_mgba_prepare_call(GfCall *prepared);
 bool gf_mgba_call(GfRetro *retro, const GfCall *call, GfCallResult *result, GfError *error);

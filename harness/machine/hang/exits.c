@@ -76,7 +76,8 @@ static bool mark_ways_back(GfReached *reached) {
     bool has_marked = false;
     for (ptrdiff_t i = hmlen(reached) - 1; i >= 0; i--) {
         for (int k = 0; k < reached[i].successor_count && !reached[i].may_come_back; k++) {
-            reached[i].may_come_back = hmgetp(reached, reached[i].successors[k])->may_come_back;
+            ptrdiff_t successor = hmgeti(reached, reached[i].successors[k]);
+            reached[i].may_come_back = reached[successor].may_come_back;
             has_marked |= reached[i].may_come_back;
         }
     }

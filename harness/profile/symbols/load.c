@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "console/msx/msx.h"
 #include "profile/symbols/table.h"
 
 /* From the ROM's folder; "%s" is its name less the extension. The richest formats come first. */
@@ -116,7 +115,7 @@ static GfSymbols *search(const GfRom *rom, const char *const *patterns, GfError 
 }
 
 static bool is_msxgl_copy(const GfRom *rom) {
-    if (rom->console != &gf_console_msx)
+    if (strcmp(rom->console->id, "msx") != 0)
         return false;
     GF_AUTO char *folder = gf_path_folder(rom->path);
     GF_AUTO char *path = gf_format("%s/../../out/%s", folder, gf_path_name(rom->path));

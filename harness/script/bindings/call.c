@@ -32,7 +32,7 @@ static int call(lua_State *lua) {
             desc.result_type = gf_lua_named_type(lua);
         last--;
     }
-    desc.argument_count = (size_t)(last - FIRST_ARGUMENT + 1);
+    desc.argument_count = (size_t)last + 1 - FIRST_ARGUMENT;
     GfArgument *arguments = lua_newuserdatauv(lua, desc.argument_count * sizeof *arguments, 0);
     for (int index = FIRST_ARGUMENT; index <= last; index++)
         arguments[index - FIRST_ARGUMENT] = read_argument(lua, index);
