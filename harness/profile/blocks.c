@@ -106,6 +106,28 @@ static void take_stall(GfProfiler *profiler, const GfEvent *event, uint64_t now)
     profiler->block_since += event->cycles;
 }
 
+/* The end of an interrupt does not say which instruction returned, so the code is read up to it. */
+static uint32_t end_of_handler(const GfProfiler *profiler) {
+    uint32_t first = profiler->block_first;
+    GfInstruction instruction;
+    for (uint32_t at = first; at - first < LONGEST_BLOCK; at += instruction.size) {
+        if (!gf_symbols_decode(profiler->desc.symbols, at, &instruction))
+            break;
+        if (!gf_instruction_may_run_on(&instruction))
+            return at + 1;
+    }
+    return first;
+}
+
+static uint32_t end_of_block(const GfProfiler *profiler, const GfEvent *event) {
+    if (event->kind == GF_EVENT_RESUME)
+        return end_of_handler(profiler);
+    /* A call and an interrupt give the address after the last instruction that ran. */
+    if (event->kind == GF_EVENT_CALL || event->kind == GF_EVENT_INTERRUPT)
+        return event->from;
+    return (gf_event_is_flow(event->kind) ? event->from : event->to) + 1;
+}
+
 void gf_blocks_take_event(GfProfiler *profiler, const GfEvent *event, uint64_t now) {
     GfLevel *level = &profiler->level;
     if (event->kind == GF_EVENT_STALL && !level->is_waiting)
@@ -114,9 +136,7 @@ void gf_blocks_take_event(GfProfiler *profiler, const GfEvent *event, uint64_t n
         return;
     if (event->kind == GF_EVENT_JUMP && event->cycles && !level->is_waiting)
         take_left_out_turns(profiler, event, now);
-    /* A call and an interrupt give the address after the last instruction that ran. */
-    bool is_past = event->kind == GF_EVENT_CALL || event->kind == GF_EVENT_INTERRUPT;
-    uint32_t end = gf_event_is_flow(event->kind) ? event->from + !is_past : event->to + 1;
+    uint32_t end = end_of_block(profiler, event);
     bool has_run = end != profiler->block_first;
     if (level->is_waiting)
         profiler->counted_until = now;

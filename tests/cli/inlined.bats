@@ -12,6 +12,12 @@ load common
     never_says "main.c:"
 }
 
+@test "the code between a handler and the place that it returns to has not run" {
+    goldframe profile "$ROMS/marked_md.bin" --from 20 --frames 25 --json figures.json
+    jq -e 'all(.functions[]; .name != "video_clear")' figures.json
+    jq -e '.functions[] | select(.name == "wait_for_vblank") | .calls <= 6' figures.json
+}
+
 @test "a cycle golden holds inlined functions, and one that has none of them still passes" {
     write_test spin_test.lua inlined_md.bin <<'LUA'
 test("spins", function(m)

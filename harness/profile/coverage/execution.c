@@ -93,7 +93,11 @@ static inline void take_event(GfExecution *execution, const GfEvent *event) {
         end_run(execution, event->from, event->to);
         break;
     case GF_EVENT_RESUME:
-        end_run(execution, event->from ? event->from + 1 : execution->start, event->to);
+        /* Only a trace of every branch says which instruction returned. */
+        if (execution->has_every_branch)
+            end_run(execution, event->from ? event->from + 1 : execution->start, event->to);
+        else
+            end_run(execution, execution->start + 1, event->to);
         break;
     case GF_EVENT_START:
         end_run(execution, execution->start, event->to);
