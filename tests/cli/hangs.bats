@@ -127,3 +127,11 @@ finds_hang() {
     [ -n "${BLUEMSX_CORE:-}" ] || skip "BLUEMSX_CORE names no core"
     run -0 goldframe test "$SOURCE/tests/roms/hangs_test.lua" -k "MSX: " --core "$BLUEMSX_CORE"
 }
+
+@test "a main loop that goes on in another copy of its wait is no hang, with lines or without" {
+    cp "$ROMS/scroller_rig.bin" bare.bin
+    moving=0x$(m68k-linux-gnu-nm "$ROMS/scroller_rig.elf" | sed -n 's/ . moving$//p')
+    echo "test('switches', function(m) m:run(60) m:write_u16('$moving', 1) m:run(20) end)" >rig_test.lua
+    goldframe test --rom "$ROMS/scroller_rig.bin"
+    goldframe test --rom bare.bin
+}

@@ -1,6 +1,7 @@
 #include "machine/hang/history.h"
 
 #include "base/hash.h"
+#include "machine/hang/source.h"
 #include "machine/timeline/seek.h"
 
 enum {
@@ -19,6 +20,13 @@ typedef struct {
     bool has_woken; /* since then, so that the calls around a wait have been seen */
     bool has_seen_main;
     int main_level;
+    /* Each wait's addresses: its own, and those that the calls around it return to. While the history is
+       recorded, a tick's `wait` is a position here, from 1. */
+    uint32_t **waits;
+    uint32_t returned_to; /* by the last step, or 0 */
+    struct {
+        uint32_t key, value;
+    } * continuations; /* from a return address that holds a jump, to its target */
 } Recorder;
 
 static void note_code(GfTick *tick, int level, uint32_t address) {
@@ -33,10 +41,12 @@ static void note_code(GfTick *tick, int level, uint32_t address) {
 
 static void note_wait(Recorder *recorder, uint32_t address) {
     const GfMainCode *code = &recorder->history->code;
-    uint64_t wait = gf_hash_more(0, &address, sizeof address);
+    uint32_t *addresses = NULL;
+    arrput(addresses, address);
     for (ptrdiff_t i = 0; i < arrlen(code->calls); i++)
-        wait = gf_hash_more(wait, &code->calls[i].return_to, sizeof code->calls[i].return_to);
-    recorder->next.wait = recorder->has_woken ? wait | 1 : 0;
+        arrput(addresses, code->calls[i].return_to);
+    arrput(recorder->waits, addresses);
+    recorder->next.wait = recorder->has_woken ? arrlenu(recorder->waits) : 0;
     recorder->next.level = G_MAXINT;
     note_code(&recorder->next, code->level, address);
     recorder->history->wait_address = address;
@@ -77,6 +87,9 @@ static void take_step(Recorder *recorder, const GfEvent *event) {
         history->last_call_site = event->from - 1;
     if (event->kind == GF_EVENT_WAIT)
         note_wait(recorder, event->to);
+    if (event->kind == GF_EVENT_JUMP && event->from == recorder->returned_to)
+        hmput(recorder->continuations, event->from, event->to);
+    recorder->returned_to = event->kind == GF_EVENT_RETURN ? event->to : 0;
     if (event->sp == recorder->loop->sp)
         history->last_in_level = history->frame;
     /* A tap reports more turns of a wait that the trace begins in than of the later ones. */
@@ -149,6 +162,34 @@ static int frames_to_skip(const GfMachine *copy, const GfHistory *history, int l
     return GF_MIN(end - copy->frame, MOST_SKIPPED);
 }
 
+/* An optimiser copies the end of a main loop, with its wait, into each branch before it. The copies are one
+   place: they have one line, and with no lines they still go on at one address. */
+static uint64_t hash_wait(Recorder *recorder, const uint32_t *addresses) {
+    GfSymbols *symbols = recorder->machine->symbols;
+    uint64_t hash = 0;
+    for (ptrdiff_t i = 0; i < arrlen(addresses); i++) {
+        uint32_t address = addresses[i];
+        bool is_return_address = i > 0;
+        if (gf_hash_source_place(symbols, address - is_return_address, &hash))
+            continue;
+        if (is_return_address && hmgeti(recorder->continuations, address) >= 0)
+            address = hmget(recorder->continuations, address);
+        hash = gf_hash_more(hash, &address, sizeof address);
+    }
+    return hash | 1;
+}
+
+static void finish_waits(Recorder *recorder) {
+    GfTick *ticks = recorder->history->ticks;
+    for (ptrdiff_t i = 0; i < arrlen(ticks); i++)
+        if (ticks[i].wait)
+            ticks[i].wait = hash_wait(recorder, recorder->waits[ticks[i].wait - 1]);
+    for (ptrdiff_t i = 0; i < arrlen(recorder->waits); i++)
+        arrfree(recorder->waits[i]);
+    arrfree(recorder->waits);
+    hmfree(recorder->continuations);
+}
+
 bool gf_history_record(GfMachine *copy, int after, int last, const GfLoop *loop, GfHistory *history,
                        GfError *error) {
     *history = (GfHistory){.first_frame = after + 1, .frame = after + 1};
@@ -165,6 +206,7 @@ bool gf_history_record(GfMachine *copy, int after, int last, const GfLoop *loop,
             end = skip_frames(copy, skipped, &recorder, error);
     }
     gf_machine_unlisten(copy, take_events, &recorder);
+    finish_waits(&recorder);
     return end == GF_FRAMES_RAN;
 }
 

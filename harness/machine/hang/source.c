@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 GfMainRelation gf_relation_to_main(GfSymbols *symbols, uint32_t address) {
@@ -52,4 +53,15 @@ bool gf_is_in_source_of_loop(GfSymbols *symbols, GfRange loop, uint32_t address)
     }
     arrfree(wanted);
     return is_inside;
+}
+
+bool gf_hash_source_place(GfSymbols *symbols, uint32_t address, uint64_t *hash) {
+    GfSourceFrame *frames = gf_symbols_frames_at(symbols, address);
+    bool has_line = frames && frames[0].file;
+    for (ptrdiff_t i = 0; has_line && i < arrlen(frames); i++) {
+        *hash = gf_hash_more(*hash, frames[i].function, strlen(frames[i].function));
+        *hash = gf_hash_more(*hash, &frames[i].line, sizeof frames[i].line);
+    }
+    arrfree(frames);
+    return has_line;
 }
