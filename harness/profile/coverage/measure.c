@@ -124,7 +124,8 @@ static void add_lines(Measurer *measurer) {
     hmfree(sums);
 }
 
-/* How often it was entered, and at least 1 if any of its code has run. */
+/* How often it was entered. A routine may also be entered in its middle, and then counts as 1; but an
+   instruction of an inlined function may have been moved out of its call. */
 static uint64_t count_calls(const GfSourceFunction *function, const GfCountedRange *counts) {
     bool has_run = false;
     for (ptrdiff_t i = 0; !has_run && i < arrlen(function->ranges); i++)
@@ -132,9 +133,12 @@ static uint64_t count_calls(const GfSourceFunction *function, const GfCountedRan
     if (!has_run)
         return 0;
     uint64_t count = 0;
-    for (ptrdiff_t i = 0; i < arrlen(function->entries); i++)
+    bool is_only_inlined = function->entries != NULL;
+    for (ptrdiff_t i = 0; i < arrlen(function->entries); i++) {
         count += gf_highest_count(counts, function->entries[i].address, 1);
-    return GF_MAX(count, 1);
+        is_only_inlined &= function->entries[i].kind == GF_ENTRY_INLINED;
+    }
+    return is_only_inlined ? count : GF_MAX(count, 1);
 }
 
 /* `path` is where it is listed. */
