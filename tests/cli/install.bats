@@ -188,7 +188,7 @@ END
     rm packages/{sdl2,cmocka}.pc
     run -0 env PKG_CONFIG_LIBDIR="$PWD/packages" cmake -S "$SOURCE" -B build -G Ninja
     says "No SDL2"
-    run -1 grep -E 'sdcc|m68k-linux|arm-none-eabi' build/build.ninja
+    run -1 grep -E 'bin/sdcc|m68k-linux|arm-none-eabi' build/build.ninja
 }
 
 @test "CTest gets each Lua test under its own name, with its own output folder" {

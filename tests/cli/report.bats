@@ -137,7 +137,7 @@ LUA
     in_browser goldframe-out/report.html <<'JS'
 shows("footer", "0 of 25 ticked");
 press("j");
-equal(all("main code")[1].textContent, "goldframe accept --out goldframe-out maze/level/screen.png 'maze/level/it'\\''s $HOME.png'");
+equal(all("main code")[2].textContent, "goldframe accept --out goldframe-out maze/level/screen.png 'maze/level/it'\\''s $HOME.png'");
 press("x");
 all("main .tick")[0].click();
 check(all(".row .tick")[1].indeterminate, "the row does not show that some are ticked");

@@ -10,5 +10,6 @@ GfMainRelation gf_relation_to_main(GfSymbols *symbols, uint32_t address);
 /* Whether the line table puts an instruction inside a loop of its function: some of the loop comes later in
    the source, or is of the same line or the same inlined call. */
 bool gf_is_in_source_of_loop(GfSymbols *symbols, GfRange loop, uint32_t address);
-/* Adds an instruction's line to a hash, with those of the calls that it was inlined by. False if it has none. */
+/* Adds an instruction's line to a hash, with those of the calls that it was inlined by. False if it has none.
+ */
 bool gf_hash_source_place(GfSymbols *symbols, uint32_t address, uint64_t *hash);

@@ -33,7 +33,7 @@ static GfFlowNode *add_node(GfFlowGraph *graph, GfSymbols *symbols, uint32_t add
         if (gf_symbols_decode(symbols, instruction->target, &target) && gf_instruction_may_run_on(&target))
             instruction->flow = GF_JUMPS;
     }
-    node.inlined_call = gf_symbols_inlined_range_at(symbols, address).inlined_call;
+    node.inlined_call = gf_index_range_at(&symbols->source, address).inlined_call;
     arrput(graph->nodes, gf_memdup(&node, sizeof node));
     graph->by_offset[address - graph->start] = arrlast(graph->nodes);
     return arrlast(graph->nodes);

@@ -18,8 +18,7 @@ const GfInlinedCall *gf_symbols_inlined_calls(GfSymbols *symbols, size_t *count)
 }
 
 GfInlinedRange gf_symbols_inlined_range_at(GfSymbols *symbols, uint32_t address) {
-    const GfInlinedRange *ranges = gf_source_index(symbols)->ranges;
-    return ranges[GF_COUNT_UP_TO(ranges, start, address) - 1];
+    return gf_index_range_at(gf_source_index(symbols), address);
 }
 
 bool gf_inlined_call_holds(GfSymbols *symbols, uint32_t inlined_call, uint32_t address) {

@@ -133,3 +133,8 @@ void gf_complete_inlined_entries(GfSymbols *symbols, GfSourceIndex *index);
 
 void gf_type_table_free(GfTypeTable *table);
 void gf_dwarf_free(GfDwarf *dwarf);
+
+/* Also for those who are still making the index, once it has its ranges. */
+static inline GfInlinedRange gf_index_range_at(const GfSourceIndex *index, uint32_t address) {
+    return index->ranges[GF_COUNT_UP_TO(index->ranges, start, address) - 1];
+}
