@@ -31,18 +31,17 @@ static inline void push(GfProfiler *profiler, GfCall *call, uint32_t position, u
     call->inner_depth = open->count.depth;
 }
 
-static inline void put_aside(GfProfiler *profiler, const GfOpenCopy *open, uint64_t late) {
-    GfInlinedCopy *copy = &profiler->copies[open->copy];
-    /* A recursion or an interrupt may have run the same copy meanwhile. */
+static inline void put_aside(GfProfiler *profiler, uint32_t position, uint32_t node, uint64_t cycles, uint64_t excused) {
+    GfInlinedCopy *copy = &profiler->copies[position];
+    /* The copy's last call, which a recursion or an interrupt may have made meanwhile. */
     if (copy->is_put_aside)
         end_call(profiler, copy);
-    uint64_t cycles = profiler->level.work - open->count.work_at_entry;
-    copy->cycles = cycles - GF_MIN(late, cycles);
-    copy->excused = profiler->level.excused - open->count.excused_at_entry;
-    copy->node = open->count.node;
+    copy->cycles = cycles;
+    copy->excused = excused;
+    copy->node = node;
     copy->is_put_aside = true;
     if (!copy->is_touched)
-        arrput(profiler->touched_copies, open->copy);
+        arrput(profiler->touched_copies, position);
     copy->is_touched = true;
 }
 
@@ -51,8 +50,11 @@ static inline void pop(GfProfiler *profiler, GfCall *call, uint64_t late) {
     (void)arrpop(profiler->open_copies);
     const GfInlinedCopy *copy = &profiler->copies[open->copy];
     gf_count_close(profiler, &open->count, copy->function);
-    if (open->is_counted)
-        put_aside(profiler, open, late);
+    if (open->is_counted) {
+        uint64_t cycles = profiler->level.work - open->count.work_at_entry;
+        put_aside(profiler, open->copy, open->count.node, cycles - GF_MIN(late, cycles),
+                  profiler->level.excused - open->count.excused_at_entry);
+    }
     call->copy = copy->caller;
     call->inner_node = open->caller_node;
     call->inner_depth -= open->count.is_shown;
@@ -95,8 +97,48 @@ static bool is_open(const GfProfiler *profiler, const GfCall *call, uint32_t tar
     return copy == target;
 }
 
-void gf_inlined_take_steps(GfProfiler *profiler, const GfKnownBlock *block, uint64_t since, uint64_t now) {
+/* Not if the run begins inside one of its calls, or holds a frame's end, a stall or a wait. */
+static bool can_count_whole_calls(const GfProfiler *profiler, const GfCall *call, const GfWholeCall *calls, uint64_t since) {
+    if (!calls || call->copy != calls[0].copy || gf_is_waiting(&profiler->level))
+        return false;
+    if (profiler->charged_until > since || profiler->stalled_until > since)
+        return false;
+    for (ptrdiff_t i = 1; i < arrlen(calls); i++) {
+        const GfFunctionState *state = &profiler->states[calls[i].function];
+        bool is_recursion = state->open_level == profiler->interrupts + 1;
+        /* The order in which a frame first touches its functions settles ties between them. */
+        if (is_recursion || !state->is_touched)
+            return false;
+    }
+    return true;
+}
+
+/* Gives the same figures as the block's steps do, without opening and closing each call. */
+static void count_whole_calls(GfProfiler *profiler, const GfCall *call, GfKnownBlock *block, uint64_t since, uint64_t now) {
+    GfWholeCall *calls = block->whole_calls;
+    if (block->shared_cycles != now - since)
+        gf_whole_calls_share(block, now - since);
+    gf_tally_charge(profiler, since + calls[0].self);
+    calls[0].node = call->inner_node;
+    for (GfWholeCall *whole = calls + 1, *end = calls + arrlen(calls); whole < end; whole++) {
+        uint32_t parent = calls[whole->caller].node;
+        if (profiler->figures.nodes[whole->node].parent != parent)
+            whole->node = gf_child_of(profiler, parent, whole->function);
+        if (whole->self)
+            gf_add_cycles(profiler, whole->node, whole->self);
+        profiler->states[whole->function].frame_total += whole->total;
+        put_aside(profiler, whole->copy, whole->node, whole->total, 0);
+    }
+    profiler->level.work += calls[0].total - calls[0].self;
+    profiler->charged_until = since + calls[0].total;
+}
+
+void gf_inlined_take_steps(GfProfiler *profiler, GfKnownBlock *block, uint64_t since, uint64_t now) {
     GfCall *call = &arrlast(profiler->calls);
+    if (can_count_whole_calls(profiler, call, block->whole_calls, since)) {
+        count_whole_calls(profiler, call, block, since, now);
+        return;
+    }
     uint64_t time = since;
     for (const GfStep *step = block->steps, *end = step + arrlen(block->steps); step < end; step++) {
         /* A function that starts with a loop jumps back to its entry. */

@@ -83,6 +83,8 @@ static void plan(GfProfiler *profiler, GfKnownBlock *block) {
         block->copy = block->steps[0].copy;
         arrfree(block->steps);
     }
+    if (block->steps)
+        gf_whole_calls_plan(profiler, block);
 }
 
 GfKnownBlock *gf_look_up_block(GfProfiler *profiler, uint32_t first, uint32_t end) {
@@ -103,6 +105,7 @@ GfKnownBlock *gf_look_up_block(GfProfiler *profiler, uint32_t first, uint32_t en
 void gf_known_blocks_free(GfProfiler *profiler) {
     for (ptrdiff_t i = 0; i < hmlen(profiler->blocks); i++) {
         arrfree(profiler->blocks[i].value->steps);
+        arrfree(profiler->blocks[i].value->whole_calls);
         free(profiler->blocks[i].value);
     }
     hmfree(profiler->blocks);

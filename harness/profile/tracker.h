@@ -1,6 +1,6 @@
 /* The inside of a profiler. flow.c decides what each branch means, and tally.c counts the calls that it
    enters and leaves. blocks.c follows the code between branches, and inlined.c counts the inlined calls in
-   it. frames.c adds up the totals at each vertical blank. */
+   it, with a shortcut that whole_calls.c plans. frames.c adds up the totals at each vertical blank. */
 #pragma once
 
 #include "base/memory.h"
@@ -83,12 +83,23 @@ typedef struct {
     GfProgress end;
     bool begins_call;
     bool starts_block; /* it begins that call at the block's first address */
+    uint16_t whole_call; /* a position in the block's `whole_calls`, if it has those */
 } GfStep;
+
+/* An inlined call that begins and is left within one block. */
+typedef struct {
+    uint32_t copy, function;
+    uint32_t caller;            /* a position in the same list, before this one */
+    uint32_t node, self, total; /* in the block's last run */
+} GfWholeCall;
 
 /* Where `end` is `first`, it stands for one instruction, whose bytes hold that address. */
 typedef struct {
     uint32_t first, end;
     GfStep *steps; /* an stb_ds array; NULL if all of it lies in `copy`, and no call begins */
+    /* An stb_ds array: the code around the calls, and then each. NULL unless all the steps' calls are whole. */
+    GfWholeCall *whole_calls;
+    uint64_t shared_cycles; /* the length of the run that their cycles were worked out for */
     uint32_t copy, least_cycles;
     uint32_t frame_runs, frame_cycles;
     uint64_t runs, cycles;
@@ -258,10 +269,15 @@ void gf_add_slice(GfProfiler *profiler, GfSlice **slices, uint32_t function, uin
 void gf_charge_stall_and_wait(GfProfiler *profiler, uint64_t now);
 
 /* inlined.c. These act on the innermost call. */
-void gf_inlined_take_steps(GfProfiler *profiler, const GfKnownBlock *block, uint64_t since, uint64_t now);
+void gf_inlined_take_steps(GfProfiler *profiler, GfKnownBlock *block, uint64_t since, uint64_t now);
 void gf_inlined_move(GfProfiler *profiler, uint32_t copy, uint64_t time);
 void gf_inlined_leave_all(GfProfiler *profiler, bool have_ended);
 void gf_inlined_end_frame(GfProfiler *profiler);
+
+/* whole_calls.c */
+void gf_whole_calls_plan(const GfProfiler *profiler, GfKnownBlock *block);
+/* Brings the `self` and `total` of a block's whole calls up to date, for a run of so many cycles. */
+void gf_whole_calls_share(GfKnownBlock *block, uint64_t cycles);
 
 /* known_blocks.c */
 void gf_known_blocks_start(GfProfiler *profiler);
