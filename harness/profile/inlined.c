@@ -31,7 +31,8 @@ static inline void push(GfProfiler *profiler, GfCall *call, uint32_t position, u
     call->inner_depth = open->count.depth;
 }
 
-static inline void put_aside(GfProfiler *profiler, uint32_t position, uint32_t node, uint64_t cycles, uint64_t excused) {
+static inline void put_aside(GfProfiler *profiler, uint32_t position, uint32_t node, uint64_t cycles,
+                             uint64_t excused) {
     GfInlinedCopy *copy = &profiler->copies[position];
     /* The copy's last call, which a recursion or an interrupt may have made meanwhile. */
     if (copy->is_put_aside)
@@ -98,7 +99,8 @@ static bool is_open(const GfProfiler *profiler, const GfCall *call, uint32_t tar
 }
 
 /* Not if the run begins inside one of its calls, or holds a frame's end, a stall or a wait. */
-static bool can_count_whole_calls(const GfProfiler *profiler, const GfCall *call, const GfWholeCall *calls, uint64_t since) {
+static bool can_count_whole_calls(const GfProfiler *profiler, const GfCall *call, const GfWholeCall *calls,
+                                  uint64_t since) {
     if (!calls || call->copy != calls[0].copy || gf_is_waiting(&profiler->level))
         return false;
     if (profiler->charged_until > since || profiler->stalled_until > since)
@@ -114,7 +116,8 @@ static bool can_count_whole_calls(const GfProfiler *profiler, const GfCall *call
 }
 
 /* Gives the same figures as the block's steps do, without opening and closing each call. */
-static void count_whole_calls(GfProfiler *profiler, const GfCall *call, GfKnownBlock *block, uint64_t since, uint64_t now) {
+static void count_whole_calls(GfProfiler *profiler, const GfCall *call, GfKnownBlock *block, uint64_t since,
+                              uint64_t now) {
     GfWholeCall *calls = block->whole_calls;
     if (block->shared_cycles != now - since)
         gf_whole_calls_share(block, now - since);

@@ -82,7 +82,7 @@ typedef struct {
     uint32_t copy;
     GfProgress end;
     bool begins_call;
-    bool starts_block; /* it begins that call at the block's first address */
+    bool starts_block;   /* it begins that call at the block's first address */
     uint16_t whole_call; /* a position in the block's `whole_calls`, if it has those */
 } GfStep;
 
@@ -97,7 +97,8 @@ typedef struct {
 typedef struct {
     uint32_t first, end;
     GfStep *steps; /* an stb_ds array; NULL if all of it lies in `copy`, and no call begins */
-    /* An stb_ds array: the code around the calls, and then each. NULL unless all the steps' calls are whole. */
+    /* An stb_ds array: the code around the calls, and then each. NULL unless all the steps' calls are whole.
+     */
     GfWholeCall *whole_calls;
     uint64_t shared_cycles; /* the length of the run that their cycles were worked out for */
     uint32_t copy, least_cycles;

@@ -1,5 +1,5 @@
-/* Most inlined calls are short, and begin and are left within one block. For a block that has only such calls,
-   their nesting is worked out once, and their cycles only when the block's own have changed. */
+/* Most inlined calls are short, and begin and are left within one block. For a block that has only such
+   calls, their nesting is worked out once, and their cycles only when the block's own have changed. */
 #include "profile/tracker.h"
 
 /* This keeps the searches short. A block with more calls is counted step by step. */

@@ -40,8 +40,8 @@ static void report_new_hazards(lua_State *lua) {
             continue;
         if (script->checks || script->assert_fails_depth > 0) {
             GfError error;
-            gf_machine_report_hazard(script->machine, i, &error);
-            gf_lua_fail_later(lua, &error);
+            if (gf_machine_report_hazard(script->machine, i, &error))
+                gf_lua_fail_later(lua, &error);
         } else {
             lua_pushliteral(lua, "");
             gf_lua_locate(lua);
@@ -126,7 +126,8 @@ void gf_script_list_hazards(GfScript *script, int line) {
         if (!gf_hazard_is_pending(&gf_machine_hazards(script->machine)[i]))
             continue;
         GfError error;
-        gf_machine_report_hazard(script->machine, i, &error);
+        if (!gf_machine_report_hazard(script->machine, i, &error))
+            continue;
         const char *at_setup = setup_location(script->lua, i);
         GF_AUTO char *message = gf_format("%s%s", at_setup ? at_setup : at_test, error.message);
         gf_checks_add_failure(script->checks, error.kind, message);

@@ -163,7 +163,10 @@ static void add_hazard(Watcher *watcher, GfMachine *machine, size_t index) {
     if (!is_suspected && g_strcmp0(finding.cause, watcher->playthrough->explains) == 0) {
         GfError report;
         gf_machine_trace_hazard(machine, index);
-        gf_machine_report_hazard(machine, index, &report);
+        if (!gf_machine_report_hazard(machine, index, &report)) {
+            gf_finding_free(&finding);
+            return;
+        }
         finding.message = gf_strdup(report.message);
     }
     arrput(watcher->result.findings, finding);

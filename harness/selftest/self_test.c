@@ -196,8 +196,8 @@ static bool add_hazards(Run *run, GfError *error) {
         if (!gf_hazard_is_pending(hazard) || place == AFTER_THE_END)
             continue;
         GfError failure;
-        gf_machine_report_hazard(run->machine, i, &failure);
-        fail_test(run, place, &failure);
+        if (gf_machine_report_hazard(run->machine, i, &failure))
+            fail_test(run, place, &failure);
     }
     return true;
 }

@@ -113,7 +113,7 @@ LUA
     says 'set the option "machine"'
 }
 
-@test "a bad register bit in a game that polls the chip is reported at its write" {
+@test "a bad register bit in a game that polls the chip is reported, and allowed, at its write" {
     cat >late_test.lua <<LUA
 rom "$ROMS/hazards_msx.rom"
 test("late", function(m)
@@ -125,6 +125,9 @@ LUA
     run -1 goldframe test late_test.lua
     says "backtrace: enable_light_pen"
     [[ $output != *"before this point"* ]]
+    sed -i 's/m:run(300)/m:allow_hazard("bad_register", "enable_light_pen") &/' late_test.lua
+    run -0 goldframe test late_test.lua
+    says "1 hazard allowed"
 }
 
 @test "the symbols in MSXgl's out folder win over stale ones beside the ROM" {

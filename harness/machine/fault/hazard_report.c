@@ -78,10 +78,12 @@ static size_t pass_over_kind(GfHazard *list, GfFaultKind kind) {
     return count;
 }
 
-void gf_machine_report_hazard(GfMachine *machine, size_t index, GfError *error) {
+bool gf_machine_report_hazard(GfMachine *machine, size_t index, GfError *error) {
     GfHazard *hazard = &machine->hazards.list[index];
     if (!hazard->is_traced)
         gf_machine_trace_hazards(machine);
+    if (hazard->status == GF_HAZARD_ALLOWED)
+        return false;
     hazard->is_reported = true;
     GF_AUTO char *text = gf_hazard_text(machine, hazard);
     gf_fail_as(error, GF_ERROR_HAZARD, "%s", text);
@@ -92,18 +94,19 @@ void gf_machine_report_hazard(GfMachine *machine, size_t index, GfError *error) 
     GfFaultKind kind = hazard->fault.kind;
     machine->hazards.reported[kind]++;
     if (machine->hazards.reported[kind] < MOST_OF_A_KIND)
-        return;
+        return true;
     size_t others = pass_over_kind(machine->hazards.list, kind);
     if (others > 0)
         gf_error_append(error, "\n  and %s more of this kind", GF_GROUPED(others));
+    return true;
 }
 
 bool gf_machine_report_next_hazard(GfMachine *machine, GfError *error) {
     for (size_t i = 0; i < arrlenu(machine->hazards.list); i++) {
-        if (gf_hazard_is_pending(&machine->hazards.list[i])) {
-            gf_machine_report_hazard(machine, i, error);
+        if (!gf_hazard_is_pending(&machine->hazards.list[i]))
+            continue;
+        if (gf_machine_report_hazard(machine, i, error))
             return true;
-        }
     }
     return false;
 }

@@ -9,8 +9,8 @@ void gf_machine_trace_hazards(GfMachine *machine);
 /* The same for one hazard alone, however many have had theirs. */
 void gf_machine_trace_hazard(GfMachine *machine, size_t index);
 /* Describes the hazard at a position in gf_machine_hazards, as a GF_ERROR_HAZARD, and marks it as reported.
- */
-void gf_machine_report_hazard(GfMachine *machine, size_t index, GfError *error);
+   False, with no description, if it turns out to be allowed once its true instruction is known. */
+bool gf_machine_report_hazard(GfMachine *machine, size_t index, GfError *error);
 /* The same for the oldest that is still to be reported, if there is one. */
 bool gf_machine_report_next_hazard(GfMachine *machine, GfError *error);
 
