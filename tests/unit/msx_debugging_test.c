@@ -58,8 +58,8 @@ static void mark_traced_code(bool *was_run) {
 
 UNIT(every_branch_gives_the_instructions_that_steps_find) {
     for (size_t i = 0; i < GF_COUNT(waits); i++) {
-        GF_AUTO bool *stepped = gf_alloc(GF_Z80_ADDRESSES, 1), *traced = gf_alloc(GF_Z80_ADDRESSES, 1);
         boot("counted_loop", waits[i]);
+        GF_AUTO bool *stepped = gf_alloc(GF_Z80_ADDRESSES, 1), *traced = gf_alloc(GF_Z80_ADDRESSES, 1);
         msx_listen((GfTraceRequest){.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | GF_TRACE_EVERY_BRANCH});
         assert_ok(msx->emulator->ops->stop_at(msx->emulator, 0, note_step, stepped, &last_error));
         msx_run(3);

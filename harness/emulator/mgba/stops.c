@@ -177,6 +177,7 @@ void gf_mgba_stops_begin(GfStop *first_stop, uint32_t start_clock) {
 
 void gf_mgba_stops_end(void) {
     stop = NULL;
+    in_scheduler = false;
     gf_mgba_cancel_alarm(gf_mgba.cpu);
     gf_mgba_unsubscribe(MGBA_STOPS);
 }

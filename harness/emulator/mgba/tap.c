@@ -87,7 +87,9 @@ void gf_mgba_tap_open(GfEvents *events, const MgbaLayout *layout, const GfEmulat
     gf_mgba_tap_restart();
 }
 
+/* A copy that a hook has forked closes the core in the middle of a frame. */
 void gf_mgba_tap_close(void) {
+    gf_mgba_stops_end();
     gf_mgba_tap_suspend();
     gf_mgba_ram_close();
     gf_mgba_crashes_close();
