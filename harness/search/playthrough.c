@@ -6,6 +6,7 @@
 #include "machine/fault/hazard_report.h"
 #include "machine/hang/hang.h"
 #include "machine/unwritten/judge.h"
+#include "profile/coverage/branch_hash.h"
 #include "profile/line_cycles.h"
 
 /* Lag is followed this far past a playthrough's end, which is enough to tell a long stall from a short one.
@@ -19,7 +20,7 @@ typedef struct {
     GfSymbols *symbols;
     GfSourceFrame lag_line; /* known only when finds are explained */
     int frame, frame_cycles;
-    uint32_t block; /* where the running piece of straight code began, or 0 after an interrupt */
+    GfBranchHasher hasher;
     int lag_frames; /* in a row, up to the frame before this one */
     const char *lag_function;
     GfOutcome result;
@@ -75,16 +76,10 @@ static void on_frame(void *user, const GfFrameLoad *load, const GfFrameDetail *d
     watcher->frame++;
 }
 
-/* A feature is a piece of straight code with the branch that left it, so a branch not taken is one too. */
 static void note_branch(Watcher *watcher, const GfEvent *event) {
-    /* Where an interrupt breaks in is a matter of timing, and says nothing of the game's logic. */
-    bool is_chosen = gf_event_is_branch(event->kind) && event->kind != GF_EVENT_INTERRUPT;
-    if (is_chosen && watcher->block) {
-        uint32_t hash = (watcher->block * 0x9E3779B1U ^ event->from) * 0x85EBCA6BU;
-        note_feature(watcher, GF_LOAD_FEATURES + (hash >> 8) % (GF_FEATURES - GF_LOAD_FEATURES));
-    }
-    if (gf_event_reaches_code(event->kind))
-        watcher->block = is_chosen ? event->to : 0;
+    uint32_t hash;
+    if (gf_branch_hash(&watcher->hasher, event, &hash))
+        note_feature(watcher, GF_LOAD_FEATURES + hash % (GF_FEATURES - GF_LOAD_FEATURES));
 }
 
 /* The profiler is fed a frame at a time, so that `watcher->frame` is that of each branch. */
