@@ -18,8 +18,80 @@ stripes() {
     done | { echo "P3 8 8 7" && cat; } | convert ppm:- "PNG24:$1"
 }
 
+bytes() {
+    printf '%b' "$(printf '\\x%02x' "$@")"
+}
+
+# chunk TYPE BYTE...: a chunk of a PNG, with a checksum of 0.
+chunk() {
+    bytes 0 0 $((($# - 1) >> 8)) $((($# - 1) & 255))
+    printf %s "$1"
+    bytes "${@:2}" 0 0 0 0
+}
+
+# indexed FILE LEFT,RIGHT...: a row of tiles, each with one index in its left half and one in its right.
+# Entry N of the palette has N % 8 of red and N / 8 % 8 of green. ALPHAS lists the first entries' alphas.
+indexed() {
+    local file=$1 tile i palette=() line=(0) lines=() length
+    shift
+    for ((i = 0; i < 192; i++)); do palette+=($((i % 8 * 32)) $((i / 8 % 8 * 32)) 0); done
+    for tile; do line+=("${tile%,*}"{,,,} "${tile#*,}"{,,,}); done
+    for i in {1..8}; do lines+=("${line[@]}"); done
+    length=${#lines[@]}
+    {
+        bytes 137 80 78 71 13 10 26 10
+        chunk IHDR 0 0 0 $(($# * 8)) 0 0 0 8 8 3 0 0 0
+        chunk PLTE "${palette[@]}"
+        # shellcheck disable=SC2086 # a list
+        [ -z "${ALPHAS-}" ] || chunk tRNS $ALPHAS
+        chunk IDAT 120 1 1 $((length & 255)) $((length >> 8)) $((~length & 255)) $((~length >> 8 & 255)) "${lines[@]}" 0 0 0 0
+        chunk IEND
+    } >"$file"
+}
+
+@test "an indexed picture keeps its lines, indexes and priority" {
+    indexed world.png 25,19 41,0 $((128 + 25)),$((128 + 19)) $((64 + 19)),25 128,128
+    run -0 png_to_map --flat world.png world world.c
+    says "tiles 3, palette lines 2,"
+    grep -q '^ *0x9999,0x3333,0x9999,' world.c
+    grep -q '^ *0x9999,0x0,0x9999,' world.c
+    grep -q '^ *0x2000,0x4001,0xA000,0x2800,0x8002,$' world.c
+    # Lines 1 and 2, whole, and no others.
+    grep -q '^ *0x40,0x42,0x44,0x46,0x48,0x4A,0x4C,0x4E,0x60,0x62,' world.c
+    grep -q '^ *0x80,0x82,' world.c
+    grep -q 'png_colours, 3, 2, 0, 1}' world.c
+}
+
+@test "an indexed picture's lines move by --first-palette, and are held to --palettes" {
+    indexed world.png 17,18 33,34
+    png_to_map --flat --first-palette 1 world.png world world.c
+    grep -q '^ *0x4000,0x6000,$' world.c
+    run -1 png_to_map --first-palette 2 world.png world world.c
+    says "x 8, y 0 is drawn in palette line 2, which --first-palette 2 moves past the last"
+    run -1 png_to_map --palettes 1 world.png world world.c
+    says "x 8, y 0 is drawn in palette line 2, and others in line 1"
+}
+
+@test "an index is clear if its alpha is low, or its colour is --transparent" {
+    ALPHAS="255 255 127" indexed world.png 1,2 3,4
+    png_to_map --flat --transparent 600000 world.png world world.c
+    grep -q '^ *0x1111,0x0,0x1111,' world.c
+    grep -q '^ *0x0,0x4444,0x0,' world.c
+}
+
+@test "a tile that mixes lines or priorities is refused, unless the colours are sorted" {
+    indexed world.png 1,2 3,20
+    run -1 png_to_map world.png world world.c
+    says "the tile at x 8, y 0 mixes palette lines: it has index 3, and index 20 at x 12, y 0"
+    run -0 png_to_map --sort-colours world.png world world.c
+    says "palette lines 1,"
+    indexed world.png 1,130
+    run -1 png_to_map world.png world world.c
+    says "mixes priorities"
+}
+
 @test "a 16384x2048 world takes less than 256 KB of map" {
-    run -0 png_to_map "$ART/islands.png" islands islands.c
+    run -0 png_to_map --sort-colours "$ART/islands.png" islands islands.c
     says "islands: 16384x2048"
     ((${output##* } <= 256 * 1024))
 }
@@ -65,10 +137,10 @@ stripes() {
     says "too many colours: those of the tile at x 0, y 16 do not fit in 2 palette lines"
 }
 
-@test "a picture gives the same map however it was saved" {
+@test "with sorted colours, a picture gives the same map however it was saved" {
     mkdir "níveau un"
     convert "$ART/ridge.png" -interlace PNG "PNG64:níveau un/ridge.PNG"
-    png_to_map "$ART/ridge.png" ridge indexed.c
+    png_to_map --sort-colours "$ART/ridge.png" ridge indexed.c
     png_to_map "níveau un/ridge.PNG" ridge deep.c
     cmp indexed.c deep.c
 }

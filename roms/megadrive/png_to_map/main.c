@@ -13,10 +13,11 @@ static const char usage[] =
     "usage: png_to_map [OPTION...] PICTURE.png NAME OUTPUT.c\n"
     "Writes the picture as `const ScrollMap NAME`.\n"
     "  --first-tile N        where in video memory its tiles will be loaded (default 0)\n"
-    "  --first-palette N     the palette line at which its colours will be loaded (default 0)\n"
+    "  --first-palette N     added to the number of each of its palette lines (default 0)\n"
     "  --tiles N             the most tiles that it may take (default: those below tile 1408)\n"
     "  --palettes N          the most palette lines that it may take (default: all that are left)\n"
     "  --transparent RRGGBB  a colour to draw as transparent\n"
+    "  --sort-colours        make palette lines anew for an indexed picture, as for any other\n"
     "  --flat                write a FlatMap: plain cells, not blocks\n";
 
 /* All the video memory below the tables, as they are usually laid out. */
@@ -80,6 +81,7 @@ static Options parse_options(int argc, char **argv) {
         {"tiles", required_argument, NULL, 't'},
         {"palettes", required_argument, NULL, 'p'},
         {"transparent", required_argument, NULL, 'c'},
+        {"sort-colours", no_argument, NULL, 's'},
         {"flat", no_argument, NULL, 'f'},
         {"help", no_argument, NULL, 'h'},
         {0},
@@ -96,6 +98,8 @@ static Options parse_options(int argc, char **argv) {
             options.first_line = parse_number("--first-palette", optarg, 0, MAX_LINES - 1);
         else if (flag == 'c')
             options.clear_colour = parse_colour(optarg);
+        else if (flag == 's')
+            options.sort_colours = true;
         else if (flag == 'f')
             options.flat = true;
         else
@@ -131,7 +135,10 @@ int main(int argc, char **argv) {
     static World world;
     world.options = parse_options(argc, argv);
     read_picture(&world);
-    assign_palettes(&world);
+    if (world.keeps_palettes)
+        keep_palettes(&world);
+    else
+        sort_palettes(&world);
     share_tiles(&world);
     size_t map_bytes = save(&world);
     printf("%s: %dx%d, tiles %d, palette lines %d, map bytes %zu\n", world.options.name, world.width,

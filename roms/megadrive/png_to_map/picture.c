@@ -8,7 +8,32 @@
 
 enum { MAX_SIDE = 32768, MAX_AREA = 1 << 26, CHANNELS = 4 };
 
-static void load(World *world, ArtPng *png) {
+typedef struct {
+    ArtPng png;
+    uint8_t kept_index[ART_PALETTE_SIZE]; /* each index; or, if it is to be clear, the first of its line */
+} Picture;
+
+static uint16_t colour_of(const World *world, const uint8_t *rgba) {
+    uint16_t colour = console_colour(rgba[0], rgba[1], rgba[2]);
+    return rgba[3] < ART_OPAQUE_FROM || colour == world->options.clear_colour ? CLEAR : colour;
+}
+
+static const char *decode_indices(World *world, Picture *picture) {
+    ArtPalette palette;
+    const char *fault = art_png_decode_indices(&picture->png, &palette);
+    if (fault)
+        return fault;
+    for (int i = 0; i < ART_PALETTE_SIZE; i++) {
+        const uint8_t *rgba = palette.colours[i];
+        picture->kept_index[i] = colour_of(world, rgba) == CLEAR ? i - i % LINE_COLOURS : i;
+        if (i < MAX_LINES * LINE_COLOURS)
+            world->palette[i / LINE_COLOURS][i % LINE_COLOURS] = console_colour(rgba[0], rgba[1], rgba[2]);
+    }
+    return NULL;
+}
+
+static void load(World *world, Picture *picture) {
+    ArtPng *png = &picture->png;
     const char *path = world->options.input;
     const char *fault = art_png_open(png, path);
     if (fault)
@@ -18,17 +43,19 @@ static void load(World *world, ArtPng *png) {
     if (world->width > MAX_SIDE || world->height > MAX_SIDE || world->width * world->height > MAX_AREA)
         fail(path, "%dx%d is past the limit of %d pixels a side and %d in all; split the world", world->width,
              world->height, MAX_SIDE, MAX_AREA);
-    fault = art_png_decode(png, CHANNELS);
+    world->keeps_palettes = png->is_indexed && !world->options.sort_colours;
+    fault = world->keeps_palettes ? decode_indices(world, picture) : art_png_decode(png, CHANNELS);
     if (fault)
         fail(path, "%s", fault);
 }
 
-static uint16_t colour_at(const World *world, const uint8_t *rgba, int x, int y) {
+static uint16_t pixel_at(const World *world, const Picture *picture, int x, int y) {
     if (x >= world->width || y >= world->height)
-        return CLEAR;
-    const uint8_t *pixel = rgba + ((size_t)y * world->width + x) * CHANNELS;
-    uint16_t colour = console_colour(pixel[0], pixel[1], pixel[2]);
-    return pixel[3] < ART_OPAQUE_FROM || colour == world->options.clear_colour ? CLEAR : colour;
+        return world->keeps_palettes ? 0 : CLEAR;
+    size_t at = (size_t)y * world->width + x;
+    if (world->keeps_palettes)
+        return picture->kept_index[picture->png.bytes[at]];
+    return colour_of(world, picture->png.bytes + at * CHANNELS);
 }
 
 static int squares_in(const World *world, int pixels) {
@@ -37,8 +64,8 @@ static int squares_in(const World *world, int pixels) {
 }
 
 void read_picture(World *world) {
-    ArtPng png;
-    load(world, &png);
+    Picture picture;
+    load(world, &picture);
     world->columns = squares_in(world, world->width);
     world->rows = squares_in(world, world->height);
 
@@ -51,7 +78,7 @@ void read_picture(World *world) {
     for (int y = 0; y < world->rows * TILE_SIZE; y += TILE_SIZE) {
         for (int x = 0; x < world->columns * TILE_SIZE; x += TILE_SIZE) {
             for (int i = 0; i < TILE_PIXELS; i++)
-                entry.key.pixels[i] = colour_at(world, png.bytes, x + i % TILE_SIZE, y + i / TILE_SIZE);
+                entry.key.pixels[i] = pixel_at(world, &picture, x + i % TILE_SIZE, y + i / TILE_SIZE);
             ptrdiff_t at = hmgeti(seen, entry.key);
             entry.value = at < 0 ? (int)arrlen(world->squares) : seen[at].value;
             if (at < 0) {
@@ -64,5 +91,5 @@ void read_picture(World *world) {
         }
     }
     hmfree(seen);
-    art_png_close(&png);
+    art_png_close(&picture.png);
 }

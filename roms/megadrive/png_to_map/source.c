@@ -24,7 +24,8 @@ static void write_value(FILE *out, size_t index, int64_t value) {
 }
 
 static uint16_t cell_at(const World *world, int column, int row) {
-    return world->squares[world->grid[row * world->columns + column]].cell;
+    const Square *square = &world->squares[world->grid[row * world->columns + column]];
+    return square->attributes | (world->options.first_tile + square->tile);
 }
 
 static void write_art(const World *world, FILE *out) {
@@ -39,7 +40,7 @@ static void write_art(const World *world, FILE *out) {
     fputs("\n};\n\nstatic const uint16_t png_colours[] = {", out);
     for (int i = 0; i < world->line_count * LINE_COLOURS; i++) {
         /* CRAM holds a colour as 0000BBB0GGG0RRR0. */
-        int colour = world->palette[i / LINE_COLOURS][i % LINE_COLOURS];
+        int colour = world->palette[world->lowest_line + i / LINE_COLOURS][i % LINE_COLOURS];
         write_value(out, i, (colour >> 6) << 9 | (colour >> 3 & 7) << 5 | (colour & 7) << 1);
     }
     fputs("\n};\n\n", out);
@@ -48,7 +49,7 @@ static void write_art(const World *world, FILE *out) {
 static void begin_map(const World *world, FILE *out, const char *type) {
     fprintf(out, "\n};\n\nconst %s %s = {{png_tiles, png_colours, %d, %d, %d, %d}, ", type,
             world->options.name, (int)arrlen(world->tiles), world->line_count, world->options.first_tile,
-            world->options.first_line);
+            world->options.first_line + world->lowest_line);
 }
 
 static size_t write_flat(const World *world, FILE *out) {

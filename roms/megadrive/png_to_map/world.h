@@ -16,20 +16,27 @@ typedef struct {
     int max_tiles, max_lines;
     int first_tile, first_line; /* added to every cell */
     int clear_colour;           /* drawn as transparent; CLEAR if there is none */
-    bool flat;
+    bool flat, sort_colours;
 } Options;
-
-/* A square of 8x8 pixels that the picture holds at least once. */
-typedef struct {
-    uint16_t pixels[TILE_PIXELS];
-    int x, y;      /* its first place */
-    int line;      /* set by assign_palettes */
-    uint16_t cell; /* set by share_tiles */
-} Square;
 
 typedef struct {
     uint8_t pixels[TILE_PIXELS];
 } Tile;
+
+/* A square of 8x8 pixels that the picture holds at least once. */
+typedef struct {
+    uint16_t pixels[TILE_PIXELS]; /* colours; or indexes, if the world keeps its palettes */
+    int x, y;                     /* its first place */
+
+    /* Set by keep_palettes or sort_palettes. */
+    Tile drawn;
+    int line;
+    bool has_priority;
+
+    /* Set by share_tiles. */
+    int tile;
+    uint16_t attributes; /* a cell, less its tile's index */
+} Square;
 
 /* The arrays are stb_ds's. */
 typedef struct {
@@ -38,13 +45,15 @@ typedef struct {
     int columns, rows; /* squares; padded to whole blocks unless the map is flat */
     Square *squares;
     int *grid; /* indexes of squares, row after row */
+    bool keeps_palettes;
     uint16_t palette[MAX_LINES][LINE_COLOURS];
-    int line_count;
+    int lowest_line, line_count; /* the lines that are in use */
     Tile *tiles;
 } World;
 
 void read_picture(World *world);
-void assign_palettes(World *world);
+void keep_palettes(World *world);
+void sort_palettes(World *world);
 void share_tiles(World *world);
 
 /* Writes the world as C, and gives the size of its map in bytes, less tiles and colours. */

@@ -1,4 +1,4 @@
-megadrive_map(ridge ridge.png --flat)
+megadrive_map(ridge ridge.png --sort-colours --flat)
 set(sources main.c ${MEGADRIVE_LIBRARY}/tile_columns.c ${CMAKE_CURRENT_BINARY_DIR}/ridge.c)
 megadrive_rom(scroll_per_tile SOURCES ${sources})
 

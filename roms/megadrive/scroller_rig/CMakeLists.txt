@@ -1,4 +1,4 @@
-megadrive_map(patchwork patchwork.png --palettes 1)
+megadrive_map(patchwork patchwork.png --sort-colours --palettes 1)
 set(sources main.c ${MEGADRIVE_LIBRARY}/scroller.c ${CMAKE_CURRENT_BINARY_DIR}/patchwork.c)
 megadrive_rom(scroller_rig SOURCES ${sources})
 megadrive_rom(scroller_rig_based SOURCES ${sources} DEFINES WITH_TILE_BASE)

@@ -69,14 +69,24 @@ static void add_line(World *world, const ColourSet *sets) {
     }
 }
 
-void assign_palettes(World *world) {
+static void draw_in_line(const World *world, Square *square) {
+    for (int i = 0; i < TILE_PIXELS; i++) {
+        if (square->pixels[i] == CLEAR)
+            continue;
+        do
+            square->drawn.pixels[i]++;
+        while (world->palette[square->line][square->drawn.pixels[i]] != square->pixels[i]);
+    }
+}
+
+void sort_palettes(World *world) {
     ColourSet *sets = NULL;
     for (int i = 0; i < arrlen(world->squares); i++) {
         arrput(sets, colours_of(world, &world->squares[i]));
         world->squares[i].line = NO_LINE;
     }
     for (int i = 0; i < arrlen(world->squares); i++) {
-        const Square *square = &world->squares[i];
+        Square *square = &world->squares[i];
         while (square->line == NO_LINE) {
             if (world->line_count == world->options.max_lines)
                 fail(world->options.input,
@@ -87,6 +97,7 @@ void assign_palettes(World *world) {
                                                                                : "");
             add_line(world, sets);
         }
+        draw_in_line(world, square);
     }
     arrfree(sets);
 }
