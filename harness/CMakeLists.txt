@@ -1,7 +1,7 @@
-pkg_check_modules(GF_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson libelf libdw libzip cgif)
+pkg_check_modules(GF_LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 jansson libelf libdw libzip libpng libzstd cgif)
 pkg_check_modules(GF_LUA REQUIRED IMPORTED_TARGET lua5.4)
 find_library(GF_IBERTY iberty REQUIRED)
-find_path(GF_STB_INCLUDE stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(GF_STB_INCLUDE stb_ds.h PATH_SUFFIXES stb REQUIRED)
 find_path(GF_LIBRETRO_INCLUDE libretro.h PATH_SUFFIXES libretro-common libretro REQUIRED)
 
 set(CMAKE_C_VISIBILITY_PRESET hidden)

@@ -61,6 +61,13 @@ bool gf_image_is_blank(const GfImage *image) {
     return true;
 }
 
+bool gf_image_is_opaque(const GfImage *image) {
+    uint32_t all = GF_OPAQUE;
+    for (size_t i = 0, area = gf_image_area(image); i < area; i++)
+        all &= image->pixels[i];
+    return all == GF_OPAQUE;
+}
+
 void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel) {
     int right = (int)GF_MIN((int64_t)area.x + area.width, image->width);
     int bottom = (int)GF_MIN((int64_t)area.y + area.height, image->height);

@@ -4,6 +4,8 @@
 #include <goldframe/image.h>
 #include <stddef.h>
 
+#include "base/png.h"
+
 /* The one way in which a console's colour level, 0 to `top`, becomes 8 bits. */
 static inline uint32_t gf_widen(uint32_t level, uint32_t top) {
     return (level * 255 + top / 2) / top;
@@ -27,15 +29,10 @@ static inline size_t gf_image_area(const GfImage *image) {
 uint64_t gf_image_hash(const GfImage *image);
 /* Whether it is all of one colour. */
 bool gf_image_is_blank(const GfImage *image);
+bool gf_image_is_opaque(const GfImage *image);
 
 /* Fills the part of the area that lies inside the picture. */
 void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel);
 /* Every console's "palette" view: a square for each colour, 16 to a row. */
 enum { GF_SWATCH_SIZE = 8 };
 GfImage *gf_image_of_palette(const uint32_t *colours, int count);
-
-/* A PNG file's bytes, which the caller frees. */
-uint8_t *gf_png_encode(const GfImage *image, size_t *size);
-GfImage *gf_png_decode(const uint8_t *bytes, size_t size, GfError *error);
-
-#define GF_PNG_FILE_LIMIT ((size_t)256 << 20)

@@ -1,7 +1,5 @@
 #include "base/png.h"
 
-#include <stb_image.h>
-#include <stb_image_write.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,72 +8,6 @@
 #include "base/image.h"
 #include "base/inputs.h"
 #include "base/memory.h"
-#include "base/text.h"
-
-#define SIGNATURE "\x89PNG\r\n\x1A\n"
-
-enum { MOST_PIXELS = 1 << 27 };
-
-typedef struct {
-    uint8_t *bytes;
-    size_t size;
-} Encoded;
-
-static void keep_encoded(void *user, void *bytes, int size) {
-    *(Encoded *)user = (Encoded){gf_memdup(bytes, (size_t)size), (size_t)size};
-}
-
-uint8_t *gf_png_encode(const GfImage *image, size_t *size) {
-    size_t area = gf_image_area(image);
-    uint32_t all = GF_OPAQUE;
-    for (size_t i = 0; i < area; i++)
-        all &= image->pixels[i];
-    int channels = all ? 3 : 4;
-    GF_AUTO uint8_t *rgba = gf_alloc(area, 4);
-    for (size_t i = 0; i < area; i++) {
-        uint32_t pixel = image->pixels[i];
-        memcpy(&rgba[i * channels], (uint8_t[]){pixel >> 16, pixel >> 8, pixel, pixel >> 24}, 4);
-    }
-    /* Pixel art is smaller with no row filter, and is written in half the time. */
-    stbi_write_force_png_filter = 0;
-    Encoded encoded = {0};
-    stbi_write_png_to_func(keep_encoded, &encoded, image->width, image->height, channels, rgba, 0);
-    *size = encoded.size;
-    return gf_allocated(encoded.bytes);
-}
-
-static bool has_signature(const uint8_t *bytes) {
-    return memcmp(bytes, SIGNATURE, strlen(SIGNATURE)) == 0;
-}
-
-static bool check_header(const uint8_t *bytes, size_t size, GfError *error) {
-    enum { WIDTH_AT = 16, HEIGHT_AT = 20, HEADER_SIZE = 24 };
-    if (size < HEADER_SIZE || size > GF_PNG_FILE_LIMIT || !has_signature(bytes))
-        return gf_error(error, "this is not a PNG file");
-    uint32_t width = gf_be32(bytes + WIDTH_AT), height = gf_be32(bytes + HEIGHT_AT);
-    if ((uint64_t)width * height > MOST_PIXELS)
-        return gf_error(error, "the picture is %ux%u, and the limit is %s pixels", width, height,
-                        GF_GROUPED(MOST_PIXELS));
-    return true;
-}
-
-GfImage *gf_png_decode(const uint8_t *bytes, size_t size, GfError *error) {
-    if (!check_header(bytes, size, error))
-        return NULL;
-    int width, height;
-    uint8_t *rgba = stbi_load_from_memory(bytes, (int)size, &width, &height, NULL, 4);
-    if (!rgba) {
-        gf_error(error, "the PNG file is damaged (%s)", stbi_failure_reason());
-        return NULL;
-    }
-    GfImage *image = gf_image_new(width, height);
-    for (size_t i = 0, area = gf_image_area(image); i < area; i++) {
-        uint32_t abgr = gf_le32(&rgba[i * 4]);
-        image->pixels[i] = (abgr & 0xFF00FF00U) | (abgr & 0xFF) << 16 | (abgr >> 16 & 0xFF);
-    }
-    stbi_image_free(rgba);
-    return image;
-}
 
 GfImage *gf_image_load(const char *path, GfError *error) {
     size_t size;
@@ -92,10 +24,10 @@ static bool is_png_file(const char *path) {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return false;
-    uint8_t start[sizeof SIGNATURE] = {0};
-    bool is_long_enough = fread(start, sizeof start, 1, file) == 1;
+    uint8_t start[GF_PNG_SIGNATURE_SIZE] = {0};
+    size_t size = fread(start, 1, sizeof start, file);
     fclose(file);
-    return is_long_enough && has_signature(start);
+    return gf_png_has_signature(start, size);
 }
 
 bool gf_image_save(const GfImage *image, const char *path, GfError *error) {
@@ -119,8 +51,8 @@ static bool is_essential_chunk(const uint8_t *type) {
 
 size_t gf_png_strip(uint8_t *bytes, size_t size) {
     enum { TYPE_AT = 4, CHUNK_OVERHEAD = 12 }; /* a length, a type and a checksum */
-    size_t from = strlen(SIGNATURE), to = from;
-    if (size < from || !has_signature(bytes))
+    size_t from = GF_PNG_SIGNATURE_SIZE, to = from;
+    if (!gf_png_has_signature(bytes, size))
         return size;
     while (size - from >= CHUNK_OVERHEAD) {
         size_t length = GF_MIN((size_t)gf_be32(bytes + from) + CHUNK_OVERHEAD, size - from);

@@ -141,6 +141,8 @@ typedef enum {
     GF_CHECKPOINTS_DENSE   /* for a user who waits for each step back */
 } GfCheckpointSpacing;
 void gf_machine_keep_checkpoints(GfMachine *machine, GfCheckpointSpacing spacing);
+/* Takes one unless the last is very near: second runs are likely to start from here. */
+void gf_machine_checkpoint_here(GfMachine *machine);
 /* Goes to the end of a frame: backwards by playing the journal again, from the nearest checkpoint or from
    power-on. After a seek backwards, gf_run follows the journal to its end too, and then goes on with what is
    held. */

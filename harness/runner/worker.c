@@ -146,6 +146,7 @@ static void serve(const Task *setup, int socket) {
     /* As with Ctrl-C. Only a copy that this process has waited for is known to be gone. */
     signal(SIGTERM, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
+    gf_machine_checkpoint_here(setup->machine);
     for (;;) {
         ptrdiff_t ready = wait_for_ready_socket(copies, socket);
         if (ready < arrlen(copies)) {

@@ -64,8 +64,9 @@ LUA
 
 @test "only a test's first failures get second runs, and they leave the test as it was" {
     maze_test maze_test.lua faults_md.bin <<'LUA'
-test("many", function(m)
-  plant(m, "tint", 1)
+test("late", function(m)
+  m:write_u8("drift", 1)
+  m:run(faulty and 8 or 10)
   local frame = m.frame
   for i = 1, 25 do m:golden("picture " .. i) end
   assert_equal(m.frame, frame)
@@ -74,7 +75,52 @@ LUA
     run -0 goldframe test --update
     FAULT=1 run -1 goldframe test
     [ "$(result '[.tests[0].checks[] | select(.pending and .diff)] | length')" = 25 ]
+    [ "$(result '[.tests[0].checks[] | select(.diagnosis.kind == "timing")] | length')" = 3 ]
     [ "$(find goldframe-out -name '*.gif' | wc -l)" = 3 ]
+}
+
+@test "a change that is no matter of timing is not searched for again, but another change is" {
+    maze_test maze_test.lua faults_md.bin <<'LUA'
+test("two changes", function(m)
+  plant(m, "blemish", 1)
+  m:run(70)
+  m:golden("first")
+  m:golden("the same")
+  plant(m, "blemish", 0)
+  m:write_u8("drift", 1)
+  m:run(faulty and 8 or 10)
+  m:golden("late")
+end)
+LUA
+    run -0 goldframe test --update
+    FAULT=1 run -1 goldframe test
+    [ "$(result '[.tests[0].checks[] | .animation != null] | join(" ")')" = "true false true" ]
+    [[ $(result '.tests[0].checks[2].diagnosis.text') == "the golden appears 2 frames later"* ]]
+}
+
+@test "a golden holds in every kind of PNG, and a damaged one is named" {
+    maze_test maze_test.lua faults_md.bin <<'LUA'
+test("kinds", function(m)
+  m:golden("clear", m:view("sprites"))
+  m:write_u8("drift", 1)
+  m:golden_sequence("rise", 5)
+end)
+LUA
+    run -0 goldframe test --update
+    cp -r golden/maze/kinds stored
+    for kind in PNG8 PNG32 PNG64; do
+        for interlace in None PNG; do
+            for name in clear rise; do
+                convert "stored/$name.png" -interlace $interlace "$kind:golden/maze/kinds/$name.png"
+            done
+            run -0 goldframe test
+        done
+    done
+    head -c 500 stored/rise.png >golden/maze/kinds/rise.png
+    run -2 goldframe test
+    says "rise.png: the PNG file is damaged (it is cut short); restore it, or replace it with --update"
+    run -0 goldframe test --update
+    cmp stored/rise.png golden/maze/kinds/rise.png
 }
 
 @test "a failure's replay gives its picture again" {

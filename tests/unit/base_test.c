@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/image.h"
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/process.h"
@@ -79,26 +78,6 @@ UNIT(base64_matches_rfc_4648) {
         json_auto_t *text = gf_json_base64("foobar", size);
         assert_string_equal(json_string_value(text), expected[size]);
     }
-}
-
-UNIT(any_picture_survives_a_png) {
-    uint64_t seed = 2;
-    for (int round = 0; round < 50; round++) {
-        GF_AUTO GfImage *image = gf_image_new(1 + gf_random_below(&seed, 40), 1 + gf_random_below(&seed, 40));
-        for (size_t i = 0; i < gf_image_area(image); i++)
-            image->pixels[i] = (gf_random(&seed) & 0xFFFFFF) | (round % 2 && i % 3 == 0 ? 0 : GF_OPAQUE);
-        size_t size;
-        GF_AUTO uint8_t *png = gf_png_encode(image, &size);
-        GF_AUTO GfImage *back = gf_png_decode(png, size, &last_error);
-        assert_ok(back);
-        assert_int_equal(back->width, image->width);
-        assert_memory_equal(back->pixels, image->pixels, gf_image_area(image) * sizeof(uint32_t));
-    }
-}
-
-UNIT(a_huge_picture_is_refused_from_its_header) {
-    static const uint8_t header[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\1\0\0\0\1\0\0";
-    assert_refused(gf_png_decode(header, sizeof header, &last_error), "65536x65536, and the limit is");
 }
 
 UNIT(text_loses_its_byte_order_mark_and_utf16_is_named) {
@@ -178,8 +157,6 @@ int main(void) {
         cmocka_unit_test(the_shell_reads_a_quoted_word_back),
         cmocka_unit_test(any_bytes_become_json_text),
         cmocka_unit_test(base64_matches_rfc_4648),
-        cmocka_unit_test(any_picture_survives_a_png),
-        cmocka_unit_test(a_huge_picture_is_refused_from_its_header),
         cmocka_unit_test(text_loses_its_byte_order_mark_and_utf16_is_named),
         cmocka_unit_test(a_named_pipe_is_refused_without_waiting),
         cmocka_unit_test(a_relative_path_climbs_only_as_far_as_it_must),

@@ -51,7 +51,7 @@ static void take_checkpoint(void) {
     if (last && last->frame == gf_frame(machine))
         return;
     machine->checkpoints.seconds_since_last = G_MAXDOUBLE;
-    gf_checkpoints_note_second_run(machine);
+    gf_machine_checkpoint_here(machine);
     assert_int_equal(gf_checkpoints_last(machine)->frame, gf_frame(machine));
 }
 
@@ -292,7 +292,7 @@ static void own_checkpoints(int socket, void *user) {
     for (int i = 1; i <= 2; i++) {
         gf_run(own, 10, &last_error);
         own->checkpoints.seconds_since_last = G_MAXDOUBLE;
-        gf_checkpoints_note_second_run(own);
+        gf_machine_checkpoint_here(own);
         gf_run(own, 10, &last_error);
         gf_machine_seek(own, gf_frame(own) - 1, &last_error);
     }

@@ -15,7 +15,7 @@ enum { FRAMES_SEARCHED = 60 }; /* each way */
 static char *attach_picture(const GfEvidence *evidence, const char *suffix, const GfImage *image,
                             GfError *error) {
     size_t size;
-    GF_AUTO uint8_t *png = gf_png_encode(image, &size);
+    GF_AUTO uint8_t *png = gf_png_encode_quickly(image, &size);
     return gf_golden_attach(evidence->checks, evidence->golden, suffix, png, size, error);
 }
 
@@ -123,21 +123,29 @@ static int find_later(GfMachine *machine, const GfMismatch *mismatch) {
     return search.frames_later;
 }
 
-/* Answers with an int, how many frames earlier the golden appeared or 0, and then with a GIF of those frames
-   if it has one. The copy's process ends after this, so it frees no picture. */
+typedef struct {
+    const GfMismatch *mismatch;
+    int frames;
+} SearchBack;
+
+/* Answers with an int, how many frames earlier the golden appeared or 0, and then with a GIF of the last
+   frames if it has one. The copy's process ends after this, so it leaves their pictures allocated. */
 static bool search_back(GfMachine *copy, void *user, GByteArray *answer, GfError *error) {
-    const GfMismatch *mismatch = user;
+    const SearchBack *search = user;
+    const GfMismatch *mismatch = search->mismatch;
     GfSource source = mismatch->source.view ? mismatch->source : (GfSource){.view = "screen"};
     int last = gf_frame(copy), frames_earlier = 0;
     GfImage **pictures = NULL, *picture = NULL;
-    for (int frame = GF_MAX(last - FRAMES_SEARCHED, 1); frame <= last; frame++) {
+    for (int frame = GF_MAX(last - search->frames, 1); frame <= last; frame++) {
         if (!gf_machine_seek(copy, frame, error))
             return false;
         picture = gf_source_take(copy, source, error);
-        if (picture)
-            arrput(pictures, picture);
         if (is_golden(mismatch, picture))
             frames_earlier = last - frame;
+        if (last - frame >= GF_ANIMATED_FRAMES)
+            gf_image_free(picture);
+        else if (picture)
+            arrput(pictures, picture);
     }
     /* A run that does not end in the same picture says nothing of the first. */
     if (!mismatch->source.view || !picture || !gf_image_equal(picture, mismatch->actual))
@@ -150,9 +158,10 @@ static bool search_back(GfMachine *copy, void *user, GByteArray *answer, GfError
 }
 
 /* How many frames before this one the golden appeared, or 0. It also attaches their animation. */
-static int find_earlier(GfEvidence *evidence, const GfMismatch *mismatch) {
+static int find_earlier(GfEvidence *evidence, const GfMismatch *mismatch, int most_frames) {
     GfMachine *machine = gf_checks_machine(evidence->checks);
-    g_autoptr(GBytes) answer = gf_machine_second_run(machine, search_back, (void *)mismatch, &(GfError){0});
+    SearchBack search = {mismatch, GF_MAX(most_frames, GF_ANIMATED_FRAMES - 1)};
+    g_autoptr(GBytes) answer = gf_machine_second_run(machine, search_back, &search, &(GfError){0});
     if (!answer)
         return 0;
     GfUnpacker in = gf_unpacker(answer);
@@ -163,14 +172,31 @@ static int find_earlier(GfEvidence *evidence, const GfMismatch *mismatch) {
     return frames_earlier;
 }
 
+/* Whether they share over half of each. */
+static bool mostly_overlap(GfRect a, GfRect b) {
+    int width = GF_MIN(a.x + a.width, b.x + b.width) - GF_MAX(a.x, b.x);
+    int height = GF_MIN(a.y + a.height, b.y + b.height) - GF_MAX(a.y, b.y);
+    return width > 0 && height > 0 && width * height * 2 > GF_MAX(a.width * a.height, b.width * b.height);
+}
+
 /* The check has failed already, and its verdict stands without these runs, so their errors are dropped. */
 void gf_evidence_from_second_runs(GfEvidence *evidence, const GfMismatch *mismatch) {
-    int earlier = find_earlier(evidence, mismatch);
-    int later = find_later(gf_checks_machine(evidence->checks), mismatch);
-    if (later && (!earlier || later <= earlier))
-        gf_diagnosis_add_timing(&evidence->record->golden, later);
-    else if (earlier)
-        gf_diagnosis_add_timing(&evidence->record->golden, -earlier);
+    GfChecks *checks = evidence->checks;
+    GfGoldenDetails *details = &evidence->record->golden;
+    /* One change in the game spoils many goldens alike, and each search costs more than a whole test. */
+    if (details->diagnosis_kind == checks->untimed.kind &&
+        mostly_overlap(details->bounds, checks->untimed.bounds))
+        return;
+    int later = find_later(gf_checks_machine(checks), mismatch);
+    int earlier = find_earlier(evidence, mismatch, later ? later - 1 : FRAMES_SEARCHED);
+    if (later && (!earlier || later <= earlier)) {
+        gf_diagnosis_add_timing(details, later);
+    } else if (earlier) {
+        gf_diagnosis_add_timing(details, -earlier);
+    } else {
+        checks->untimed.kind = details->diagnosis_kind;
+        checks->untimed.bounds = details->bounds;
+    }
 }
 
 char *gf_evidence_sum_up(const GfEvidence *evidence) {

@@ -18,7 +18,8 @@ typedef struct {
 /* Gathers what needs no second run, while the machine shows the actual picture. If `mismatch` names no view,
    it looks for one. The caller sets `checks`, `golden` and `record`. */
 bool gf_evidence_gather(GfEvidence *evidence, GfMismatch *mismatch, GfError *error);
-/* Looks for the golden in the frames around this one, on copies of the machine, and animates those before. */
+/* Looks for the golden in the frames around this one, on copies of the machine, and animates those before.
+   It does neither for a difference that repeats one for which that search was in vain. */
 void gf_evidence_from_second_runs(GfEvidence *evidence, const GfMismatch *mismatch);
 
 bool gf_evidence_add_picture(GfEvidence *evidence, GfCheckFile file, const char *suffix, const GfImage *image,

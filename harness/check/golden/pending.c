@@ -37,9 +37,7 @@ static bool mean_the_same(const GfGoldenKindInfo *kind, GfContents a, GfContents
         return same_text((char *)a.bytes, (char *)b.bytes);
     if (!kind->is_png)
         return false;
-    GF_AUTO GfImage *first = gf_png_decode(a.bytes, a.size, &(GfError){0});
-    GF_AUTO GfImage *second = gf_png_decode(b.bytes, b.size, &(GfError){0});
-    return first && second && gf_image_equal(first, second);
+    return gf_png_same_picture(a.bytes, a.size, b.bytes, b.size);
 }
 
 static bool read_version(const GfPending *pending, const char *out_dir, GfCheckFile file,
@@ -86,11 +84,8 @@ bool gf_pending_accept(const GfPending *pending, const GfVersions *versions, GfE
     if (!mean_the_same(kind_of(pending), now, versions->expected))
         return gf_fail(error, "%s has %s since the test ran; run the test again", pending->replaces,
                        what_happened(versions->expected, now));
-    if (kind_of(pending)->is_png) {
-        GF_AUTO GfImage *picture = gf_png_decode(actual.bytes, actual.size, error);
-        if (!picture)
-            return gf_error_prefix(error, "%s", pending->record.files[GF_FILE_ACTUAL]);
-    }
+    if (kind_of(pending)->is_png && !gf_png_check(actual.bytes, actual.size, error))
+        return gf_error_prefix(error, "%s", pending->record.files[GF_FILE_ACTUAL]);
     return gf_golden_write(pending->golden, actual.bytes, actual.size, error);
 }
 

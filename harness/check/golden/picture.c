@@ -14,20 +14,28 @@
 
 static const GfTolerance exact;
 
-GfGolden *gf_golden_open_picture(GfChecks *checks, const char *name, GfError *error) {
+bool gf_golden_excuse_damage(const GfChecks *checks, const GfGolden *golden, GfError *error) {
+    if (!gf_golden_can_fail(checks, golden))
+        return true;
+    gf_error_prefix(error, "%s", golden->path);
+    gf_error_append(error, "; restore it, or replace it with --update");
+    return false;
+}
+
+/* Sets the golden's `picture`: NULL if it is missing, or damaged and due for an update. */
+static GfGolden *open_picture(GfChecks *checks, const char *name, GfError *error) {
     GfGolden *golden = gf_golden_open(checks, name, GF_GOLDEN_PICTURE, error);
     if (!golden || !golden->bytes || golden->picture)
         return golden;
     golden->picture = gf_png_decode(golden->bytes, golden->size, error);
-    if (golden->picture || !gf_golden_can_fail(checks, golden))
-        return golden;
-    gf_error_prefix(error, "%s", golden->path);
-    gf_error_append(error, "; restore it, or replace it with --update");
-    return NULL;
+    if (!golden->picture && !gf_golden_excuse_damage(checks, golden, error))
+        return NULL;
+    return golden;
 }
 
-bool gf_golden_settle_picture(GfChecks *checks, GfGolden *golden, const GfImage *image,
-                              GfGoldenOutcome outcome, GfError *error) {
+/* Settles a golden that is missing or differs, with the picture as its new version. */
+static bool offer_picture(GfChecks *checks, GfGolden *golden, const GfImage *image, GfGoldenOutcome outcome,
+                          GfError *error) {
     outcome.result = GF_GOLDEN_DIFFERS;
     GF_AUTO uint8_t *png = gf_png_encode(image, &outcome.size);
     outcome.bytes = png;
@@ -51,7 +59,7 @@ static bool judge(GfChecks *checks, GfGolden *golden, GfMismatch mismatch, const
     GF_AUTO char *doubt = golden->picture ? find_doubt(&mismatch) : NULL;
     bool needs_account = golden->picture && (doubt || gf_golden_can_fail(checks, golden));
     if (!needs_account)
-        return gf_golden_settle_picture(checks, golden, mismatch.actual, (GfGoldenOutcome){0}, error);
+        return offer_picture(checks, golden, mismatch.actual, (GfGoldenOutcome){0}, error);
 
     g_auto(GfCheck) record = {0};
     GfEvidence evidence = {.checks = checks, .golden = golden, .record = &record};
@@ -62,7 +70,7 @@ static bool judge(GfChecks *checks, GfGolden *golden, GfMismatch mismatch, const
     GF_AUTO char *account = gf_evidence_sum_up(&evidence);
     GF_AUTO char *summary = gf_format("%s%s", preface, account);
     GfGoldenOutcome outcome = {.summary = summary, .doubt = doubt, .record = &record};
-    return gf_golden_settle_picture(checks, golden, mismatch.actual, outcome, error);
+    return offer_picture(checks, golden, mismatch.actual, outcome, error);
 }
 
 bool gf_golden(GfChecks *checks, const char *name, const GfImage *image, const GfTolerance *tolerance,
@@ -79,7 +87,7 @@ bool gf_golden(GfChecks *checks, const char *name, const GfImage *image, const G
     }
     if (!gf_tolerance_check(mismatch.tolerance, mismatch.actual, error))
         return false;
-    GfGolden *golden = gf_golden_open_picture(checks, name, error);
+    GfGolden *golden = open_picture(checks, name, error);
     if (!golden)
         return false;
     return judge(checks, golden, mismatch, "", error);
@@ -143,7 +151,7 @@ bool gf_wait_for_golden(GfChecks *checks, const char *name, const char *view, in
     GF_AUTO GfImage *first = gf_view(machine, wait.view, error);
     if (!first && !is_view(machine, wait.view))
         return false;
-    GfGolden *golden = gf_golden_open_picture(checks, name, error);
+    GfGolden *golden = open_picture(checks, name, error);
     if (!golden)
         return false;
     wait.golden = golden->picture;

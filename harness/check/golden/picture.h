@@ -5,9 +5,5 @@
 
 #include "check/test/goldens.h"
 
-/* Opens a golden and sets its `picture`: NULL if it is missing, or damaged and due for an update. */
-GfGolden *gf_golden_open_picture(GfChecks *checks, const char *name, GfError *error);
-/* Settles a golden that is missing or differs, with the picture as its new version. The outcome
-   gives the summary, the doubt and the record. */
-bool gf_golden_settle_picture(GfChecks *checks, GfGolden *golden, const GfImage *image,
-                              GfGoldenOutcome outcome, GfError *error);
+/* For a golden that did not decode, with the reason in `error`. True if an update may replace it. */
+bool gf_golden_excuse_damage(const GfChecks *checks, const GfGolden *golden, GfError *error);

@@ -20,6 +20,10 @@ struct GfChecks {
     bool ends_machine, has_checked_end;
     bool meant_golden_to_fail;
     int explained; /* differences so far */
+    struct {
+        GfDiagnosisKind kind;
+        GfRect bounds;
+    } untimed; /* the latest difference whose golden no frame near it showed */
 
     bool has_claimed_out_folder;
     char *replay;

@@ -123,7 +123,7 @@ void gf_checkpoints_note_run(GfMachine *machine, double seconds) {
         take(machine);
 }
 
-void gf_checkpoints_note_second_run(GfMachine *machine) {
+void gf_machine_checkpoint_here(GfMachine *machine) {
     const GfCheckpoints *checkpoints = &machine->checkpoints;
     if (checkpoints->spacing == GF_CHECKPOINTS_NONE)
         return;

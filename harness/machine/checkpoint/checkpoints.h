@@ -6,8 +6,6 @@
 
 /* Call it after each run of frames, with the seconds that it took. Takes a checkpoint if one is due. */
 void gf_checkpoints_note_run(GfMachine *machine, double seconds);
-/* Takes one unless the last is very near, so that the next second run need not repeat this one's frames. */
-void gf_checkpoints_note_second_run(GfMachine *machine);
 /* Call it in a copy. It may use its parent's checkpoints, and takes its next after a full interval. */
 void gf_checkpoints_after_fork(GfMachine *machine);
 

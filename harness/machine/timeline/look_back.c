@@ -69,6 +69,6 @@ GBytes *gf_machine_look_back(GfMachine *machine, int frame, GfSecondRun run, voi
         return NULL;
     GBytes *answer = gf_child_collect(&child, "second run", error);
     if (machine->phase == GF_BETWEEN_SLICES)
-        gf_checkpoints_note_second_run(machine);
+        gf_machine_checkpoint_here(machine);
     return answer;
 }

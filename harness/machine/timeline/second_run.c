@@ -56,7 +56,7 @@ GBytes *gf_machine_second_run(GfMachine *machine, GfSecondRun run, void *user, G
     if (!gf_machine_fork(machine, &child, answer_in_copy, &(SecondRun){run, user}, error))
         return NULL;
     GBytes *answer = gf_child_collect(&child, "second run", error);
-    gf_checkpoints_note_second_run(machine);
+    gf_machine_checkpoint_here(machine);
     return answer;
 }
 

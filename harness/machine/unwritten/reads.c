@@ -272,7 +272,7 @@ static void keep_round(GfMachine *machine, const Suspects *suspects, Round *roun
         unwritten->settled_frame = machine->frame;
     memcpy(unwritten->twins, round->twins, sizeof round->twins);
     *round = (Round){0};
-    gf_checkpoints_note_second_run(machine);
+    gf_machine_checkpoint_here(machine);
 }
 
 static bool has_confirmed_read(const GfMachine *machine) {
