@@ -17,9 +17,10 @@ json_t *gf_profile_facts(const GfProfile *profile) {
                      profile->lists_functions ? json_null() : json_integer(summary.stack));
 }
 
-/* The line of its first instruction, or else, if it is only inlined, that of its name. */
+/* The line of its first instruction, or that of its name if it is only inlined, or begins with another's
+ * code. */
 static GfSourceLine source_of(GfSymbols *symbols, const GfFunction *row) {
-    if (row->address)
+    if (row->address && gf_symbols_inlined_range_at(symbols, row->address).inlined_call == GF_NOT_INLINED)
         return gf_symbols_line_at(symbols, row->address);
     const GfSourceFunction **functions = NULL;
     gf_symbols_functions_named(symbols, row->name, &functions);
