@@ -111,6 +111,8 @@ KEPT static void award(uint16_t points) {
 }
 
 KEPT static void churn(uint16_t turns) {
+    /* gdb steps back out of a function from a line that starts at its entry, so the loop's must not. */
+    __asm__("nop");
     /* clang-format off */
     while (turns--) churned++; /* line: churn */
     /* clang-format on */

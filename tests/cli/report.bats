@@ -181,8 +181,13 @@ JS
 
 @test "a golden with a gamma shows the colours that were compared" {
     fail_on_a_blemish
-    convert golden/maze/has*/screen.png -set gamma 1 -define png:include-chunk=gAMA png24:gamma.png
-    grep -q gAMA gamma.png
+    # A gamma of 1, after the 33 bytes of the signature and the header.
+    {
+        head -c 33 golden/maze/has*/screen.png
+        printf '\0\0\0\4gAMA\0\1\x86\xA0\x31\xE8\x96\x5F'
+        tail -c +34 golden/maze/has*/screen.png
+    } >gamma.png
+    [ "$(identify -format '%[gamma]' gamma.png)" = 1 ]
     mv gamma.png "golden/maze/has a blemish/screen.png"
     FAULT=1 run -1 goldframe test
     in_browser goldframe-out/report.html <<'JS'
