@@ -27,7 +27,10 @@ typedef enum __attribute__((packed)) {
     GF_EVENT_VIDEO, /* `video`; it may come late, once its end is known */
 
     /* With any request. */
-    GF_EVENT_START,         /* the first: the CPU is at `to`, with `sp`. A WAIT follows if it is waiting. */
+    /* The first: the CPU is at `to`, with `sp`. A WAIT follows if it is waiting. Unless `cycles` is 0, a
+       console spends one more cycle than this emulator, on refreshing its RAM, for every so many that the CPU
+       runs. */
+    GF_EVENT_START,
     GF_EVENT_FRAME,         /* the last of each frame: the vertical blank starts */
     GF_EVENT_SECTION_BEGIN, /* an SDK's profile marker, named `text` */
     GF_EVENT_SECTION_END,
@@ -95,7 +98,12 @@ typedef struct {
     uint8_t cpu; /* whose it is: a position in the console's `cpus`, so 0 for the main one */
     uint32_t from, to, sp;
     union {
-        uint32_t cycles;
+        struct {
+            uint32_t cycles;
+            /* Under GF_TRACE_CONSOLE_LOAD, and else 0: a running total, which wraps and may fall, of the
+               cycles that a console needs beyond the emulator's. See gf_event_has_excess. */
+            uint32_t excess;
+        };
         const GfFault *fault;
         const char *text;
         const GfVideoEvent *video;
@@ -119,6 +127,10 @@ static inline bool gf_event_is_flow(GfEventKind kind) {
 /* A flow event, or the start or end of a wait: `to` is code that the CPU runs. */
 static inline bool gf_event_reaches_code(GfEventKind kind) {
     return gf_event_is_flow(kind) || kind == GF_EVENT_WAIT || kind == GF_EVENT_WAKE;
+}
+
+static inline bool gf_event_has_excess(GfEventKind kind) {
+    return gf_event_reaches_code(kind) || kind == GF_EVENT_START || kind == GF_EVENT_FRAME;
 }
 
 /* One that comes whether or not a trace was asked for. */
@@ -146,8 +158,9 @@ enum {
        turn of a wait loop, or on openMSX of any loop, may be left out. So the CPU runs straight from each
        event to the next. */
     GF_TRACE_EVERY_BRANCH = 16,
-    GF_TRACE_SOUND = 32,       /* alone, it needs no events but START, FRAME and its own */
-    GF_TRACE_EXACT_FAULTS = 64 /* no fault is late, whatever that costs */
+    GF_TRACE_SOUND = 32,         /* alone, it needs no events but START, FRAME and its own */
+    GF_TRACE_EXACT_FAULTS = 64,  /* no fault is late, whatever that costs */
+    GF_TRACE_CONSOLE_LOAD = 1024 /* with LOAD: events have `excess`, if the emulator's timing needs it */
 };
 
 typedef struct {

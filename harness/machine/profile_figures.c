@@ -40,6 +40,7 @@ GfProfileSummary gf_profile_summary(const GfProfile *profile) {
     GfProfileSummary summary = {.first_frame = arrlen(figures->frames) ? figures->frames[0].frame : 0,
                                 .frames = (int)arrlen(figures->frames),
                                 .lag_frames = figures->lag_frames,
+                                .console_lag_frames = figures->console_lag_frames,
                                 .stack = (int)figures->stack_bytes};
     for (int i = 0; i < summary.frames; i++)
         summary.late_transfers += figures->frames[i].transfer_end > (uint32_t)profile->blank_cycles;
@@ -50,7 +51,8 @@ GfFrameCycles gf_profile_frame(const GfProfile *profile, int index) {
     if (index < 0 || index >= arrlen(profile->figures->frames))
         return (GfFrameCycles){0};
     const GfFrameLoad *load = &profile->figures->frames[index];
-    return (GfFrameCycles){load->frame, (int)load->busy, (int)load->engine, load->lag};
+    return (GfFrameCycles){load->frame, (int)load->busy, (int)load->engine, load->lag,
+                           (int)load->console_busy};
 }
 
 bool gf_profile_commands(const GfProfile *profile, const GfEngineCommand **commands, size_t *count,
@@ -147,10 +149,18 @@ const GfFunction *gf_profile_find(const GfProfile *profile, const char *name, Gf
     return row ? row : find_by_symbol(profile, name, error);
 }
 
-static GfCycles cycles_of_frames(const GfFrameLoad *frames, bool of_engine) {
+typedef enum { BUSY, CONSOLE_BUSY, ENGINE } FrameFigure;
+
+static uint32_t figure_of(const GfFrameLoad *frame, FrameFigure figure) {
+    if (figure == ENGINE)
+        return frame->engine;
+    return figure == BUSY ? frame->busy : frame->console_busy;
+}
+
+static GfCycles cycles_of_frames(const GfFrameLoad *frames, FrameFigure figure) {
     GfCycles cycles = {.calls = arrlen(frames), .min = INT64_MAX, .max = -1};
     for (ptrdiff_t i = 0; i < arrlen(frames); i++) {
-        int64_t used = of_engine ? frames[i].engine : frames[i].busy;
+        int64_t used = figure_of(&frames[i], figure);
         cycles.total += used;
         cycles.min = GF_MIN(cycles.min, used);
         if (used > cycles.max) {
@@ -166,11 +176,13 @@ static GfCycles cycles_of_frames(const GfFrameLoad *frames, bool of_engine) {
 bool gf_profile_cycles(const GfProfile *profile, const char *name, GfCycles *cycles, GfError *error) {
     if (!gf_profile_is_ready(profile, error))
         return false;
-    bool of_engine = strcmp(name, GF_ENGINE_FIGURE) == 0;
-    if (of_engine || strcmp(name, GF_FRAME_FIGURE) == 0) {
-        if (of_engine && !gf_profile_has_video(profile, error))
+    static const char *const names[] = {GF_FRAME_FIGURE, GF_CONSOLE_FIGURE, GF_ENGINE_FIGURE};
+    for (FrameFigure figure = BUSY; figure <= ENGINE; figure++) {
+        if (strcmp(name, names[figure]) != 0)
+            continue;
+        if (figure == ENGINE && !gf_profile_has_video(profile, error))
             return false;
-        *cycles = cycles_of_frames(profile->figures->frames, of_engine);
+        *cycles = cycles_of_frames(profile->figures->frames, figure);
         return true;
     }
     const GfFunction *row = gf_profile_find(profile, name, error);

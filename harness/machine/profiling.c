@@ -92,7 +92,8 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
                          .follows_video = desc->video || !lists_functions,
                          .is_measuring = true};
     GfProfilerDesc wanted = {
-        .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | (profile.follows_video ? GF_TRACE_VIDEO : 0),
+        .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | GF_TRACE_CONSOLE_LOAD |
+                         (profile.follows_video ? GF_TRACE_VIDEO : 0),
         .keeps_history = true,
         .wants_detail = detail.on_frame != NULL,
         /* A tap that keeps to listed functions does not say where the rest of the cycles went. */

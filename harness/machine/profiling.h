@@ -6,6 +6,7 @@
 
 /* What gf_profile_cycles, and budgets, take in place of a function's name. */
 #define GF_FRAME_FIGURE "frame"
+#define GF_CONSOLE_FIGURE "console_busy"
 #define GF_ENGINE_FIGURE "engine"
 
 struct GfProfile {

@@ -161,7 +161,8 @@ static const GfEvent *take_turns(GfProfiler *profiler, GfKnownBlock *block, cons
 }
 
 const GfEvent *gf_blocks_take_local_jumps(GfProfiler *profiler, const GfEvent *event, const GfEvent *end) {
-    if (profiler->level.is_waiting || profiler->desc.excuses_polls)
+    /* A jump into an inlined wait ends the busy time, for which its event has the `excess`. */
+    if (profiler->level.is_waiting || profiler->desc.excuses_polls || profiler->desc.idle_inlined)
         return event;
     GfLocalJumps local = gf_local_jumps(profiler);
     for (; event < end && gf_is_local_jump(&local, event); event++) {

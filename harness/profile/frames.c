@@ -126,6 +126,24 @@ static void total_function(GfProfiler *profiler, uint32_t row, GfBreakdown **bre
     state->is_touched = state->has_new_peak = false;
 }
 
+static void note_slow_frame(GfProfiler *profiler, GfPeak *slowest, uint32_t busy, GfBreakdown **breakdown) {
+    if (!slowest->breakdown || busy > slowest->cycles)
+        set_peak(profiler, slowest, busy, breakdown);
+}
+
+static void note_records(GfProfiler *profiler, GfBreakdown **breakdown) {
+    GfFigures *figures = &profiler->figures;
+    const GfFrameLoad *frame = &profiler->frame;
+    note_slow_frame(profiler, &figures->slowest_frame, frame->busy, breakdown);
+    note_slow_frame(profiler, &figures->console_slowest_frame, frame->console_busy, breakdown);
+    figures->lag_frames += frame->lag;
+    if (frame->lag && figures->lag_frames == 1)
+        set_peak(profiler, &figures->first_lag, frame->busy, breakdown);
+    figures->console_lag_frames += gf_lags_on_console(frame);
+    if (gf_lags_on_console(frame) && figures->console_lag_frames == 1)
+        set_peak(profiler, &figures->first_console_lag, frame->console_busy, breakdown);
+}
+
 static void total_frame(GfProfiler *profiler) {
     GfFigures *figures = &profiler->figures;
     GfFrameLoad *frame = &profiler->frame;
@@ -138,17 +156,15 @@ static void total_frame(GfProfiler *profiler) {
     }
     frame->cycles = (uint32_t)(profiler->charged_until - frame->start);
     frame->busy = frame->cycles - profiler->states[GF_ROW_WAITING].frame_self;
+    frame->console_busy = gf_console_busy(profiler, frame->busy, profiler->excess.before_frame);
+    profiler->excess.before_frame = gf_profiler_excess(profiler);
     frame->lag = lags(profiler);
     uint64_t main_work = profiler->interrupts ? profiler->outer_levels[0].work : profiler->level.work;
     frame->has_woken = profiler->has_waited && main_work != profiler->main_work;
     profiler->main_work = main_work;
 
     GfBreakdown *breakdown = NULL;
-    if (!figures->slowest_frame.breakdown || frame->busy > figures->slowest_frame.cycles)
-        set_peak(profiler, &figures->slowest_frame, frame->busy, &breakdown);
-    figures->lag_frames += frame->lag;
-    if (frame->lag && figures->lag_frames == 1)
-        set_peak(profiler, &figures->first_lag, frame->busy, &breakdown);
+    note_records(profiler, &breakdown);
     while (arrlen(profiler->touched_functions))
         total_function(profiler, arrpop(profiler->touched_functions), &breakdown);
     while (arrlen(profiler->touched_nodes))

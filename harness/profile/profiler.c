@@ -55,6 +55,8 @@ static void free_figures(GfFigures *figures) {
     }
     gf_peak_release(&figures->slowest_frame);
     gf_peak_release(&figures->first_lag);
+    gf_peak_release(&figures->console_slowest_frame);
+    gf_peak_release(&figures->first_console_lag);
     arrfree(figures->frames);
     arrfree(figures->functions);
     arrfree(figures->nodes);
@@ -88,6 +90,7 @@ void gf_profiler_free(GfProfiler *profiler) {
 
 /* A tap starts again whenever its listeners change. If its clock goes on, so do the calls in progress. */
 static void start(GfProfiler *profiler, const GfEvent *event) {
+    gf_excess_start(profiler, event);
     uint64_t gap = event->time + profiler->shift - profiler->charged_until;
     if (profiler->is_started && gap < (uint64_t)profiler->desc.frame_cycles) {
         gf_tally_charge(profiler, profiler->charged_until + gap);
@@ -131,6 +134,7 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
     uint64_t now = event->time + profiler->shift;
     if (profiler->follows_blocks)
         gf_blocks_take_event(profiler, event, now);
+    gf_excess_take_event(profiler, event);
     switch (event->kind) {
     case GF_EVENT_JUMP:
     case GF_EVENT_RETURN:

@@ -23,10 +23,15 @@ typedef struct {
     bool has_woken; /* the main code worked, having waited earlier in the profile */
     uint64_t start; /* from the profile's start */
     uint32_t cycles, busy;
+    uint32_t console_busy; /* what the same work takes on a console; it may be more than `cycles` */
     uint32_t engine;       /* while a command engine worked; it may still grow during the next frames */
     uint32_t transfer_end; /* of the last video transfer that began in it, from `start`; 0 if none */
     GfShare top[GF_TOP_FUNCTIONS]; /* the functions that are blamed for the most busy cycles */
 } GfFrameLoad;
+
+static inline bool gf_lags_on_console(const GfFrameLoad *frame) {
+    return frame->lag || frame->console_busy > frame->cycles;
+}
 
 /* The cycles of each node of the call tree in one frame. Only frames that set a record keep one. */
 typedef struct {
@@ -85,6 +90,8 @@ typedef struct {
     GfEngineCommand *commands; /* in the order of their starts */
     GfPeak slowest_frame, first_lag;
     int lag_frames;
+    GfPeak console_slowest_frame, first_console_lag; /* by `console_busy` */
+    int console_lag_frames;
     /* Bytes from the highest stack pointer that any branch saw to the lowest, and where that was. */
     uint32_t stack_bytes, stack_node;
     int stack_frame;

@@ -152,6 +152,15 @@ typedef struct {
     uint32_t value;
 } GfRowName;
 
+/* What a console needs for the busy time, beyond the emulator's cycles. */
+typedef struct {
+    int64_t reported;        /* by the tap */
+    uint32_t last_total;     /* the last event's `excess` */
+    uint32_t refresh_period; /* START's `cycles` */
+    uint64_t not_running;    /* the cycles of waits and stalls, to which refresh adds nothing */
+    int64_t before_frame;    /* gf_profiler_excess as this frame began */
+} GfExcess;
+
 struct GfProfiler {
     GfProfilerDesc desc;
     GfFigures figures;
@@ -162,6 +171,7 @@ struct GfProfiler {
     uint64_t charged_until, stalled_until;
     GfFrameLoad frame;
     GfFrameDetail detail;
+    GfExcess excess;
     bool has_waited;    /* the main code has */
     uint64_t main_work; /* its `work` when it first did, or else when this frame began */
 
@@ -290,6 +300,22 @@ void gf_blocks_take_event(GfProfiler *profiler, const GfEvent *event, uint64_t n
 /* Gives the first event that is no local jump. */
 const GfEvent *gf_blocks_take_local_jumps(GfProfiler *profiler, const GfEvent *event, const GfEvent *end);
 void gf_blocks_end_frame(GfProfiler *profiler);
+
+/* excess.c */
+/* Before the event changes what the game is doing. */
+static inline void gf_excess_take_event(GfProfiler *profiler, const GfEvent *event) {
+    GfExcess *excess = &profiler->excess;
+    if (event->excess == excess->last_total || !gf_event_has_excess(event->kind))
+        return;
+    if (!gf_is_waiting(&profiler->level))
+        excess->reported += (int32_t)(event->excess - excess->last_total);
+    excess->last_total = event->excess;
+}
+void gf_excess_start(GfProfiler *profiler, const GfEvent *start);
+/* From the profile's start to the time that was last charged. */
+int64_t gf_profiler_excess(const GfProfiler *profiler);
+/* Of a stretch that ends at that time, given gf_profiler_excess as it began. */
+uint32_t gf_console_busy(const GfProfiler *profiler, uint32_t busy, int64_t excess_before);
 
 /* frames.c */
 void gf_frames_video(GfProfiler *profiler, const GfVideoEvent *video, uint64_t start);

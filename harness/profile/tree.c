@@ -67,6 +67,7 @@ static void charge_to_row(GfProfiler *profiler, uint32_t row, uint64_t until) {
         profiler->has_waited = true;
         profiler->main_work = profiler->level.work;
     }
+    profiler->excess.not_running += until - since;
     profiler->charged_until = until;
     if (profiler->desc.wants_detail)
         gf_add_slice(profiler, &profiler->detail.slices, row, top->inner_depth, since);

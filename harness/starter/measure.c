@@ -11,7 +11,7 @@ static bool run_profiled(GfMachine *machine, GfProfile *profile, int frames, GfC
         return false;
     if (!gf_profile_end(profile, error))
         return false;
-    return gf_profile_cycles(profile, "frame", busy, error);
+    return gf_profile_cycles(profile, "console_busy", busy, error);
 }
 
 GfProfile *gf_measure_frames(GfMachine *machine, int frames, GfCycles *busy, GfError *error) {

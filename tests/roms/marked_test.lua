@@ -38,9 +38,9 @@ local function suite(console, file)
     assert_equal(spin.calls, 6)
     assert_equal(spin.per_frame, spin.min + spin.max)
     assert_equal(spin.total, 5 * spin.min + spin.max)
-    for _, name in ipairs({ "spin", "frame" }) do
+    for name, figure in pairs({ spin = "spin", frame = "console_busy" }) do
       for _, measure in ipairs({ "max", "mean", "per_frame" }) do
-        local used = p:cycles(name)[measure]
+        local used = p:cycles(figure)[measure]
         p:budget(name, { [measure] = used })
         assert_fails(function() p:budget(name, { [measure] = used - 1 }) end, "budget exceeded")
       end

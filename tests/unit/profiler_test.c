@@ -69,6 +69,27 @@ UNIT(a_call_that_began_before_the_profile_is_not_counted_and_its_caller_comes_to
         figures->functions[figures->nodes[figures->nodes[GF_ROOT_NODES].parent].function].name, "main");
 }
 
+UNIT(a_console_adds_the_excess_of_busy_time_and_not_that_of_waits) {
+    const uint32_t first = UINT32_MAX - 5; /* the total wraps */
+    const GfFigures *figures = PROFILE(
+        everything, AT(0, START, .to = MAIN + 8, .sp = SP, .excess = first),
+        AT(900, WAIT, .to = MAIN + 8, .excess = first + 150), AT(1000, FRAME, .excess = first + 190),
+        AT(1100, WAKE, .to = MAIN + 8, .excess = first + 200),
+        AT(1600, WAIT, .to = MAIN + 8, .excess = first + 180), AT(2000, FRAME, .excess = first + 300));
+    assert_int_equal(figures->frames[0].console_busy, 900 + 150);
+    assert_int_equal(figures->frames[1].console_busy, 500 - 20);
+    assert_int_equal(figures->lag_frames, 0);
+    assert_int_equal(figures->console_lag_frames, 1);
+}
+
+UNIT(refresh_slows_neither_waits_nor_stalls) {
+    const GfFigures *figures =
+        PROFILE(everything, AT(0, START, .to = MAIN + 8, .sp = SP, .cycles = 64),
+                AT(100, STALL, .from = MAIN + 8, .cycles = 200), AT(840, WAIT, .to = MAIN + 8), END(1000));
+    assert_int_equal(figures->frames[0].busy, 840);
+    assert_int_equal(figures->frames[0].console_busy, 840 + 640 / 64);
+}
+
 UNIT(a_frame_lags_unless_it_ends_waiting_or_in_a_short_interrupt_of_a_wait) {
     const GfFigures *figures =
         PROFILE(everything, AT(0, START, .to = MAIN + 8, .sp = SP), END(1000), AT(1200, WAIT, .to = MAIN + 8),

@@ -5,52 +5,13 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "check/budget/frame.h"
 #include "check/budget/function.h"
 #include "check/budget/growth.h"
 #include "check/budget/picture_rate.h"
 #include "check/budget/sprites.h"
 
 enum { MOST_PERCENT = 1000000 };
-
-static double as_percent(const GfBudget *budget, int64_t cycles) {
-    return 100.0 * (double)cycles / budget->profile->frame_cycles;
-}
-
-static bool explain_lag(const GfProfile *profile, GfError *error) {
-    gf_explain_peak(profile, &profile->figures->first_lag, NULL, error);
-    if (!profile->figures->functions[GF_ROW_WAITING].self)
-        gf_error_append(error, "\n  the game was never seen to wait; if one of these is its wait for the "
-                               "vertical blank, name it with `idle`");
-    return false;
-}
-
-static bool check_frame(const GfBudget *budget, GfError *error) {
-    const GfFigures *figures = budget->profile->figures;
-    GfCycles cycles;
-    if (!gf_profile_cycles(budget->profile, GF_FRAME_FIGURE, &cycles, error))
-        return false;
-    bool is_mean = budget->measure == GF_MEAN_CYCLES, lagged = figures->lag_frames > 0;
-    int64_t used = is_mean ? cycles.mean : cycles.max;
-    int frame = lagged ? figures->first_lag.frame : cycles.max_frame;
-    if (gf_budget_holds(budget,
-                        (GfBudgetUse){.unit = "cycles", .used = used, .frame = frame, .lagged = lagged}))
-        return true;
-    if (lagged) {
-        gf_fail_as(error, GF_ERROR_BUDGET,
-                   "budget exceeded: frame %s lagged, which fails any frame budget (%s of %s frames lagged)",
-                   GF_GROUPED(figures->first_lag.frame), GF_GROUPED(figures->lag_frames),
-                   GF_GROUPED(cycles.calls));
-        return explain_lag(budget->profile, error);
-    }
-    GF_AUTO char *subject =
-        is_mean ? gf_strdup("the mean frame") : gf_format("frame %s", GF_GROUPED(cycles.max_frame));
-    gf_fail_as(error, GF_ERROR_BUDGET,
-               "budget exceeded: %s was busy for %s cycles, %.1f%% (budget %s, %.1f%%)", subject,
-               GF_GROUPED(used), as_percent(budget, used), GF_GROUPED(budget->limit),
-               as_percent(budget, budget->limit));
-    gf_explain_peak(budget->profile, &figures->slowest_frame, NULL, error);
-    return false;
-}
 
 static void explain_engine(const GfFigures *figures, int frame, GfError *error) {
     const GfEngineCommand *longest = NULL;
@@ -87,19 +48,6 @@ static bool check_engine(const GfBudget *budget, GfError *error) {
                GF_GROUPED(cycles.max_frame), GF_GROUPED(budget->limit));
     explain_engine(budget->profile->figures, cycles.max_frame, error);
     return false;
-}
-
-static bool check_lag(const GfBudget *budget, GfError *error) {
-    const GfFigures *figures = budget->profile->figures;
-    if (gf_budget_holds(
-            budget,
-            (GfBudgetUse){.unit = "frames", .used = figures->lag_frames, .frame = figures->first_lag.frame}))
-        return true;
-    gf_fail_as(error, GF_ERROR_BUDGET,
-               "budget exceeded: %s of %s frames lagged, the first being frame %s (budget %s)",
-               GF_GROUPED(figures->lag_frames), GF_GROUPED(arrlen(figures->frames)),
-               GF_GROUPED(figures->first_lag.frame), GF_GROUPED(budget->limit));
-    return explain_lag(budget->profile, error);
 }
 
 static bool check_stack(const GfBudget *budget, GfError *error) {
@@ -148,6 +96,11 @@ static bool read_lag_frames(const GfProfile *profile, int64_t *figure) {
     return true;
 }
 
+static bool read_console_lag_frames(const GfProfile *profile, int64_t *figure) {
+    *figure = profile->figures->console_lag_frames;
+    return true;
+}
+
 static bool read_stack(const GfProfile *profile, int64_t *figure) {
     *figure = profile->figures->stack_bytes;
     return !profile->lists_functions;
@@ -167,9 +120,11 @@ typedef struct {
 } BudgetKind;
 
 static const BudgetKind budget_kinds[] = {
-    {GF_FRAME_FIGURE, check_frame, .is_in_cycles = true},
+    {GF_FRAME_FIGURE, gf_check_frame_budget, .is_in_cycles = true},
+    {GF_CONSOLE_FIGURE, gf_check_frame_budget, .is_in_cycles = true},
     {GF_ENGINE_FIGURE, check_engine, .is_in_cycles = true},
-    {"lag_frames", check_lag, .read_figure = read_lag_frames},
+    {"lag_frames", gf_check_lag_budget, .read_figure = read_lag_frames},
+    {"console_lag_frames", gf_check_lag_budget, .read_figure = read_console_lag_frames},
     {"stack", check_stack, .read_figure = read_stack},
     {"late_transfers", check_transfers, .read_figure = read_late_transfers},
     {"sprites_dropped", gf_check_sprites_dropped, .read_figure = gf_read_sprites_dropped},

@@ -24,7 +24,8 @@ static void press_keys(BlueAccess *read) {
 
 static void send_frame(void) {
     uint32_t next = gf_bluemsx_locate(gf_bluemsx_next_instruction());
-    gf_events_add_frame(gf_bluemsx.events, gf_bluemsx.frame_start, wants & GF_TRACE_EVERY_BRANCH ? next : 0);
+    gf_events_add_frame(gf_bluemsx.events, gf_bluemsx.frame_start, wants & GF_TRACE_EVERY_BRANCH ? next : 0,
+                        0);
 }
 
 static void start_trace(void) {

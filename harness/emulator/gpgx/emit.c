@@ -1,5 +1,9 @@
 #include "emulator/gpgx/emit.h"
 
+/* A console holds the 68000 up this often, and for so long, to refresh memory. DMA's rates have that in them.
+ */
+enum { REFRESH_INTERVAL = 128, REFRESH_CYCLES = 2 };
+
 GpgxTrace gf_gpgx_trace;
 
 static uint64_t frame_clocks(void) {
@@ -22,6 +26,12 @@ void gf_gpgx_emit_start(unsigned wants) {
     gf_events_drop_late(gf_gpgx_trace.events);
 }
 
+void gf_gpgx_emit_first(GfEvent start) {
+    bool core_refreshes = gf_gpgx_cpu.next_refresh != gf_gpgx_cpu.slice_end;
+    start.cycles = core_refreshes ? 0 : REFRESH_INTERVAL / REFRESH_CYCLES;
+    gf_events_add(gf_gpgx_trace.events, start);
+}
+
 void gf_gpgx_emit_before_frame(void) {
     gf_events_release_late(gf_gpgx_trace.events);
 }
@@ -33,7 +43,7 @@ void gf_gpgx_emit_follow_clock(void) {
 
 void gf_gpgx_emit_end_frame(void) {
     if (gf_gpgx_trace.wants)
-        gf_events_add_frame(gf_gpgx_trace.events, gf_gpgx_trace.frame_end, gpgx_pc());
+        gf_events_add_frame(gf_gpgx_trace.events, gf_gpgx_trace.frame_end, gpgx_pc(), 0);
     set_frame_bounds();
     gf_gpgx_trace.last_time = GF_MAX(gf_gpgx_trace.last_time, gf_gpgx_trace.frame_start);
 }

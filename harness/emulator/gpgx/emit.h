@@ -20,6 +20,8 @@ extern GpgxTrace gf_gpgx_trace;
 void gf_gpgx_emit_open(GfEvents *events, int frame_lines);
 /* Begins a trace anew at the start of the frame, or with no flags ends it. */
 void gf_gpgx_emit_start(unsigned wants);
+/* Sends its START. */
+void gf_gpgx_emit_first(GfEvent start);
 void gf_gpgx_emit_before_frame(void);
 /* After a frame has run, the first keeps gpgx_now true. The second, once the frame's last events are out,
    sends FRAME and moves on to the next. */

@@ -37,7 +37,10 @@ static void emit_activity(GfEvent event) {
     flow.last_jump = NO_ADDRESS;
     if (event.kind == GF_EVENT_RESUME && gpgx_wants(GF_TRACE_EVERY_BRANCH))
         event.from = flow.returning_at;
-    gpgx_emit(event.kind, event.time, event.from, event.to, event.sp);
+    if (event.kind == GF_EVENT_START)
+        gf_gpgx_emit_first(event);
+    else
+        gpgx_emit(event.kind, event.time, event.from, event.to, event.sp);
 }
 
 static inline void report(GfEventKind kind, uint64_t time, uint32_t from, uint32_t sp) {

@@ -1,5 +1,6 @@
 #include "emulator/mgba/bios_calls.h"
 
+#include "emulator/mgba/console_time.h"
 #include "emulator/mgba/flow.h"
 #include "emulator/mgba/waits.h"
 
@@ -16,6 +17,7 @@ static void trace_call(MgbaCpu *cpu, int number, int immediate) {
     uint32_t call = gf_gba_bios_call(number), fetch_cycles = 1 + cpu->sequential_waits[cpu->thumb];
     stream->bios_calls[stream->activity.depth] = call;
     gf_mgba_note_bios_call(number);
+    gf_mgba_time_bios_call(cpu);
     report(ARM_CALL, gf_mgba_this_instruction(cpu), call, fetch_cycles);
 
     gf_mgba_hide_branches(true);
@@ -23,6 +25,7 @@ static void trace_call(MgbaCpu *cpu, int number, int immediate) {
     gf_mgba_hide_branches(false);
     uint32_t to = gf_mgba_next_instruction(cpu);
     stream->block = to | cpu->thumb;
+    gf_mgba_follow_cartridge_code(to, gf_mgba_clock(&gf_mgba) + fetch_cycles);
     /* The core does some calls at once, without running its BIOS. */
     if (to != ARM_VECTOR_SWI)
         report(ARM_RETURN, call, to, fetch_cycles);

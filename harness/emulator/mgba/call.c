@@ -157,7 +157,7 @@ typedef struct {
     MgbaWaitStates wait_states;
     uint32_t frames;
     MgbaStream stream;
-    const MgbaHooks *scheduler, *drawing;
+    const MgbaHooks *scheduler, *drawing, *console_time;
 } Saved;
 
 /* The call is traced as if it were an interrupt that broke into a wait: the game's own level stays as it is,
@@ -166,6 +166,9 @@ static void enter_trace(Saved *saved) {
     saved->stream = *stream;
     saved->scheduler = gf_mgba_unsubscribe(MGBA_SCHEDULER);
     saved->drawing = gf_mgba_unsubscribe(MGBA_DRAWING);
+    saved->console_time = gf_mgba_unsubscribe(MGBA_CONSOLE_TIME);
+    stream->wants &= ~(unsigned)GF_TRACE_CONSOLE_LOAD;
+    stream->console.is_following = false;
     GfActivity *activity = &stream->activity;
     activity->depth = GF_MIN(activity->depth + 1, GF_DEEPEST_INTERRUPT);
     activity->interrupts[activity->depth - 1].broke_into = GF_HALTED;
@@ -181,6 +184,7 @@ static void leave_trace(const Saved *saved) {
     *stream = saved->stream;
     gf_mgba_subscribe(MGBA_SCHEDULER, saved->scheduler);
     gf_mgba_subscribe(MGBA_DRAWING, saved->drawing);
+    gf_mgba_subscribe(MGBA_CONSOLE_TIME, saved->console_time);
 }
 
 static void run(GfRetro *retro, const GfCall *request) {

@@ -21,7 +21,7 @@ typedef struct {
 } Outcome;
 
 uint32_t gf_mgba_charge_with_prefetch(MgbaCpu *cpu, uint32_t result, int *cycles, int32_t wait) {
-    *cycles += cpu->stall(cpu, wait);
+    *cycles += gf_mgba_next[0].stall(cpu, wait);
     return result;
 }
 

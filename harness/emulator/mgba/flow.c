@@ -1,5 +1,6 @@
 #include "emulator/mgba/flow.h"
 
+#include "emulator/mgba/console_time.h"
 #include "emulator/mgba/crashes.h"
 #include "emulator/mgba/interrupts.h"
 #include "emulator/mgba/scheduler.h"
@@ -52,6 +53,14 @@ static inline void begin_block(const MgbaCpu *cpu, uint32_t to) {
     stream->stepped_block = 0;
 }
 
+/* Lets the core take the branch at `from`. */
+static inline void hand_over(MgbaCpu *cpu, uint32_t to, uint32_t from) {
+    if (stream->console.is_following)
+        gf_mgba_take_timed_branch(cpu, to, from);
+    else
+        next->branch(cpu, to);
+}
+
 __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to, MgbaSite *site) {
     if (stream->in_scheduler) {
         gf_mgba_take_interrupt();
@@ -66,10 +75,12 @@ __attribute__((noinline)) static void take_any_branch(MgbaCpu *cpu, uint32_t to,
         gf_mgba_notice_arrival(cpu, to);
     uint32_t clock = gf_mgba_clock(&gf_mgba), cycles = fetch_cycles(cpu);
     begin_block(cpu, to);
-    next->branch(cpu, to);
+    hand_over(cpu, to, site->from);
     if (site->needs_steps)
         gf_mgba_step_through_block(cpu);
     cycles += gf_mgba_refill_cycles(cpu);
+    if (site->simple)
+        gf_mgba_follow_cartridge_code(to, clock + cycles);
     if (site->loops && repeats_block) {
         gf_mgba_begin_turns(site, clock, cycles);
     } else if (!site->simple) {
@@ -93,7 +104,7 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
         gf_mgba_turns.clock = clock;
         gf_mgba_turns.count++;
         begin_block(cpu, to);
-        next->branch(cpu, to);
+        hand_over(cpu, to, gf_mgba_turns.jump.from);
         return;
     }
     MgbaSite *site = gf_mgba_likely_site(cpu, to);
@@ -118,11 +129,13 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
     event->to = to;
     event->sp = cpu->registers[ARM_SP];
     event->cycles = 0;
-    next->branch(cpu, to);
+    event->excess = stream->console.excess;
+    hand_over(cpu, to, site->from);
 }
 
 __attribute__((noinline)) static void finish_branch(MgbaCpu *cpu) {
     cpu->next_event = unfinished.next_event;
+    gf_mgba_follow_cartridge_code(unfinished.site->to, gf_mgba_clock(&gf_mgba));
     gf_mgba_report_branch(unfinished.site, gf_mgba_now());
     if (cpu->cycles >= cpu->next_event)
         next->process_events(cpu);

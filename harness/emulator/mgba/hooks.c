@@ -24,6 +24,7 @@ static void install(void) {
     MgbaHandlers *handlers = gf_mgba.handlers;
     bool swi_is_hooked = outermost->swi != core_swi;
     gf_mgba.cpu->bus = outermost->bus;
+    gf_mgba.cpu->stall = outermost->stall;
     install_branch();
     handlers->process_events = outermost->process_events;
     handlers->swi_thumb = swi_is_hooked ? outermost->swi : core_handlers.swi_thumb;
@@ -50,6 +51,7 @@ static void link_after(MgbaSubscriber subscriber) {
     LINK(bus.store8);
     LINK(bus.load_multiple);
     LINK(bus.store_multiple);
+    LINK(stall);
     LINK(branch);
     LINK(process_events);
     LINK(swi);
@@ -90,6 +92,7 @@ void gf_mgba_hooks_open(const MgbaLayout *layout) {
     gf_mgba = *layout;
     core_handlers = *layout->handlers;
     gf_mgba_next[0] = (MgbaHooks){.bus = layout->cpu->bus,
+                                  .stall = layout->cpu->stall,
                                   .branch = layout->cpu->branch,
                                   .process_events = core_handlers.process_events,
                                   .swi = core_swi,

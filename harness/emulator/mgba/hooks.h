@@ -10,6 +10,7 @@
 /* A subscriber leaves NULL those that it does not want. */
 typedef struct {
     MgbaBus bus;
+    int32_t (*stall)(MgbaCpu *cpu, int32_t wait); /* only a multiplication calls the subscribers */
     MgbaBranch branch;
     void (*process_events)(MgbaCpu *cpu);
     void (*swi)(MgbaCpu *cpu, int immediate); /* in both instruction sets */
@@ -24,6 +25,7 @@ typedef enum {
     MGBA_BUS,
     MGBA_WATCHED_RAM,
     MGBA_BIOS_CHECKS,
+    MGBA_CONSOLE_TIME,
     MGBA_SCHEDULER,
     MGBA_STOPS, /* it leaves the core's loop early, which MGBA_SCHEDULER must not see */
     MGBA_FLOW,  /* so does this, which neither of those must see */

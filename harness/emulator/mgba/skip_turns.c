@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "emulator/mgba/alarm.h"
+#include "emulator/mgba/console_time.h"
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/skip_events.h"
 #include "emulator/mgba/stops.h"
@@ -28,6 +29,7 @@ static struct {
     uint32_t head;
     uint32_t master_cycles; /* each event moves them */
     int32_t cycles;
+    uint32_t excess; /* the trace's */
     CpuState state;
     uint64_t sightings;
     unsigned polls;
@@ -110,6 +112,7 @@ static void skip(MgbaCpu *cpu, int32_t length) {
     cpu->cycles += cycles;
     skipped_cycles += (uint64_t)cycles;
     gf_mgba_turns.count += (uint32_t)(cycles / length);
+    gf_mgba_time_skipped_turns((uint32_t)(cycles / length), (uint32_t)length, turn.excess);
 }
 
 static void end_turn(MgbaCpu *cpu, uint32_t to) {
@@ -142,6 +145,7 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
         end_turn(cpu, to);
     if (to == turn.head) {
         turn.cycles = cpu->cycles;
+        turn.excess = gf_mgba_stream.console.excess;
         turn.polls = 0;
         turn.sightings = count_sightings();
     }

@@ -45,7 +45,8 @@ void gf_mgba_stream_start(void) {
 void gf_mgba_stream_end_frame(uint32_t pc) {
     /* The BIOS's entry to an interrupt is in no call. */
     uint32_t address = gf_mgba_event_address(pc);
-    gf_events_add_frame(stream->events, stream->end_time, address ? address : ARM_VECTOR_IRQ);
+    gf_events_add_frame(stream->events, stream->end_time, address ? address : ARM_VECTOR_IRQ,
+                        stream->console.excess);
     stream->last_time = GF_MAX(stream->last_time, stream->end_time);
     stream->frame++;
     /* mGBA 0.10 stretches a line by two cycles when an interrupt begins at the very moment that it does. */

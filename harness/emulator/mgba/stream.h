@@ -2,8 +2,21 @@
  * this. */
 #pragma once
 
+#include "console/gba/prefetch.h"
 #include "emulator/mgba/hooks.h"
 #include "emulator/tap/activity.h"
+
+/* How far console_time.c has got. */
+typedef struct {
+    uint32_t excess;   /* as in GfEvent */
+    bool is_following; /* code in the cartridge; the next four hold only then */
+    bool thumb;
+    uint32_t next;  /* the first instruction that has yet to be timed */
+    uint32_t clock; /* when the core begins that one */
+    GbaPrefetch buffer;
+    bool dma_used_cartridge;
+    int events_until_unhooked; /* 0 while it does not see each access */
+} MgbaConsoleTime;
 
 /* The core's clock has 32 bits and wraps; an event's time has 64. */
 typedef struct {
@@ -24,6 +37,7 @@ typedef struct {
     uint32_t past_dma_store; /* of the store that started a DMA at once, until its stall is over; else 0 */
     GfActivity activity;
     uint32_t bios_calls[GF_DEEPEST_INTERRUPT + 1]; /* the last at each depth of interrupts */
+    MgbaConsoleTime console;
 } MgbaStream;
 
 extern MGBA_HIDDEN MgbaStream gf_mgba_stream;
@@ -58,6 +72,7 @@ static inline uint64_t gf_mgba_now(void) {
 /* Passes the event on if any of the GF_TRACE_ flags in `under` is wanted. */
 __attribute__((always_inline)) static inline void gf_mgba_emit(unsigned under, GfEvent event) {
     gf_mgba_stream.last_time = event.time;
+    event.excess = gf_mgba_stream.console.excess;
     if (gf_mgba_stream.wants & under)
         gf_events_put(gf_mgba_stream.events, event.time >= gf_mgba_stream.end_time, event);
 }

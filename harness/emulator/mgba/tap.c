@@ -6,6 +6,7 @@
 #include "emulator/mgba/bios_calls.h"
 #include "emulator/mgba/breakpoints.h"
 #include "emulator/mgba/bus.h"
+#include "emulator/mgba/console_time.h"
 #include "emulator/mgba/crashes.h"
 #include "emulator/mgba/drawing.h"
 #include "emulator/mgba/flow.h"
@@ -35,6 +36,7 @@ static void start_trace(void) {
     }
     if (stream->wants & GF_TRACE_VIDEO)
         gf_mgba_trace_drawing();
+    gf_mgba_start_console_time();
     gf_mgba_stream_start();
     if (stream->wants & GF_TRACE_SOUND)
         gf_mgba_send_sound_state();

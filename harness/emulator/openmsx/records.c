@@ -153,7 +153,7 @@ static void play(GfRecords *records, const uint8_t *record, uint64_t frame_end) 
         read_fault(records, details);
         break;
     case FRAME_END:
-        gf_events_add_frame(&records->events, time, gf_le32(details));
+        gf_events_add_frame(&records->events, time, gf_le32(details), 0);
         break;
     case CALL_STANDS:
         read_call(records, details);

@@ -29,7 +29,7 @@ void gf_openmsx_read_sound_writes(GfOpenMsxSound *sound, GfEvents *events, GfByt
     for (size_t at = sizeof first_cycle; at < details.size; at += sizeof write) {
         memcpy(&write, details.data + at, sizeof write);
         if (write.address == FRAME_END) {
-            gf_events_add_frame(events, (uint64_t)write.value, 0);
+            gf_events_add_frame(events, (uint64_t)write.value, 0, 0);
             continue;
         }
         GfEvent event = {.kind = GF_EVENT_SOUND};

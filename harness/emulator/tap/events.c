@@ -36,9 +36,9 @@ static uint32_t place_before_late_events(const GfEvents *events, uint32_t next) 
     return next;
 }
 
-void gf_events_add_frame(GfEvents *events, uint64_t time, uint32_t next) {
+void gf_events_add_frame(GfEvents *events, uint64_t time, uint32_t next, uint32_t excess) {
     uint32_t place = next ? place_before_late_events(events, next) : 0;
-    gf_events_add(events, (GfEvent){.time = time, .kind = GF_EVENT_FRAME, .to = place});
+    gf_events_add(events, (GfEvent){.time = time, .kind = GF_EVENT_FRAME, .to = place, .excess = excess});
 }
 
 void gf_events_drop_late(GfEvents *events) {

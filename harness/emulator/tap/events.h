@@ -51,7 +51,7 @@ void gf_events_drop_late(GfEvents *events);
 
 /* Adds a FRAME event. `next` is the instruction that the CPU will run next, or 0 if that is not wanted. If
    late events have yet to take the CPU there, the event gets the place that it has reached without them. */
-void gf_events_add_frame(GfEvents *events, uint64_t time, uint32_t next);
+void gf_events_add_frame(GfEvents *events, uint64_t time, uint32_t next, uint32_t excess);
 
 /* For a tap's hot path: adds an event that holds no pointer, or holds it back. */
 __attribute__((always_inline)) static inline void gf_events_put(GfEvents *events, bool is_late,
@@ -65,6 +65,7 @@ __attribute__((always_inline)) static inline void gf_events_put(GfEvents *events
     slot->to = event.to;
     slot->sp = event.sp;
     slot->cycles = event.cycles;
+    slot->excess = event.excess;
     if (events->count == GF_EVENT_BATCH)
         gf_events_flush(events);
 }

@@ -2,7 +2,8 @@
 
    A frame is busy except while the game waits for the vertical blank, and lags if the game is not waiting
    when it ends. A function's figures include its callees and the stalls that it caused, and leave out
-   interrupts and waiting. */
+   interrupts and waiting. Figures are the emulator's, but for those named "console": they are the best
+   estimate for real hardware, and budgets on frames hold them. */
 #pragma once
 
 #include "checks.h"
@@ -31,14 +32,16 @@ GF_API bool gf_run_ticks(GfMachine *machine, int ticks, const char *const *idle,
 
 typedef struct {
     int first_frame, frames, lag_frames;
-    int late_transfers; /* frames in which a video transfer ended outside the vertical blank */
-    int stack;          /* bytes between the highest stack pointer seen and the lowest */
+    int late_transfers;     /* frames in which a video transfer ended outside the vertical blank */
+    int stack;              /* bytes between the highest stack pointer seen and the lowest */
+    int console_lag_frames; /* the lag frames, and those whose `console_busy` is more than a frame */
 } GfProfileSummary;
 
 typedef struct {
     int frame, busy;
     int engine; /* cycles during which a command engine worked */
     bool lag;
+    int console_busy; /* what the frame's work takes on a console, which may be more than a frame */
 } GfFrameCycles;
 
 typedef struct {
@@ -63,8 +66,8 @@ typedef struct {
 GF_API GfProfileSummary gf_profile_summary(const GfProfile *profile);
 /* `index` is from 0 to the summary's `frames` - 1. */
 GF_API GfFrameCycles gf_profile_frame(const GfProfile *profile, int index);
-/* Of a function or a marked section. "frame" and "engine" count each frame's busy cycles as one call. A name
-   with "()" after it always means a function. */
+/* Of a function or a marked section. "frame", "console_busy" and "engine" count each frame's cycles as one
+   call. A name with "()" after it always means a function. */
 GF_API bool gf_profile_cycles(const GfProfile *profile, const char *name, GfCycles *cycles, GfError *error);
 /* In the order in which they began. They last as long as the profile. */
 GF_API bool gf_profile_commands(const GfProfile *profile, const GfEngineCommand **commands, size_t *count,
@@ -80,6 +83,7 @@ typedef enum {
 
 /* Holds anything that gf_profile_cycles knows to at most `limit` cycles. With GF_MAX_CYCLES, "lag_frames",
    "late_transfers" and "stack" hold the summary's figures. `checks`, which gets a record, may be NULL.
+   "frame" holds `console_busy`, and "lag_frames" `console_lag_frames`.
 
    For "sprites_dropped" the limit is the most lines of one frame that may lose a sprite, or a part of one, to
    the console's limits on each line. It plays the frames again to count them.

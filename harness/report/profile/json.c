@@ -8,13 +8,14 @@ enum { VERSION = 1 };
 json_t *gf_profile_facts(const GfProfile *profile) {
     const GfMachineInfo *info = gf_info(profile->machine);
     GfProfileSummary summary = gf_profile_summary(profile);
-    return json_pack("{si so so ss so so ss si si so so}", "version", VERSION, "rom", gf_json_text(info->rom),
-                     "symbols", gf_json_text(gf_symbols_path(gf_machine_symbols(profile->machine))),
-                     "console", info->console, "emulator", gf_json_text(info->emulator), "emulator_version",
-                     gf_json_text(info->emulator_version), "region", info->region, "frame_cycles",
-                     profile->frame_cycles, "lag_frames", summary.lag_frames, "late_transfers",
-                     profile->follows_video ? json_integer(summary.late_transfers) : json_null(), "stack",
-                     profile->lists_functions ? json_null() : json_integer(summary.stack));
+    return json_pack(
+        "{si so so ss so so ss si si si so so}", "version", VERSION, "rom", gf_json_text(info->rom),
+        "symbols", gf_json_text(gf_symbols_path(gf_machine_symbols(profile->machine))), "console",
+        info->console, "emulator", gf_json_text(info->emulator), "emulator_version",
+        gf_json_text(info->emulator_version), "region", info->region, "frame_cycles", profile->frame_cycles,
+        "lag_frames", summary.lag_frames, "console_lag_frames", summary.console_lag_frames, "late_transfers",
+        profile->follows_video ? json_integer(summary.late_transfers) : json_null(), "stack",
+        profile->lists_functions ? json_null() : json_integer(summary.stack));
 }
 
 /* The line of its first instruction, or that of its name if it is only inlined, or begins with another's
@@ -123,8 +124,8 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
     for (ptrdiff_t i = 0; i < arrlen(figures->frames); i++) {
         const GfFrameLoad *frame = &figures->frames[i];
         begin_entry(file, i);
-        fprintf(file, "{\"frame\": %d, \"busy\": %u, \"lag\": %s, \"cycles\": %u", frame->frame, frame->busy,
-                frame->lag ? "true" : "false", frame->cycles);
+        fprintf(file, "{\"frame\": %d, \"busy\": %u, \"console_busy\": %u, \"lag\": %s, \"cycles\": %u",
+                frame->frame, frame->busy, frame->console_busy, frame->lag ? "true" : "false", frame->cycles);
         if (profile->follows_video)
             fprintf(file, ", \"engine\": %u", frame->engine);
         fputc('}', file);

@@ -37,6 +37,20 @@ static void print_lag(FILE *file, const GfFigures *figures) {
           file);
 }
 
+/* Only where a console differs from the emulator. */
+static void print_console_load(FILE *file, const GfProfile *profile) {
+    const GfFigures *figures = profile->figures;
+    bool differs = false;
+    for (ptrdiff_t i = 0; i < arrlen(figures->frames); i++)
+        differs |= figures->frames[i].console_busy != figures->frames[i].busy;
+    if (differs)
+        print_load(file, profile, "on console", GF_CONSOLE_FIGURE);
+    int more = figures->console_lag_frames - figures->lag_frames;
+    if (more)
+        fprintf(file, "%-10s where %s frame%s would lag that did not here\n", "", GF_GROUPED(more),
+                gf_plural(more));
+}
+
 static void print_heading(FILE *file, const GfProfile *profile) {
     const GfMachineInfo *info = gf_info(profile->machine);
     GfProfileSummary summary = gf_profile_summary(profile);
@@ -45,6 +59,7 @@ static void print_heading(FILE *file, const GfProfile *profile) {
             GF_GROUPED(summary.first_frame + summary.frames - 1), info->emulator, info->region,
             GF_GROUPED(profile->frame_cycles));
     print_load(file, profile, "busy", "frame");
+    print_console_load(file, profile);
     print_load(file, profile, "engine", "engine");
     print_lag(file, profile->figures);
     if (profile->blank_cycles)

@@ -408,8 +408,9 @@ function Machine:check_pages(options) end
 function Machine:profile(scene, options) end
 
 ---@class goldframe.Profile
----@field frames { frame: integer, busy: integer, engine?: integer, lag: boolean }[]
+---@field frames { frame: integer, busy: integer, console_busy: integer, engine?: integer, lag: boolean }[]
 ---@field lag_frames integer
+---@field console_lag_frames integer those, and the frames whose `console_busy` is more than a frame
 ---@field stack integer bytes between the highest stack pointer and the lowest
 ---@field late_transfers integer frames in which a video transfer ended outside the vertical blank
 ---@field sprites_dropped integer the most lines of one frame that lost a sprite
@@ -435,7 +436,7 @@ function Profile:golden(name, options) end
 ---@field max? integer
 ---@field max_frame? integer in which the slowest call ended
 
----The cycles of a function, a marked section, "frame" or "engine".
+---The cycles of a function, a marked section, "frame", "console_busy" or "engine".
 ---@param name string
 ---@return goldframe.Cycles
 function Profile:cycles(name) end

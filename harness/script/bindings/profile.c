@@ -197,6 +197,7 @@ static void push_frames(lua_State *lua, const GfProfile *measured) {
         lua_createtable(lua, 0, 4);
         gf_lua_set_integer(lua, "frame", frame.frame);
         gf_lua_set_integer(lua, "busy", frame.busy);
+        gf_lua_set_integer(lua, "console_busy", frame.console_busy);
         if (measured->follows_video)
             gf_lua_set_integer(lua, "engine", frame.engine);
         gf_lua_set_boolean(lua, "lag", frame.lag);
