@@ -188,11 +188,6 @@ uint64_t gf_machine_progress(const GfMachine *machine) {
     return machine->breakpoints.progress;
 }
 
-void gf_machine_expect_frames_until(GfMachine *machine, int goal) {
-    bool is_unseen = gf_machine_needs_single_frames(machine) && !arrlen(machine->hooks);
-    gf_emulator_expect_frames(machine->emulator, is_unseen ? goal - machine->frame - 1 : 0);
-}
-
 void gf_machine_drop_breakpoints(GfMachine *machine) {
     for (ptrdiff_t i = 0; i < arrlen(machine->breakpoints.users); i++)
         release(&machine->breakpoints.users[i]);

@@ -33,9 +33,6 @@ uint64_t gf_machine_progress(const GfMachine *machine);
 bool gf_machine_arm_breakpoints(GfMachine *machine, GfError *error);
 /* Whether some user needs frames to run one at a time. */
 bool gf_machine_needs_single_frames(const GfMachine *machine);
-/* Call it before a step towards a frame. Watched frames run one at a time, and an emulator that draws the
-   last frames of each run would draw them all. */
-void gf_machine_expect_frames_until(GfMachine *machine, int goal);
 /* Forgets every user, and leaves the emulator alone. */
 void gf_machine_drop_breakpoints(GfMachine *machine);
 /* Call it whenever frames or a call have run. Fails with the error of a hook that failed in them. */

@@ -146,6 +146,7 @@ void gf_close(GfMachine *machine) {
     arrfree(machine->scheduled);
     gf_journal_free(&machine->journal);
     arrfree(machine->hooks);
+    gf_image_free(machine->redrawn);
     arrfree(machine->awaited);
     gf_hazards_free(&machine->hazards);
     free(machine);

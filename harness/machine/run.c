@@ -27,7 +27,7 @@ bool gf_machine_advance(GfMachine *machine, int frames, GfInput extra, bool draw
         int sample = gf_machine_next_sample(machine);
         /* Frames that are played again have had their verdict. */
         bool is_new = machine->frame >= machine->journal.last_frame;
-        gf_machine_expect_frames_until(machine, GF_MIN(goal, sample));
+        gf_timeline_expect_frames_until(machine, GF_MIN(goal, sample));
         GfFramesEnd end =
             gf_timeline_step(machine, GF_MIN(goal, sample), extra, draw && sample >= goal, error);
         if (!conclude(machine, end, error))

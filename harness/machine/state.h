@@ -12,6 +12,8 @@
 typedef struct {
     GfFrameHook call; /* NULL once removed */
     void *user;
+    int frames_followed;
+    bool has_looked; /* at the screen */
 } GfHook;
 
 typedef struct {
@@ -111,6 +113,10 @@ struct GfMachine {
 
     int frame;
     bool is_frame_undrawn; /* nobody had asked for its screen when it ran */
+    bool was_screen_taken; /* since the running frame hook began */
+    GfImage *redrawn;      /* that screen, once a second run has drawn it; else NULL */
+    /* How many frames the emulator was told would pass unseen after the next run, and after the last. */
+    int frames_expected, frames_last_expected;
     GfInput held, playing;
     GfSpan *scheduled;
     GfJournal journal;

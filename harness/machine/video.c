@@ -1,6 +1,7 @@
 /* The screen, and the views and planes that video memory gives. */
 #include "base/hash.h"
 #include "base/image.h"
+#include "base/pack.h"
 #include "base/text.h"
 #include "machine/timeline/seek.h"
 
@@ -13,7 +14,7 @@ static bool can_look(const GfMachine *machine, GfError *error) {
     return gf_machine_is_on(machine, error);
 }
 
-const GfImage *gf_machine_screen(GfMachine *machine, GfError *error) {
+static const GfImage *emulators_screen(GfMachine *machine, GfError *error) {
     if (!can_look(machine, error))
         return NULL;
     if (machine->frame == 0) {
@@ -71,39 +72,46 @@ static bool draw_last_frame(GfMachine *copy, void *user, GByteArray *answer, GfE
         return false;
     if (copy->frame != frame)
         return gf_error(error, "a second run crashed in frame %d, before the first did", copy->frame);
-    const GfImage *screen = gf_machine_screen(copy, error);
+    const GfImage *screen = emulators_screen(copy, error);
     if (!screen)
         return false;
-    g_byte_array_append(answer, (const uint8_t *)screen->pixels,
-                        gf_image_area(screen) * sizeof *screen->pixels);
+    GF_PACK(answer, screen->width);
+    GF_PACK(answer, screen->height);
+    gf_pack(answer, screen->pixels, gf_image_area(screen) * sizeof *screen->pixels);
     return true;
 }
 
-/* A crash or a hook that fails ends a run early, on a frame that a libretro core may not have drawn. The
-   adapter then has only a picture made from video memory, which lacks the effects of mid-frame, so a second
-   run draws the frame. */
-static GfImage *copy_screen(GfMachine *machine, GfError *error) {
-    const GfImage *screen = gf_machine_screen(machine, error);
-    if (!screen)
+/* A libretro core may not have drawn the frame in which a run ended early, or in which a hook first looks.
+   The adapter then has only a picture made from video memory, which lacks the effects of mid-frame, so a
+   second run draws the frame. */
+static const GfImage *exact_screen(GfMachine *machine, GfError *error) {
+    const GfImage *screen = emulators_screen(machine, error);
+    machine->was_screen_taken = true;
+    if (!screen || !machine->is_frame_undrawn || !machine->checkpoints.forks_cheaply)
+        return screen;
+    if (machine->redrawn)
+        return machine->redrawn;
+    g_autoptr(GBytes) answer = gf_machine_second_run(machine, draw_last_frame, NULL, error);
+    if (!answer)
         return NULL;
-    if (!machine->is_frame_undrawn || !machine->checkpoints.forks_cheaply)
-        return gf_image_copy(screen);
-    g_autoptr(GBytes) pixels = gf_machine_second_run(machine, draw_last_frame, NULL, error);
-    if (!pixels)
-        return NULL;
-    size_t size = gf_image_area(screen) * sizeof *screen->pixels;
-    if (g_bytes_get_size(pixels) != size) {
-        gf_error(error, "a second run of the last frame drew a screen of another size");
-        return NULL;
-    }
-    GfImage *drawn = gf_image_new(screen->width, screen->height);
-    memcpy(drawn->pixels, g_bytes_get_data(pixels, NULL), size);
-    return drawn;
+    GfUnpacker in = gf_unpacker(answer);
+    int width, height;
+    GF_UNPACK(&in, width);
+    GF_UNPACK(&in, height);
+    machine->redrawn = gf_image_new(width, height);
+    gf_unpack(&in, machine->redrawn->pixels, gf_image_area(machine->redrawn) * sizeof *screen->pixels);
+    return machine->redrawn;
+}
+
+const GfImage *gf_machine_screen(GfMachine *machine, GfError *error) {
+    return machine->in_callback ? exact_screen(machine, error) : emulators_screen(machine, error);
 }
 
 GfImage *gf_view(GfMachine *machine, const char *name, GfError *error) {
-    if (strcasecmp(name, "screen") == 0)
-        return copy_screen(machine, error);
+    if (strcasecmp(name, "screen") == 0) {
+        const GfImage *screen = exact_screen(machine, error);
+        return screen ? gf_image_copy(screen) : NULL;
+    }
     const GfConsole *console = machine->rom->console;
     int view = gf_index_of(console->views, name);
     if (view < 0) {

@@ -115,7 +115,7 @@ static bool find_frames(GfMachine *copy, Search *search, int end, GfError *error
     for (GfFramesEnd last = GF_FRAMES_RAN; copy->frame < end && last == GF_FRAMES_RAN;) {
         if (!watch_unsettled(copy, search, error))
             return false;
-        gf_machine_expect_frames_until(copy, end);
+        gf_timeline_expect_frames_until(copy, end);
         last = gf_timeline_step(copy, end, (GfInput){0}, false, error);
         if (last == GF_FRAMES_FAILED)
             return false;

@@ -50,6 +50,22 @@ static GfInput next_input(const GfMachine *machine, GfInput extra, int *last) {
     return gf_input_with(gf_input_with(machine->held, extra), scheduled);
 }
 
+void gf_timeline_expect_frames_until(GfMachine *machine, int goal) {
+    bool runs_singly = gf_machine_needs_single_frames(machine) || arrlen(machine->hooks);
+    bool is_unseen = runs_singly && !gf_machine_hooks_may_look(machine);
+    machine->frames_expected = is_unseen ? goal - machine->frame - 1 : 0;
+    gf_emulator_expect_frames(machine->emulator, machine->frames_expected);
+}
+
+static void note_what_was_drawn(GfMachine *machine, int ran, bool was_last_seen) {
+    /* An emulator may need to draw the frame before a picture too, and was told that none would follow. */
+    bool came_too_soon = ran == 1 && machine->frames_last_expected > 1;
+    machine->is_frame_undrawn = !was_last_seen || came_too_soon;
+    machine->frames_last_expected = machine->frames_expected;
+    machine->frames_expected = 0;
+    g_clear_pointer(&machine->redrawn, gf_image_free);
+}
+
 /* Runs as many frames, up to frame `goal`, as have the same input and nothing to do between them. */
 static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, GfError *error) {
     GfJournal *journal = &machine->journal;
@@ -66,7 +82,7 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
     last = GF_MIN(last, machine->frame + (has_hooks || is_watched ? 1 : LONGEST_BATCH));
 
     GfEmulator *emulator = machine->emulator;
-    bool is_seen = has_hooks || (draw && last == goal);
+    bool is_seen = gf_machine_hooks_may_look(machine) || (draw && last == goal);
     double started = gf_seconds();
     gf_watchdog_start();
     int ran = emulator->ops->run(emulator, &machine->playing, last - machine->frame, is_seen, error);
@@ -76,7 +92,7 @@ static bool run_batch(GfMachine *machine, int goal, GfInput extra, bool draw, Gf
         return false;
 
     machine->frame += ran;
-    machine->is_frame_undrawn = !is_seen || machine->frame < last;
+    note_what_was_drawn(machine, ran, is_seen && machine->frame == last);
     if (first > journal->last_frame) {
         gf_spans_extend(&journal->input, (GfSpan){machine->playing, first, machine->frame});
         journal->last_frame = machine->frame;

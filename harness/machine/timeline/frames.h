@@ -15,3 +15,6 @@ GfFramesEnd gf_timeline_advance(GfMachine *machine, int frames, GfInput extra, b
 /* After a seek backwards: does again what was done after the machine's frame, up to the next call, or all. */
 bool gf_timeline_repeat_until_call(GfMachine *machine, GfError *error);
 bool gf_timeline_repeat_actions(GfMachine *machine, GfError *error);
+/* Call it before a step towards a frame. Frames that are watched or hooked run one at a time, and an emulator
+   that draws the last frames of each run would draw them all. */
+void gf_timeline_expect_frames_until(GfMachine *machine, int goal);
