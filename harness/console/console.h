@@ -87,6 +87,8 @@ typedef struct {
     /* How many of the `most` bytes at `address` the routine that starts there can run through, by its code
        in the ROM. For consoles whose symbol files give no sizes. */
     uint32_t (*routine_size)(const uint8_t *data, size_t size, uint32_t address, uint32_t most);
+    /* Whether the loop that the branch at `tail` closes would wait for the blank, by its code alone. */
+    bool (*is_wait_loop)(GfCode code, uint32_t head_pointer, uint32_t tail);
 
     /* `view` and `plane` are positions in `views` and `planes`. Callers keep cells within the plane. */
     GfImage *(*view)(const GfVideo *video, int view, GfError *error);

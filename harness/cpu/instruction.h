@@ -24,6 +24,7 @@ typedef struct {
     /* It loads, tests or branches, and keeps no count: a loop of these ends only when something else changes
        what it reads. */
     bool only_tests;
+    bool loads, stores; /* a variable or a port: the stack and the constants among the code do not count */
     /* The fewest cycles that it takes with no wait states, when it runs on and when it branches. */
     uint32_t cycles, cycles_if_taken;
     /* Its claim, beside other instructions', to cycles that those figures do not explain. 0 if its operands

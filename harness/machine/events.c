@@ -3,6 +3,7 @@
 #include "base/watchdog.h"
 #include "machine/fault/crash_rules.h"
 #include "machine/fault/hazards.h"
+#include "profile/ticks/waits.h"
 
 const char *const *gf_log(const GfMachine *machine, size_t *count) {
     return gf_log_lines(&machine->log, count);
@@ -67,7 +68,10 @@ void gf_machine_take_events(void *user, const GfEvent *events, size_t count) {
 bool gf_machine_is_inner_jump(void *user, uint32_t from, uint32_t to) {
     const GfMachine *machine = user;
     const GfSymbol *function = gf_symbols_function_at(machine->symbols, from);
-    return function && to > function->address && to - function->address < function->size;
+    if (!function || to <= function->address || to - function->address >= function->size)
+        return false;
+    /* Only its jumps tell whether a function has run through its wait, which starts a tick. */
+    return !gf_function_waits(machine->symbols, function);
 }
 
 static void append(uint32_t **list, const uint32_t *addresses, size_t count) {

@@ -61,6 +61,13 @@ static void forbid_assert_screens(GfMachine *machine) {
     arrfree(entries);
 }
 
+static bool find_tick_function(GfMachine *machine, const char *name, GfError *error) {
+    machine->tick_function = gf_strdup(name);
+    if (!name || gf_symbols_all_entries(machine->symbols, name, &machine->tick_entries, error))
+        return true;
+    return gf_error_prefix(error, "the option `tick`");
+}
+
 static bool load(GfMachine *machine, const GfMachineDesc *desc, GfError *error) {
     copy_settings(machine, desc);
     if (desc->allow_crash && !gf_allow_crash(machine, desc->allow_crash, error))
@@ -87,6 +94,8 @@ static bool load(GfMachine *machine, const GfMachineDesc *desc, GfError *error) 
     }
     machine->symbols = gf_symbols_load(machine->rom, desc->symbols, error);
     if (!machine->symbols)
+        return false;
+    if (!find_tick_function(machine, desc->tick, error))
         return false;
     machine->desc.layout = gf_ram_layout_make(machine->symbols);
     forbid_assert_screens(machine);
@@ -133,6 +142,9 @@ void gf_close(GfMachine *machine) {
     gf_timeline_power_off(machine);
     gf_machine_drop_listeners(machine);
     gf_machine_drop_breakpoints(machine);
+    gf_profiler_free(machine->ticks.profiler);
+    free(machine->tick_function);
+    arrfree(machine->tick_entries);
     if (machine->symbols)
         gf_symbols_free(machine->symbols);
     gf_ram_layout_free(&machine->desc.layout);

@@ -28,6 +28,8 @@ const GfMachineOption gf_machine_options[] = {
      .help = "the MSX to run on: msx1, msx2 (default) or msx2+", .choices = "msx1 msx2 msx2+"},
     {MEMBER(slot), "slot", "SLOT", GF_OPTION_TEXT,
      .help = "where an MSX cartridge sits: primary (default) or subslot", .choices = "primary subslot"},
+    {MEMBER(tick), "tick", "NAME", GF_OPTION_TEXT,
+     .help = "a function that starts each tick (default: the end of each wait)"},
     {MEMBER(options), "option", "KEY=VALUE", GF_OPTION_PAIRS,
      .help = "an option of the emulator; may be repeated"},
     {0},

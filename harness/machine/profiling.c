@@ -9,8 +9,6 @@
 #include "machine/state.h"
 #include "machine/whereabouts.h"
 
-/* Half a minute: longer than any loading screen. */
-enum { MOST_FRAMES_WITHOUT_TICK = 1800 };
 enum { TRUSTED_FRAMES = 60 };
 /* Each copy costs a search of the ROM. */
 enum { FINGERPRINT_BYTES = 12, MOST_COPIES = 256 };
@@ -43,12 +41,12 @@ static GfProfiler *attach(GfMachine *machine, GfProfilerDesc desc, const Named *
     desc.listed_inlined = listed->inlined;
     desc.idle_inlined = idle->inlined;
     GfTraceRequest request = desc.request;
-    if (listed->inlined || idle->inlined) {
-        /* A tap knows nothing of inlined functions, so it may leave nothing out. */
-        desc.follows_inlined = true;
+    desc.follows_inlined |= listed->inlined || idle->inlined;
+    desc.tick_entries = machine->tick_entries;
+    /* A tap knows nothing of inlined functions, or of what starts a tick, so it may leave nothing out. */
+    if (listed->inlined || idle->inlined || desc.tick_entries)
         request =
             (GfTraceRequest){.wants = (request.wants | GF_TRACE_FLOW) & ~(unsigned)GF_TRACE_NO_INNER_JUMPS};
-    }
     GfProfiler *profiler = gf_profiler_new(&desc);
     if (gf_machine_listen(machine, &request, gf_profiler_feed, profiler, error))
         return profiler;
@@ -90,7 +88,8 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
                          .power_cycles = machine->power_cycles,
                          .lists_functions = lists_functions,
                          .follows_video = desc->video || !lists_functions,
-                         .is_measuring = true};
+                         .is_measuring = true,
+                         .has_tick_function = machine->tick_function};
     GfProfilerDesc wanted = {
         .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | GF_TRACE_CONSOLE_LOAD |
                          (profile.follows_video ? GF_TRACE_VIDEO : 0),
@@ -251,7 +250,7 @@ static bool check_that_game_runs(GfMachine *machine, const TickCount *count, GfE
 
 static bool run_to_tick(GfMachine *machine, int ticks, const TickCount *count, GfError *error) {
     while (count->ticks < ticks) {
-        int frames_left = MOST_FRAMES_WITHOUT_TICK - count->lag_since_tick;
+        int frames_left = GF_MOST_FRAMES_WITHOUT_TICK - count->lag_since_tick;
         if (frames_left <= 0) {
             gf_fail(error,
                     "run_ticks: the %s frames up to frame %s all lagged; if the game waits in some "

@@ -9,6 +9,9 @@
 #define GF_CONSOLE_FIGURE "console_busy"
 #define GF_ENGINE_FIGURE "engine"
 
+/* Half a minute: longer than any loading screen. */
+enum { GF_MOST_FRAMES_WITHOUT_TICK = 1800 };
+
 struct GfProfile {
     GfMachine *machine;
     GfProfiler *profiler;
@@ -17,7 +20,7 @@ struct GfProfile {
     int frame_cycles;
     int power_cycles; /* the machine's count when it began */
     int blank_cycles; /* known only if a video transfer was seen */
-    bool lists_functions, follows_video, is_measuring;
+    bool lists_functions, follows_video, is_measuring, has_tick_function;
     bool is_frozen; /* the game did not wake in any of its frames, and never will */
 };
 
@@ -48,5 +51,24 @@ bool gf_profile_can_be_replayed(const GfProfile *profile);
 bool gf_profile_has_video(const GfProfile *profile, GfError *error);
 /* The row of a function or section. One that the symbols know, but that never ran, gives an empty row. */
 const GfFunction *gf_profile_find(const GfProfile *profile, const char *name, GfError *error);
+/* Whether it begins at power-on. */
+bool gf_profile_has_boot(const GfProfile *profile);
+/* The position in the figures' `ticks` of the first after the boot, or their count if the boot does not end.
+ */
+size_t gf_profile_first_tick(const GfProfile *profile);
+
+typedef struct {
+    int ticks, frames;
+} GfTickStretch;
+
+GfTickStretch gf_profile_ticks_after_boot(const GfProfile *profile);
+/* The busiest of those on a console, or NULL if there is none. */
+const GfTick *gf_profile_slowest_tick(const GfProfile *profile);
+/* Their mean `console_busy`, rounded up, without a last one that the profile's end cut short. */
+int64_t gf_profile_mean_tick(const GfProfile *profile);
+/* Frames a second, at the rate that the game has chosen. */
+double gf_profile_hertz(const GfProfile *profile);
+/* The frame in which a tick starts. */
+const GfFrameLoad *gf_profile_frame_of(const GfProfile *profile, const GfTick *tick);
 /* The functions, or the sections, that ran, the most cycles first, as an stb_ds array to free. */
 const GfFunction **gf_profile_rows(const GfProfile *profile, bool sections);

@@ -8,6 +8,7 @@
 #include "machine/log.h"
 #include "machine/machine.h"
 #include "machine/timeline/journal.h"
+#include "profile/profiler.h"
 
 typedef struct {
     GfFrameHook call; /* NULL once removed */
@@ -101,6 +102,13 @@ typedef struct {
     GfHazardAllowance *allowances;
 } GfHazards;
 
+/* Empty when zeroed. */
+typedef struct {
+    GfProfiler *profiler;
+    int rewinds;          /* the machine's count when it began */
+    int goal, stopped_at; /* the tick that the last run of ticks asked for, and the frame at which it ended */
+} GfTickCounter;
+
 /* Arrays are stb_ds's. */
 struct GfMachine {
     GfMachineInfo info;
@@ -126,6 +134,10 @@ struct GfMachine {
     GfCallEnd call_end;
     GfCheckpoints checkpoints;
     int power_cycles;
+    int rewinds;         /* power-ons, seeks backwards and loaded snapshots */
+    char *tick_function; /* or NULL */
+    GfEntry *tick_entries;
+    GfTickCounter ticks;
 
     GfHook *hooks;
     GfMachineBreakpoints breakpoints;

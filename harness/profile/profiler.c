@@ -30,6 +30,24 @@ static void list_functions(GfProfiler *profiler, const uint32_t *entries, size_t
         memset(profiler->address_cache, 0, sizeof profiler->address_cache);
 }
 
+static int64_t excess_of(const void *profiler) {
+    return gf_profiler_excess(profiler);
+}
+
+static GfTickFinder *new_tick_finder(GfProfiler *profiler) {
+    const GfProfilerDesc *desc = &profiler->desc;
+    return gf_tick_finder_new(
+        &(GfTickFinderDesc){.symbols = desc->symbols,
+                            .first_frame = desc->first_frame,
+                            .frame_cycles = desc->frame_cycles,
+                            .entries = desc->tick_entries,
+                            .finds_skipped_waits = desc->request.wants & GF_TRACE_FLOW &&
+                                                   !desc->request.idle_count && !desc->idle_inlined,
+                            .ticks = &profiler->figures.ticks,
+                            .excess = excess_of,
+                            .user = profiler});
+}
+
 GfProfiler *gf_profiler_new(const GfProfilerDesc *desc) {
     GfProfiler *profiler = gf_alloc(1, sizeof *profiler);
     const GfTraceRequest *request = &desc->request;
@@ -43,6 +61,7 @@ GfProfiler *gf_profiler_new(const GfProfilerDesc *desc) {
     list_functions(profiler, request->functions, request->function_count, desc->listed_inlined, false);
     list_functions(profiler, request->idle, request->idle_count, desc->idle_inlined, true);
     gf_known_blocks_start(profiler);
+    profiler->tick_finder = new_tick_finder(profiler);
     profiler->follows_blocks = profiler->inlined_entries || desc->counts_blocks || desc->excuses_polls;
     return profiler;
 }
@@ -58,6 +77,7 @@ static void free_figures(GfFigures *figures) {
     gf_peak_release(&figures->console_slowest_frame);
     gf_peak_release(&figures->first_console_lag);
     arrfree(figures->frames);
+    arrfree(figures->ticks);
     arrfree(figures->functions);
     arrfree(figures->nodes);
     arrfree(figures->commands);
@@ -67,6 +87,7 @@ void gf_profiler_free(GfProfiler *profiler) {
     if (!profiler)
         return;
     free_figures(&profiler->figures);
+    gf_tick_finder_free(profiler->tick_finder);
     gf_flow_forget_tasks(profiler);
     arrfree(profiler->detail.slices);
     arrfree(profiler->detail.sections);
@@ -105,6 +126,7 @@ static void start(GfProfiler *profiler, const GfEvent *event) {
     profiler->block_first = event->to;
     profiler->block_since = profiler->counted_until = profiler->charged_until;
     arrfree(profiler->sections);
+    gf_tick_finder_restart(profiler->tick_finder);
     gf_flow_forget_tasks(profiler);
     gf_flow_start(profiler, event->to, event->sp, profiler->charged_until);
 }
@@ -128,6 +150,12 @@ static void note_stack(GfProfiler *profiler, uint32_t sp) {
         figures->stack_node = profiler->lowest_node;
         figures->stack_frame = profiler->lowest_frame;
     }
+}
+
+static void find_ticks(GfProfiler *profiler, const GfEvent *events, size_t count) {
+    const GfLevel *main_level = profiler->interrupts ? &profiler->outer_levels[0] : &profiler->level;
+    GfTickClock clock = {profiler->shift, profiler->waited, main_level->idle_calls > 0};
+    gf_tick_finder_take(profiler->tick_finder, events, count, &clock);
 }
 
 static void take_event(GfProfiler *profiler, const GfEvent *event) {
@@ -165,8 +193,9 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
     case GF_EVENT_FRAME:
         gf_tally_charge(profiler, now);
         gf_blocks_end_frame(profiler);
+        find_ticks(profiler, event, 1);
         gf_frames_end(profiler);
-        break;
+        return;
     case GF_EVENT_SECTION_BEGIN:
     case GF_EVENT_SECTION_END:
         gf_tally_charge(profiler, now);
@@ -178,6 +207,7 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
     if (gf_event_is_branch(event->kind) &&
         (event->sp < profiler->lowest_sp || event->sp > profiler->highest_sp))
         note_stack(profiler, event->sp);
+    find_ticks(profiler, event, 1);
 }
 
 /* No cycles are charged until a call changes. */
@@ -193,19 +223,28 @@ static const GfEvent *take_local_jumps(GfProfiler *profiler, const GfEvent *even
 void gf_profiler_feed(void *user, const GfEvent *events, size_t count) {
     GfProfiler *profiler = user;
     for (const GfEvent *event = events, *end = events + count; event < end; event++) {
-        if (profiler->is_started && event->kind == GF_EVENT_JUMP)
+        if (profiler->is_started && event->kind == GF_EVENT_JUMP) {
+            const GfEvent *first = event;
             event = take_local_jumps(profiler, event, end);
+            find_ticks(profiler, first, (size_t)(event - first));
+        }
         if (event == end)
             break;
         if (event->cpu != GF_MAIN_CPU)
             continue;
-        if (event->kind == GF_EVENT_START)
+        if (event->kind == GF_EVENT_START) {
             start(profiler, event);
-        else if (profiler->is_started)
+            find_ticks(profiler, event, 1);
+        } else if (profiler->is_started) {
             take_event(profiler, event);
+        }
     }
 }
 
 const GfFigures *gf_profiler_figures(const GfProfiler *profiler) {
     return &profiler->figures;
+}
+
+GfTickPace gf_profiler_tick_pace(const GfProfiler *profiler) {
+    return gf_tick_finder_pace(profiler->tick_finder);
 }

@@ -10,6 +10,7 @@
 
 #include "console/trace.h"
 #include "profile/source.h"
+#include "profile/ticks/finder.h"
 
 enum { GF_TOP_FUNCTIONS = 3 };
 
@@ -85,6 +86,7 @@ enum { GF_ROOT_NODES = 2 };
 /* Lists are stb_ds arrays. */
 typedef struct {
     GfFrameLoad *frames;
+    GfTick *ticks; /* all of them, even with no history; the last is still open */
     GfFunction *functions;
     GfNode *nodes;
     GfEngineCommand *commands; /* in the order of their starts */
@@ -129,6 +131,7 @@ typedef struct {
     bool follows_inlined, counts_blocks, excuses_polls;
     /* Of inlined functions that count as listed in the request, and as idle. They are stb_ds arrays. */
     const GfSourceFunction **listed_inlined, **idle_inlined;
+    const GfEntry *tick_entries; /* an stb_ds array, of the function that starts each tick; or NULL */
     /* NULL, or called as each frame ends, from inside the emulator's run. Its arguments last until the next
        event; `detail` is empty unless it was wanted. */
     void (*on_frame)(void *user, const GfFrameLoad *load, const GfFrameDetail *detail);
@@ -141,6 +144,7 @@ void gf_profiler_free(GfProfiler *profiler);
 void gf_profiler_feed(void *user, const GfEvent *events, size_t count);
 
 const GfFigures *gf_profiler_figures(const GfProfiler *profiler);
+GfTickPace gf_profiler_tick_pace(const GfProfiler *profiler);
 /* Those of all the frames, if they were counted, as an stb_ds array to free. */
 GfBlock *gf_profiler_blocks(const GfProfiler *profiler);
 /* Gives a row that has only an address the name of a function, unless that function has run under it. */

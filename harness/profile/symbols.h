@@ -83,6 +83,23 @@ static inline uint32_t gf_link_address(GfCodeRange range, uint32_t address) {
 
 /* The instruction at an address, by the ELF or the ROM. Fails where they do not tell. */
 bool gf_symbols_decode(const GfSymbols *symbols, uint32_t address, GfInstruction *instruction);
+
+typedef struct {
+    uint32_t address; /* as a trace has it, and so has the instruction's target */
+    GfInstruction instruction;
+} GfRunStep;
+
+/* Where a run's instructions were read: code at the CPU's addresses, and the bits of a pointer to it. */
+typedef struct {
+    GfCode code;
+    uint32_t bank; /* what a trace adds to those */
+    uint32_t pointer_flags;
+} GfReading;
+
+/* The instructions that a trace has shown to run one after another from `first`, and that begin before `end`,
+   as an stb_ds array to free. That they do tells Thumb from ARM, and the size of a bank, with no symbols.
+   NULL if the ROM does not hold them. `reading` may be NULL. */
+GfRunStep *gf_symbols_read_run(const GfSymbols *symbols, uint32_t first, uint32_t end, GfReading *reading);
 /* Whether a function is one that a compiler calls by itself, as for a multiplication or to copy a struct. */
 bool gf_is_compiler_helper(const char *name);
 

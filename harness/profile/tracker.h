@@ -175,6 +175,9 @@ struct GfProfiler {
     bool has_waited;    /* the main code has */
     uint64_t main_work; /* its `work` when it first did, or else when this frame began */
 
+    uint64_t waited; /* cycles */
+    GfTickFinder *tick_finder;
+
     GfCall *calls;
     GfLevel level, outer_levels[GF_MOST_INTERRUPTS];
     uint32_t interrupts;

@@ -63,6 +63,7 @@ static void charge_to_row(GfProfiler *profiler, uint32_t row, uint64_t until) {
     gf_add_cycles(profiler, gf_child_of(profiler, is_work ? top->inner_node : GF_ROW_OTHER, row),
                   (uint32_t)(until - since));
     profiler->level.work += is_work ? until - since : 0;
+    profiler->waited += row == GF_ROW_WAITING ? until - since : 0;
     if (!is_work && !profiler->interrupts && !profiler->has_waited) {
         profiler->has_waited = true;
         profiler->main_work = profiler->level.work;

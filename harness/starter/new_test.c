@@ -99,16 +99,25 @@ static void put_buttons(GString *out, const GfConsole *console, const char *call
     g_string_append_printf(out, "  m:%s(\"%s\")\n", call, names);
 }
 
-void gf_new_test_put_input(GString *out, const GfConsole *console, const GfSpan *flat, int from, int to) {
+static void put_spans(GString *out, const GfConsole *console, const char *call, const GfSpan *flat, int from,
+                      int to) {
     GfInput held = gf_spans_at(flat, from, &(int){0});
     for (int last; from < to; from = last) {
         GfInput input = gf_spans_at(flat, from + 1, &last);
         last = GF_MIN(last, to);
         put_buttons(out, console, "release", gf_input_without(held, input));
         put_buttons(out, console, "hold", gf_input_without(input, held));
-        g_string_append_printf(out, "  m:run(%d)\n", last - from);
+        g_string_append_printf(out, "  m:%s(%d)\n", call, last - from);
         held = input;
     }
+}
+
+void gf_new_test_put_input(GString *out, const GfConsole *console, const GfSpan *flat, int from, int to) {
+    put_spans(out, console, "run", flat, from, to);
+}
+
+void gf_new_test_put_ticks(GString *out, const GfConsole *console, const GfSpan *flat, int from, int to) {
+    put_spans(out, console, "tick", flat, from, to);
 }
 
 void gf_new_test_put_sound(GString *out, const char *statements) {

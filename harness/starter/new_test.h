@@ -16,6 +16,8 @@ char *gf_new_test_rom_line(const char *path, const GfMachineDesc *desc);
 /* Lua statements that play a flat list's input from the end of one frame to the end of another. The buttons
    of the first are down already, and those of the last stay down. */
 void gf_new_test_put_input(GString *out, const GfConsole *console, const GfSpan *flat, int from, int to);
+/* The same for a list that counts in ticks. */
+void gf_new_test_put_ticks(GString *out, const GfConsole *console, const GfSpan *flat, int from, int to);
 
 /* Those statements, with a golden named GF_NEW_SOUND_NAME of what is heard while they run. */
 #define GF_NEW_SOUND_NAME "sound"

@@ -10,6 +10,7 @@
 #include "check/budget/growth.h"
 #include "check/budget/picture_rate.h"
 #include "check/budget/sprites.h"
+#include "check/budget/ticks.h"
 
 enum { MOST_PERCENT = 1000000 };
 
@@ -129,6 +130,8 @@ static const BudgetKind budget_kinds[] = {
     {"late_transfers", check_transfers, .read_figure = read_late_transfers},
     {"sprites_dropped", gf_check_sprites_dropped, .read_figure = gf_read_sprites_dropped},
     {"picture_rate", gf_check_picture_rate, .is_in_cycles = false},
+    {"tick_cycles", gf_check_tick_cycles, .is_in_cycles = true},
+    {"tick_rate", gf_check_tick_rate, .is_in_cycles = false},
 };
 
 /* A name that is not in the table is that of a function or a marked section. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "console/gba/bios.h"
+#include "console/gba/polling.h"
 #include "console/gba/video.h"
 #include "cpu/arm/arm.h"
 
@@ -84,6 +85,7 @@ const GfConsole gf_console_gba = {
     .views = gf_gba_view_names,
     .planes = (const char *const[]){"bg0", "bg1", "bg2", "bg3", NULL},
     .trial = &gf_gba_trial,
+    .is_wait_loop = gf_gba_is_wait_loop,
     .recognise = recognise,
     .is_patched = is_patched,
     .name_address = name_address,

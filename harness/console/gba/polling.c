@@ -1,5 +1,9 @@
 #include "console/gba/polling.h"
 
+#include "cpu/arm/arm.h"
+#include "cpu/arm/polling.h"
+#include "cpu/loop.h"
+
 /* Room below the stack pointer for the frames of the functions that a waiting loop calls. */
 enum { CALLEE_STACK_BYTES = 256 };
 
@@ -9,6 +13,17 @@ GbaRead gf_gba_kind_of_read(uint32_t address) {
         return GBA_READS_BEAM;
     bool is_io = address - GBA_IO < GBA_AREA_SIZE, is_save_chip = address >= GBA_EEPROM;
     return is_io || is_save_chip ? GBA_READS_OTHER : GBA_READS_MEMORY;
+}
+
+bool gf_gba_is_wait_loop(GfCode code, uint32_t head_pointer, uint32_t tail) {
+    ArmPolled polled;
+    if (!gf_arm_read_poll(code, head_pointer & ARM_THUMB_BIT, gf_arm_address_of(head_pointer), tail, &polled))
+        return false;
+    GfLoopTurn turn = {.takes_interrupts = true};
+    for (int i = 0; i < polled.count; i++)
+        turn.polls_device |=
+            polled.addresses[i] < GBA_EWRAM || gf_gba_kind_of_read(polled.addresses[i]) == GBA_READS_OTHER;
+    return gf_loop_kind(turn) == GF_LOOP_WAITS;
 }
 
 bool gf_gba_write_is_idle(uint32_t address, uint32_t sp) {

@@ -10,6 +10,8 @@ typedef enum {
 } GbaRead;
 
 GbaRead gf_gba_kind_of_read(uint32_t address);
+/* The GfConsole member of this name. */
+bool gf_gba_is_wait_loop(GfCode code, uint32_t head_pointer, uint32_t tail);
 /* Whether a loop that runs with this stack pointer may write here and still only be waiting. */
 bool gf_gba_write_is_idle(uint32_t address, uint32_t sp);
 

@@ -1,6 +1,7 @@
 #include "console/megadrive/cartridge.h"
 #include "console/megadrive/sgdk.h"
 #include "console/megadrive/vdp.h"
+#include "console/megadrive/wait_loop.h"
 
 #define TIMING(line_count, master_hertz)                                                                \
     {                                                                                                   \
@@ -39,6 +40,7 @@ const GfConsole gf_console_megadrive = {
     .planes = (const char *const[]){"plane_a", "plane_b", "window", NULL},
 
     .trial = &gf_md_trial,
+    .is_wait_loop = gf_md_is_wait_loop,
     .recognise = gf_md_recognise,
     .normalise = gf_md_normalise,
     .region = gf_md_region,

@@ -3,6 +3,7 @@
 #include "console/msx/msx.h"
 #include "console/msx/sprites.h"
 #include "console/msx/views.h"
+#include "console/msx/wait_loop.h"
 
 bool gf_msx_choose_hardware(const char *model, const char *slot, GfMsxHardware *hardware, GfError *error) {
     static const char *const models[] = {
@@ -65,6 +66,7 @@ const GfConsole gf_console_msx = {
     .views = gf_msx_view_names,
     .planes = (const char *const[]){"plane", NULL},
     .trial = &gf_msx_trial,
+    .is_wait_loop = gf_msx_is_wait_loop,
     .recognise = gf_msx_recognise,
     .rom_address = gf_msx_rom_address,
     .name_address = gf_msx_bios_name,

@@ -47,3 +47,17 @@ bool gf_msx_find_wait_loop(const GfZ80Memory *memory, uint16_t address, GfWaitLo
     turn.takes_interrupts = true;
     return gf_loop_kind(turn) == GF_LOOP_WAITS;
 }
+
+static uint8_t peek_code(void *user, uint16_t address) {
+    const GfCode *code = user;
+    return address - code->address < code->size ? code->bytes[address - code->address] : 0;
+}
+
+bool gf_msx_is_wait_loop(GfCode code, uint32_t head_pointer, uint32_t tail) {
+    (void)head_pointer;
+    GfWaitLoop loop;
+    if (!gf_msx_find_wait_loop(&(GfZ80Memory){peek_code, &code}, (uint16_t)tail, &loop))
+        return false;
+    /* Which status register is selected, only a run can tell. */
+    return !loop.needs_status_0;
+}

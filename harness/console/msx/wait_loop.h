@@ -2,6 +2,7 @@
    change, or by the VDP's status. A loop that counts, stores, or polls anything else is work. */
 #pragma once
 
+#include "cpu/cpu.h"
 #include "cpu/z80/loop.h"
 
 typedef struct {
@@ -13,3 +14,5 @@ typedef struct {
 
 /* Whether the jump at `address` closes a loop that waits whenever its needs are met. */
 bool gf_msx_find_wait_loop(const GfZ80Memory *memory, uint16_t address, GfWaitLoop *loop);
+/* The GfConsole member of this name. */
+bool gf_msx_is_wait_loop(GfCode code, uint32_t head_pointer, uint32_t tail);

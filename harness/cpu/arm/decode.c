@@ -67,6 +67,25 @@ static bool arm_only_tests(uint32_t opcode) {
            (opcode & 0x0FE00000) == 0x02000000; /* comparisons, and AND */
 }
 
+/* A variable's address is in any register but the stack pointer, the PC or ARM's frame pointer. */
+static void note_access(GfInstruction *instruction, uint32_t opcode, bool thumb) {
+    enum { FRAME_POINTER = 11 };
+    bool accesses, loads;
+    if (thumb) {
+        accesses = (opcode >= 0x5000 && opcode < 0x9000) || (opcode & 0xF000) == 0xC000;
+        loads = opcode & 0x0800 || (opcode & 0xFE00) == 0x5600;
+    } else {
+        uint32_t base = opcode >> 16 & 15;
+        bool moves_halfword = (opcode & 0x0E000090) == 0x90 && opcode & 0x60;
+        bool moves =
+            moves_halfword || (opcode & 0x0C000000) == 0x04000000 || (opcode & 0x0E000000) == 0x08000000;
+        accesses = moves && base != ARM_SP && base != ARM_PC && base != FRAME_POINTER;
+        loads = opcode >> 20 & 1;
+    }
+    instruction->loads = accesses && loads;
+    instruction->stores = accesses && !loads;
+}
+
 /* Thumb's BL is two instructions, which count as one here. */
 static GfInstruction decode_thumb_call(uint32_t high, uint32_t low, uint32_t address) {
     enum { SIGN = 1 << 22 };
@@ -100,6 +119,7 @@ GfInstruction gf_arm_decode_instruction(const uint8_t *bytes, uint32_t pointer) 
     instruction.size = gf_arm_instruction_size(thumb);
     instruction.cycles_if_taken = instruction.cycles + REFILL_CYCLES;
     instruction.only_tests = thumb ? thumb_only_tests(opcode) : arm_only_tests(opcode);
+    note_access(&instruction, opcode, thumb);
     if (!thumb && opcode >> 28 != ALWAYS) {
         instruction.variability += instruction.cycles - 1;
         instruction.cycles = 1;

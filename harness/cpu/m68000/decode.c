@@ -227,6 +227,31 @@ static bool only_tests(uint16_t opcode) {
     return (opcode & 0xFF00) == CMPI || (opcode & 0xFF00) == TST || ((opcode & 0xFF00) == ANDI && mode == DN);
 }
 
+/* Whether the six bits of an operand name memory that is not on the stack. */
+static bool is_variable(unsigned operand) {
+    enum { FIRST_INDIRECT = 2, LAST_INDIRECT = 6, FRAME_POINTER = 6, LAST_ABSOLUTE = 1 };
+    unsigned mode = operand >> 3 & 7, number = operand & 7;
+    if (mode > LAST_INDIRECT)
+        return number <= LAST_ABSOLUTE;
+    return mode >= FIRST_INDIRECT && number < FRAME_POINTER;
+}
+
+static void note_access(GfInstruction *instruction, uint16_t opcode) {
+    enum { LEA = 0x41C0, PEA = 0x4840 };
+    int line = opcode >> 12;
+    bool has_operand = line != 7 && (line != LINE_SHIFT || size_of(opcode) == NO_SIZE);
+    bool takes_address = (opcode & 0xF1C0) == LEA || (opcode & 0xFFC0) == PEA || (opcode & 0xFF00) == 0x4E00;
+    instruction->loads = has_operand && !takes_address && is_variable(opcode);
+    if (m68000_moves(opcode)) {
+        instruction->stores = is_variable((opcode >> 3 & 0x38U) | m68000_destination_register(opcode));
+        return;
+    }
+    /* From line 8 up, an operation leaves its result in a register unless this bit is set. */
+    bool goes_to_register =
+        line >= LINE_OR && line != LINE_SHIFT && (!(opcode & 0x0100) || size_of(opcode) == NO_SIZE);
+    instruction->stores = instruction->loads && !instruction->only_tests && !goes_to_register;
+}
+
 GfInstruction gf_m68000_decode_instruction(const uint8_t *bytes, uint32_t pointer) {
     uint16_t opcode = gf_be16(bytes), next = gf_be16(bytes + 2);
     if (opcode == M68000_ILLEGAL || opcode == M68000_GCC_TRAP || m68000_is_line_a_or_f(opcode) || pointer % 2)
@@ -236,6 +261,7 @@ GfInstruction gf_m68000_decode_instruction(const uint8_t *bytes, uint32_t pointe
         GfInstruction plain = decode_plain(opcode, next);
         plain.cycles_if_taken = plain.cycles;
         plain.only_tests = only_tests(opcode);
+        note_access(&plain, opcode);
         return plain;
     }
     GfInstruction branch = {.size = 2, .flow = GF_RETURNS};

@@ -36,11 +36,33 @@ static bool only_tests(const uint8_t *bytes) {
     return loads || is_logic || rotates_a || memchr(plain, opcode, sizeof plain);
 }
 
+/* What IX and IY point to is taken for the stack, where SDCC keeps its locals. */
+static bool is_store(const uint8_t *bytes) {
+    static const uint8_t plain[] = {0x02, 0x12, 0x22, 0x32, 0x34, 0x35, 0x36, 0xD3};
+    if (bytes[0] == GF_Z80_BITS)
+        return (bytes[1] & 7) == 6 && bytes[1] >> 6 != 1;
+    if (bytes[0] == GF_Z80_EXTENDED) /* LD (nn), OUT (C), and the instructions that move blocks */
+        return (bytes[1] & 0xCF) == 0x43 || (bytes[1] & 0xC7) == 0x41 || (bytes[1] & 0xE4) == 0xA0;
+    return ((bytes[0] & 0xF8) == 0x70 && bytes[0] != 0x76) || memchr(plain, bytes[0], sizeof plain);
+}
+
+static bool is_load(const uint8_t *bytes) {
+    static const uint8_t plain[] = {0x0A, 0x1A, 0x2A, 0x3A, 0xDB};
+    if (bytes[0] == GF_Z80_BITS)
+        return (bytes[1] & 7) == 6;
+    if (bytes[0] == GF_Z80_EXTENDED) /* LD from (nn), and IN (C) */
+        return (bytes[1] & 0xCF) == 0x4B || (bytes[1] & 0xC7) == 0x40;
+    bool reads_hl = bytes[0] >= 0x40 && bytes[0] < 0xC0 && (bytes[0] & 7) == 6 && bytes[0] != 0x76;
+    return reads_hl || memchr(plain, bytes[0], sizeof plain);
+}
+
 GfInstruction gf_z80_decode_instruction(const uint8_t *bytes, uint32_t pointer) {
     GfZ80Instruction decoded = gf_z80_decode(bytes, (uint16_t)pointer);
     uint32_t cycles = 1 + CYCLES_PER_BYTE * decoded.length;
     GfInstruction instruction = {.size = decoded.length,
                                  .only_tests = only_tests(bytes),
+                                 .loads = is_load(bytes),
+                                 .stores = is_store(bytes),
                                  .cycles = cycles,
                                  .cycles_if_taken = cycles,
                                  .variability = repeats(bytes) ? REPEAT_VARIABILITY : 0};

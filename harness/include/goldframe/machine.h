@@ -23,6 +23,7 @@ typedef struct {
                           emulator's way */
     const char *model; /* of an MSX: "msx1", "msx2" or "msx2+"; default: "msx2" */
     const char *slot;  /* of an MSX cartridge: "primary" or "subslot"; default: "primary" */
+    const char *tick;  /* a function whose calls start the ticks; default: each end of a wait for the blank */
 } GfMachineDesc;
 
 typedef struct {

@@ -28,6 +28,13 @@ GF_API void gf_profile_free(GfProfile *profile);
  * or as above. */
 GF_API bool gf_run_ticks(GfMachine *machine, int ticks, const char *const *idle, GfError *error);
 
+/* A tick is one turn of the game's main loop, however many frames it takes. Runs until so many more have
+   started and the last is over, which is at the last frame to end before the next. Fails after 1,800 frames
+   in which none starts. */
+GF_API bool gf_tick(GfMachine *machine, int ticks, GfError *error);
+/* Runs `ticks` ticks with the buttons down, then 2 with them up. */
+GF_API bool gf_press_ticks(GfMachine *machine, const char *buttons, int ticks, GfError *error);
+
 /* Figures. */
 
 typedef struct {
@@ -63,6 +70,19 @@ typedef struct {
     const char *operation; /* "TIMP", or NULL */
 } GfEngineCommand;
 
+typedef struct {
+    int frame;  /* in which it starts */
+    int frames; /* that end before the next tick starts, or the profile ends */
+    int64_t busy, console_busy;
+} GfTickCycles;
+
+/* The ticks that start in the profile. Its last may be cut short. */
+GF_API int gf_profile_tick_count(const GfProfile *profile);
+/* `index` is from 0 to that count - 1. */
+GF_API GfTickCycles gf_profile_tick(const GfProfile *profile, int index);
+/* Ticks a second, after the boot. */
+GF_API double gf_profile_tick_rate(const GfProfile *profile);
+
 GF_API GfProfileSummary gf_profile_summary(const GfProfile *profile);
 /* `index` is from 0 to the summary's `frames` - 1. */
 GF_API GfFrameCycles gf_profile_frame(const GfProfile *profile, int index);
@@ -87,6 +107,9 @@ typedef enum {
 
    For "sprites_dropped" the limit is the most lines of one frame that may lose a sprite, or a part of one, to
    the console's limits on each line. It plays the frames again to count them.
+
+   "tick_cycles" holds each tick's `console_busy`, or their mean. For "tick_rate" the limit is the fewest
+   ticks a second: between any two with GF_MAX_CYCLES, or over all of the profile with GF_MEAN_CYCLES.
 
    No budget and no golden holds on a profile of a game that has stopped, and never woke in it.
 

@@ -15,7 +15,7 @@ typedef struct {
     const GfMachine *machine;
     const GfLoop *loop;
     GfHistory *history;
-    GfTick next;    /* the one that the current wait will begin */
+    GfWaking next;  /* the one that the current wait will begin */
     int started_in; /* the frame in which the trace last did */
     bool has_woken; /* since then, so that the calls around a wait have been seen */
     bool has_seen_main;
@@ -29,7 +29,7 @@ typedef struct {
     } * continuations; /* from a return address that holds a jump, to its target */
 } Recorder;
 
-static void note_code(GfTick *tick, int level, uint32_t address) {
+static void note_code(GfWaking *tick, int level, uint32_t address) {
     if (level < tick->level) {
         tick->level = level;
         tick->return_to = address;
@@ -180,7 +180,7 @@ static uint64_t hash_wait(Recorder *recorder, const uint32_t *addresses) {
 }
 
 static void finish_waits(Recorder *recorder) {
-    GfTick *ticks = recorder->history->ticks;
+    GfWaking *ticks = recorder->history->ticks;
     for (ptrdiff_t i = 0; i < arrlen(ticks); i++)
         if (ticks[i].wait)
             ticks[i].wait = hash_wait(recorder, recorder->waits[ticks[i].wait - 1]);

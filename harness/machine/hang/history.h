@@ -2,7 +2,7 @@
 #pragma once
 
 #include "machine/hang/loop.h"
-#include "machine/hang/main_code.h"
+#include "profile/main_code.h"
 
 /* From the first end of a wait in one frame to the first in a later one. */
 typedef struct {
@@ -12,12 +12,12 @@ typedef struct {
     int level;          /* the lowest that it reached, which is that of the loop that it is a turn of */
     uint32_t return_to; /* the first instruction that it ran at that level */
     GfRange code;       /* spans all its branches at that level */
-} GfTick;
+} GfWaking;
 
 /* Frames are the machine's, and 0 where there was none. */
 typedef struct {
     GfMainCode code; /* as it stands at the end */
-    GfTick *ticks;   /* an stb_ds array */
+    GfWaking *ticks; /* an stb_ds array */
     int first_frame, frame;
     int first_in_game;  /* frame in which the game's own code ran */
     int last_outside;   /* frame in which the main code did something that the loop does not */

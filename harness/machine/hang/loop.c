@@ -1,7 +1,7 @@
 #include "machine/hang/loop.h"
 
 #include "base/random.h"
-#include "machine/hang/main_code.h"
+#include "profile/main_code.h"
 
 /* How well an event's address stands for the loop, among those with its stack pointer. On ARM, a function
    that calls only the BIOS may share that with its caller, so any other call says more than a jump. */

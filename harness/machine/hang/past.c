@@ -23,7 +23,7 @@ static bool is_stuck_in_handler(const GfHistory *history) {
     return history->code.interrupts > 0 && history->frame - history->last_interrupt >= FRAMES_AFTER;
 }
 
-static bool is_loops_own(const GfHistory *history, const GfLoop *loop, const GfTick *tick) {
+static bool is_loops_own(const GfHistory *history, const GfLoop *loop, const GfWaking *tick) {
     if (!loop->ticks)
         return false;
     for (ptrdiff_t i = arrlen(history->ticks) - 1; i >= 0; i--) {
@@ -36,7 +36,7 @@ static bool is_loops_own(const GfHistory *history, const GfLoop *loop, const GfT
 }
 
 static Earlier find_earlier_ticks(const GfHistory *history, const GfLoop *loop) {
-    const GfTick *ticks = history->ticks;
+    const GfWaking *ticks = history->ticks;
     ptrdiff_t end = arrlen(ticks);
     while (end > 0 && is_loops_own(history, loop, &ticks[end - 1]))
         end--;
@@ -49,7 +49,7 @@ static Earlier find_earlier_ticks(const GfHistory *history, const GfLoop *loop) 
 
 /* If a tick is a turn of a loop that several of the earlier ones were, this gives that loop's code. The last
    tick left the loop, so its code is not counted. */
-static bool find_earlier_loop(const GfTick *ticks, Earlier earlier, const GfTick *turn, GfRange *code) {
+static bool find_earlier_loop(const GfWaking *ticks, Earlier earlier, const GfWaking *turn, GfRange *code) {
     int turns = 0;
     *code = (GfRange){turn->return_to, turn->return_to + 1};
     for (ptrdiff_t i = earlier.first; i < earlier.end - 1; i++) {
@@ -63,7 +63,7 @@ static bool find_earlier_loop(const GfTick *ticks, Earlier earlier, const GfTick
 
 static void study_calls(GfMachine *machine, const GfHistory *history, const GfLoop *loop, Earlier earlier,
                         GfPast *past) {
-    const GfTick *ticks = history->ticks;
+    const GfWaking *ticks = history->ticks;
     /* The last tick may not have got as far out as the loop's own function. */
     int loop_level = history->code.level;
     for (ptrdiff_t i = earlier.end; i < arrlen(ticks); i++)
@@ -120,7 +120,7 @@ static bool study(GfMachine *machine, const GfHistory *history, const GfLoop *lo
         *past = study_stuck_handler(history, loop);
         return past->has_ticked;
     }
-    const GfTick *ticks = history->ticks;
+    const GfWaking *ticks = history->ticks;
     Earlier earlier = find_earlier_ticks(history, loop);
     int games_own = 0, busier = 0;
     for (ptrdiff_t i = earlier.first; i < earlier.end; i++)

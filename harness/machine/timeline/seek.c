@@ -26,6 +26,7 @@ void gf_timeline_power_off(GfMachine *machine) {
 /* Puts the machine back to what it was at the checkpoint, or at power-on if that is zeroed. */
 static void rewind_state(GfMachine *machine, const GfCheckpoint *checkpoint) {
     machine->frame = checkpoint->frame;
+    machine->rewinds++;
     machine->crashed = false;
     machine->journal.actions_done = checkpoint->actions_done;
     gf_log_clear(&machine->log);

@@ -29,6 +29,7 @@ bool gf_snapshot_load(GfMachine *machine, const GfSnapshot *snapshot, GfError *e
         return false;
     machine->frame = snapshot->frame;
     machine->held = snapshot->held;
+    machine->rewinds++;
     machine->crashed = false;
     gf_journal_copy_history(&machine->journal, &snapshot->journal, snapshot->frame);
     /* They may be of another history than the snapshot's. */

@@ -8,7 +8,7 @@ enum { VERSION = 1 };
 json_t *gf_profile_facts(const GfProfile *profile) {
     const GfMachineInfo *info = gf_info(profile->machine);
     GfProfileSummary summary = gf_profile_summary(profile);
-    return json_pack(
+    json_t *facts = json_pack(
         "{si so so ss so so ss si si si so so}", "version", VERSION, "rom", gf_json_text(info->rom),
         "symbols", gf_json_text(gf_symbols_path(gf_machine_symbols(profile->machine))), "console",
         info->console, "emulator", gf_json_text(info->emulator), "emulator_version",
@@ -16,6 +16,18 @@ json_t *gf_profile_facts(const GfProfile *profile) {
         "lag_frames", summary.lag_frames, "console_lag_frames", summary.console_lag_frames, "late_transfers",
         profile->follows_video ? json_integer(summary.late_transfers) : json_null(), "stack",
         profile->lists_functions ? json_null() : json_integer(summary.stack));
+    const GfTick *slowest = gf_profile_slowest_tick(profile);
+    json_object_set_new(facts, "tick_rate", json_real(gf_profile_tick_rate(profile)));
+    json_object_set_new(facts, "slowest_tick",
+                        slowest ? json_integer(slowest - profile->figures->ticks) : json_null());
+    return facts;
+}
+
+json_t *gf_tick_json(const GfProfile *profile, const GfTick *tick) {
+    uint64_t frame_start = gf_profile_frame_of(profile, tick)->start;
+    return json_pack("{si si sI sI sI}", "frame", tick->frame, "frames", tick->frames, "busy",
+                     (json_int_t)tick->busy, "console_busy", (json_int_t)tick->console_busy, "start",
+                     (json_int_t)(tick->start - GF_MIN(frame_start, tick->start)));
 }
 
 /* The line of its first instruction, or that of its name if it is only inlined, or begins with another's
@@ -60,6 +72,14 @@ json_t *gf_command_json(const GfEngineCommand *command) {
 
 static void begin_entry(FILE *file, ptrdiff_t index) {
     fputs(index ? ",\n    " : "\n    ", file);
+}
+
+static void write_ticks(FILE *file, const GfProfile *profile) {
+    fputs("],\n  \"ticks\": [", file);
+    for (ptrdiff_t i = 0; i < arrlen(profile->figures->ticks); i++) {
+        begin_entry(file, i);
+        gf_stream_value(file, gf_tick_json(profile, &profile->figures->ticks[i]));
+    }
 }
 
 static void write_rows(FILE *file, const GfProfile *profile, bool sections) {
@@ -130,6 +150,7 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
             fprintf(file, ", \"engine\": %u", frame->engine);
         fputc('}', file);
     }
+    write_ticks(file, profile);
     write_rows(file, profile, false);
     write_rows(file, profile, true);
     write_lines(file, profile);

@@ -13,6 +13,7 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
 /* Parts of that file, which the page and the trace share. */
 json_t *gf_profile_facts(const GfProfile *profile);
 json_t *gf_function_json(const GfProfile *profile, const GfFunction *row);
+json_t *gf_tick_json(const GfProfile *profile, const GfTick *tick);
 json_t *gf_command_json(const GfEngineCommand *command);
 /* For each node of the call tree, its cycles and those of all below it. The caller frees the array. */
 uint64_t *gf_node_totals(const GfFigures *figures);

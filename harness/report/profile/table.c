@@ -33,8 +33,8 @@ static void print_lag(FILE *file, const GfFigures *figures) {
         else
             fprintf(file, i > first ? "%d-%d" : "%d", frames[first].frame, frames[i].frame);
     }
-    fputs(figures->functions[GF_ROW_WAITING].self ? "\n" : " (no wait was seen; name one with --idle)\n",
-          file);
+    bool has_waits = figures->functions[GF_ROW_WAITING].self || arrlen(figures->ticks);
+    fputs(has_waits ? "\n" : " (no wait was seen; name one with --idle)\n", file);
 }
 
 /* Only where a console differs from the emulator. */
@@ -51,6 +51,25 @@ static void print_console_load(FILE *file, const GfProfile *profile) {
                 gf_plural(more));
 }
 
+static void print_ticks(FILE *file, const GfProfile *profile) {
+    const GfTick *slowest = gf_profile_slowest_tick(profile);
+    if (!slowest) {
+        fprintf(file, "%-10s none%s; --tick names a function that starts one\n", "ticks",
+                gf_profile_tick_count(profile) ? " after the boot" : " seen");
+        return;
+    }
+    size_t first = gf_profile_first_tick(profile);
+    fprintf(file, "%-10s %s", "ticks", GF_GROUPED(arrlenu(profile->figures->ticks) - first));
+    if (gf_profile_has_boot(profile))
+        fprintf(file, " after the boot, from frame %s", GF_GROUPED(profile->figures->ticks[first].frame));
+    fprintf(file, ", which is %.1f a second", gf_profile_tick_rate(profile));
+    double percent = 100.0 / profile->frame_cycles;
+    int64_t mean = gf_profile_mean_tick(profile);
+    fprintf(file, "\n%-10s mean %s (%.1f%%), slowest %s (%.1f%%) from frame %s\n", "tick load",
+            GF_GROUPED(mean), (double)mean * percent, GF_GROUPED(slowest->console_busy),
+            (double)slowest->console_busy * percent, GF_GROUPED(slowest->frame));
+}
+
 static void print_heading(FILE *file, const GfProfile *profile) {
     const GfMachineInfo *info = gf_info(profile->machine);
     GfProfileSummary summary = gf_profile_summary(profile);
@@ -62,6 +81,7 @@ static void print_heading(FILE *file, const GfProfile *profile) {
     print_console_load(file, profile);
     print_load(file, profile, "engine", "engine");
     print_lag(file, profile->figures);
+    print_ticks(file, profile);
     if (profile->blank_cycles)
         fprintf(file, "%-10s past the vertical blank in %s frame%s\n", "transfers",
                 GF_GROUPED(summary.late_transfers), gf_plural(summary.late_transfers));

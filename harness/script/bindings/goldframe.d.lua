@@ -27,6 +27,7 @@
 ---@field ram? string|"zero"|"random" How RAM and video memory power on; "random:SEED" picks the bytes.
 ---@field model? "msx1"|"msx2"|"msx2+" The MSX to run on.
 ---@field slot? "primary"|"subslot" Where an MSX cartridge sits.
+---@field tick? string A function that starts each tick, in place of the end of each wait.
 ---@field options? table<string, string|number> the emulator's own options
 
 ---Names the ROM for the tests that follow. Paths are relative to the test file.
@@ -91,6 +92,15 @@ function Machine:run_until_call(name, max_frames) end
 ---@param ticks integer
 ---@param options? { idle?: goldframe.Names }
 function Machine:run_ticks(ticks, options) end
+
+---Runs turns of the game's main loop, however many frames they take.
+---@param ticks? integer default 1
+function Machine:tick(ticks) end
+
+---Runs ticks with the buttons down, then 2 with them up.
+---@param buttons string
+---@param ticks? integer default 2
+function Machine:press_ticks(buttons, ticks) end
 
 ---Calls the hook after each frame.
 ---@param hook goldframe.Scene
@@ -409,6 +419,8 @@ function Machine:profile(scene, options) end
 
 ---@class goldframe.Profile
 ---@field frames { frame: integer, busy: integer, console_busy: integer, engine?: integer, lag: boolean }[]
+---@field ticks { frame: integer, frames: integer, busy: integer, console_busy: integer }[]
+---@field tick_rate number ticks a second, after the boot
 ---@field lag_frames integer
 ---@field console_lag_frames integer those, and the frames whose `console_busy` is more than a frame
 ---@field stack integer bytes between the highest stack pointer and the lowest
@@ -417,7 +429,7 @@ function Machine:profile(scene, options) end
 local Profile = {}
 
 ---Holds a function's slowest call, or another figure, to a limit.
----@param name string|"frame"|"engine"|"lag_frames"|"stack"|"late_transfers"|"sprites_dropped"|"picture_rate"
+---@param name string|"frame"|"engine"|"lag_frames"|"stack"|"late_transfers"|"sprites_dropped"|"picture_rate"|"tick_cycles"|"tick_rate"
 ---@param limit goldframe.Limit|{ max?: goldframe.Limit, mean?: goldframe.Limit, per_frame?: goldframe.Limit }
 function Profile:budget(name, limit) end
 

@@ -7,7 +7,9 @@
 #include "script/limit.h"
 
 #define PROFILE "profile"
-enum { PROFILE_KILOBYTES = 160 };
+enum { PROFILE_KILOBYTES = 160, PRESS_TICKS = 2 };
+/* The lists that a profile keeps, as its user values. */
+enum { FRAME_LIST = 1, TICK_LIST };
 
 static const GfProfile *profile_at(lua_State *lua) {
     if (!luaL_testudata(lua, 1, PROFILE))
@@ -48,7 +50,7 @@ static int profile(lua_State *lua) {
     }
     /* The collector cannot see what a profile holds, and would let thousands pile up. */
     lua_gc(lua, LUA_GCSTEP, PROFILE_KILOBYTES);
-    GfProfile **made = lua_newuserdatauv(lua, sizeof *made, 1);
+    GfProfile **made = lua_newuserdatauv(lua, sizeof *made, TICK_LIST);
     GfError error;
     *made = gf_profile_begin(machine, &desc, &error);
     luaL_setmetatable(lua, PROFILE);
@@ -70,6 +72,23 @@ static int run_ticks(lua_State *lua) {
     GfError error;
     const char *const *idle = has_options ? read_names(lua, 3, "idle") : NULL;
     return gf_lua_done(lua, gf_run_ticks(machine, ticks, idle, &error), &error);
+}
+
+/* m:tick([count]) */
+static int tick(lua_State *lua) {
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    int ticks = lua_isnoneornil(lua, 2) ? 1 : gf_lua_integer(lua, 2, 0, GF_LAST_FRAME);
+    GfError error;
+    return gf_lua_done(lua, gf_tick(machine, ticks, &error), &error);
+}
+
+/* m:press_ticks(buttons [, count]) */
+static int press_ticks(lua_State *lua) {
+    GfMachine *machine = gf_lua_machine(lua, 1);
+    const char *buttons = luaL_checkstring(lua, 2);
+    int ticks = lua_isnoneornil(lua, 3) ? PRESS_TICKS : gf_lua_integer(lua, 3, 1, GF_LAST_FRAME);
+    GfError error;
+    return gf_lua_done(lua, gf_press_ticks(machine, buttons, ticks, &error), &error);
 }
 
 /* Holds the name to the limit on top of the stack. */
@@ -189,7 +208,7 @@ static int commands(lua_State *lua) {
 
 /* Made once, so that a loop over p.frames[i] stays linear. */
 static void push_frames(lua_State *lua, const GfProfile *measured) {
-    if (lua_getiuservalue(lua, 1, 1) == LUA_TTABLE)
+    if (lua_getiuservalue(lua, 1, FRAME_LIST) == LUA_TTABLE)
         return;
     lua_createtable(lua, (int)arrlen(measured->figures->frames), 0);
     for (int i = 0; i < arrlen(measured->figures->frames); i++) {
@@ -204,7 +223,24 @@ static void push_frames(lua_State *lua, const GfProfile *measured) {
         lua_rawseti(lua, -2, i + 1);
     }
     lua_pushvalue(lua, -1);
-    lua_setiuservalue(lua, 1, 1);
+    lua_setiuservalue(lua, 1, FRAME_LIST);
+}
+
+static void push_ticks(lua_State *lua, const GfProfile *measured) {
+    if (lua_getiuservalue(lua, 1, TICK_LIST) == LUA_TTABLE)
+        return;
+    lua_createtable(lua, gf_profile_tick_count(measured), 0);
+    for (int i = 0; i < gf_profile_tick_count(measured); i++) {
+        GfTickCycles turn = gf_profile_tick(measured, i);
+        lua_createtable(lua, 0, 4);
+        gf_lua_set_integer(lua, "frame", turn.frame);
+        gf_lua_set_integer(lua, "frames", turn.frames);
+        gf_lua_set_integer(lua, "busy", turn.busy);
+        gf_lua_set_integer(lua, "console_busy", turn.console_busy);
+        lua_rawseti(lua, -2, i + 1);
+    }
+    lua_pushvalue(lua, -1);
+    lua_setiuservalue(lua, 1, TICK_LIST);
 }
 
 static int field(lua_State *lua) {
@@ -212,6 +248,14 @@ static int field(lua_State *lua) {
     const char *key = lua_tostring(lua, 2);
     if (strcmp(key, "frames") == 0) {
         push_frames(lua, measured);
+        return 1;
+    }
+    if (strcmp(key, "ticks") == 0) {
+        push_ticks(lua, measured);
+        return 1;
+    }
+    if (strcmp(key, "tick_rate") == 0) {
+        lua_pushnumber(lua, gf_profile_tick_rate(measured));
         return 1;
     }
     int64_t figure;
@@ -233,6 +277,10 @@ static void open_type(lua_State *lua) {
 }
 
 const GfBinding gf_binding_profile = {
-    .machine_methods = (const luaL_Reg[]){{"profile", profile}, {"run_ticks", run_ticks}, {NULL, NULL}},
+    .machine_methods = (const luaL_Reg[]){{"profile", profile},
+                                          {"run_ticks", run_ticks},
+                                          {"tick", tick},
+                                          {"press_ticks", press_ticks},
+                                          {NULL, NULL}},
     .open = open_type,
 };

@@ -29,8 +29,8 @@ proc start_flow {time} {
     hook tap_flow_call_end moment call_ends return_to_wait
     set pc [get_pc]
     discover $pc [locate $pc]
-    # is_halted is slow, and a halt that ends at once has no cycles to count.
-    if {![is_taking_interrupt] && [is_halted]} {return [begin_halt $time [expr {$pc - 1}]]}
+    # A halt that ends at once has no cycles to count, but its end starts a tick.
+    if {[is_halted]} {return [begin_halt $time [expr {$pc - 1}]]}
     foreach {jump loop} [array get ::wait_loops] {
         if {$pc < [lindex $loop 0] || $pc > ($jump & 0xFFFF)} continue
         if {[begin_polling $time $jump [get_sp]]} return

@@ -1,4 +1,7 @@
-#include "machine/hang/main_code.h"
+#include "profile/main_code.h"
+
+#include "base/memory.h"
+#include "console/console.h"
 
 static void end_call(GfMainCode *code) {
     if (arrlen(code->calls))

@@ -2,7 +2,7 @@
    part of it. */
 #pragma once
 
-#include "machine/state.h"
+#include "console/trace.h"
 
 typedef struct {
     uint32_t return_to, sp;

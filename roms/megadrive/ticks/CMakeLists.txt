@@ -1,0 +1,2 @@
+megadrive_rom(ticks_md SOURCES ../../ticks/main.c ../hangs/console.c)
+megadrive_rom(ticks_slow_md SOURCES ../../ticks/main.c ../hangs/console.c DEFINES SLOW)
