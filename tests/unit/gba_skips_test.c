@@ -100,7 +100,7 @@ UNIT(with_every_skip_on_each_state_and_picture_is_the_bare_cores) {
 }
 
 UNIT(they_stay_on_under_a_trace) {
-    assert_same_as_bare(EVERYTHING | GF_TRACE_SOUND, false);
+    assert_same_as_bare(EVERYTHING | GF_TRACE_CONSOLE_LOAD | GF_TRACE_SOUND, false);
 }
 
 UNIT(a_run_that_is_heard_has_the_bare_cores_samples) {
@@ -121,7 +121,9 @@ static uint64_t hash_trace(unsigned wants, bool steps) {
             step_on(NULL, UINT32_MAX);
         run(1);
         for (const GfEvent *event = events; event < events + arrlen(events); event++) {
-            uint64_t parts[] = {event->time, event->kind, event->from, event->to, event->sp};
+            uint64_t parts[] = {event->time, event->kind,
+                                event->from, event->to,
+                                event->sp,   gf_event_has_excess(event->kind) ? event->excess : 0};
             hash = gf_hash_more(hash, parts, sizeof parts);
         }
         arrfree(events);
@@ -131,7 +133,7 @@ static uint64_t hash_trace(unsigned wants, bool steps) {
 }
 
 UNIT(a_trace_is_the_same_with_no_turn_skipped) {
-    const unsigned requests[] = {EVERYTHING | GF_TRACE_SOUND, GF_TRACE_LOAD,
+    const unsigned requests[] = {EVERYTHING | GF_TRACE_CONSOLE_LOAD | GF_TRACE_SOUND, GF_TRACE_LOAD,
                                  GF_TRACE_FLOW | GF_TRACE_EVERY_BRANCH};
     for (size_t i = 0; i < GF_COUNT(requests); i++)
         assert_int_equal(hash_trace(requests[i], false), hash_trace(requests[i], true));

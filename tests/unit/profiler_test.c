@@ -235,6 +235,8 @@ UNIT(an_assemblers_constants_do_not_hide_the_firmwares_names) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_call_that_began_before_the_profile_is_not_counted_and_its_caller_comes_to_light),
+        cmocka_unit_test(a_console_adds_the_excess_of_busy_time_and_not_that_of_waits),
+        cmocka_unit_test(refresh_slows_neither_waits_nor_stalls),
         cmocka_unit_test(a_frame_lags_unless_it_ends_waiting_or_in_a_short_interrupt_of_a_wait),
         cmocka_unit_test(a_named_idle_function_waits_and_unlisted_functions_belong_to_their_callers),
         cmocka_unit_test(the_parts_that_a_compiler_splits_off_are_one_call),

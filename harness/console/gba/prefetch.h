@@ -1,9 +1,8 @@
-/* What code in the cartridge costs on a console.
+/* What code in the cartridge costs on a console, with the prefetch buffer on.
 
    While the CPU leaves the cartridge's bus alone, the prefetch buffer reads on, up to eight halfwords ahead.
    A fetch that it holds takes one cycle, and one that it has begun takes what is left. Any other use of that
-   bus throws the buffer away, and the next fetch must send its address again. With the buffer off, that is
-   so after every cycle that is not a fetch.
+   bus throws the buffer away, and the next fetch must restart: send its address again.
 
    These run for each load, store and branch of a profile. Those that give a number give the cycles that pass.
  */
@@ -21,7 +20,6 @@ typedef struct {
     int32_t fetch;    /* an instruction that follows the last one read */
     int32_t halfword; /* likewise: `fetch` in Thumb, and half of it in ARM */
     int32_t restart;  /* what any other read costs more */
-    bool prefetches;
 } GbaFetchCosts;
 
 typedef struct {
@@ -34,10 +32,6 @@ static inline int32_t gf_gba_fetch(GbaPrefetch *buffer, GbaFetchCosts costs, int
                                    int32_t internal) {
     int32_t reading = fetches * costs.fetch + (buffer->is_stopped ? costs.restart : -buffer->lead);
     buffer->is_stopped = false;
-    if (!costs.prefetches) {
-        buffer->lead = 0;
-        return reading + internal * (1 + costs.restart);
-    }
     int32_t cycles = GF_MAX(reading, fetches + internal);
     buffer->lead = cycles - reading;
     return cycles;
@@ -45,7 +39,6 @@ static inline int32_t gf_gba_fetch(GbaPrefetch *buffer, GbaFetchCosts costs, int
 
 /* Cycles in which neither the CPU nor DMA uses the cartridge. */
 static inline void gf_gba_leave_cartridge_idle(GbaPrefetch *buffer, GbaFetchCosts costs, int32_t cycles) {
-    buffer->is_stopped |= !costs.prefetches;
     buffer->lead = GF_MIN(buffer->lead + cycles, GBA_PREFETCH_HALFWORDS * costs.halfword);
 }
 
@@ -60,7 +53,7 @@ static inline int32_t gf_gba_stop_prefetch(GbaPrefetch *buffer, GbaFetchCosts co
    nothing of branches, and goes on if that is its first instruction, or the one that it is reading. */
 static inline bool gf_gba_prefetch_survives_branch(GbaPrefetch *buffer, GbaFetchCosts costs,
                                                    uint32_t skipped) {
-    if (skipped >= GBA_PREFETCH_HALFWORDS || !costs.prefetches || buffer->is_stopped)
+    if (skipped >= GBA_PREFETCH_HALFWORDS || buffer->is_stopped)
         return false;
     if (skipped == 0)
         return true;

@@ -42,7 +42,7 @@ static ArmBranch thumb_branch(ArmCode code, uint32_t address) {
         return direct(ARM_JUMP, address + 4 + 2 * sign_extend(opcode, 11));
     if ((opcode & 0xF800) == 0xF800) /* the second half of BL, which can also stand alone */
         return (ArmBranch){.kind = ARM_CALL, .simple = true};
-    if ((opcode & 0xFF00) == 0xBD00) /* POP with PC */
+    if (gf_arm_loads_pc(opcode, true))
         return (ArmBranch){.kind = ARM_RETURN};
 
     bool is_bx = (opcode & 0xFF00) == 0x4700, moves_to_pc = (opcode & 0xFF87) == 0x4687;
@@ -170,4 +170,19 @@ bool gf_arm_replaces_sp(ArmCode code, uint32_t address, bool thumb) {
     return (opcode & 0x0DEFF000) == 0x01A0D000 || /* MOV SP */
            (opcode & 0x0C10F000) == 0x0410D000 || /* LDR SP */
            (opcode & 0x0E102000) == 0x08102000;   /* LDM with SP */
+}
+
+bool gf_arm_shifts_by_register(uint32_t opcode, bool thumb) {
+    enum { LSL = 2, LSR = 3, ASR = 4, ROR = 7, SHIFTS = 1 << LSL | 1 << LSR | 1 << ASR | 1 << ROR };
+    if (thumb)
+        return (opcode & 0xFC00) == 0x4000 && SHIFTS >> (opcode >> 6 & 15) & 1;
+    /* BX has the same bits, in the place of a comparison that sets no flags. */
+    return (opcode & 0x0E000090) == 0x10 && (opcode & 0x01900000) != 0x01000000;
+}
+
+bool gf_arm_loads_pc(uint32_t opcode, bool thumb) {
+    if (thumb)
+        return (opcode & 0xFF00) == 0xBD00; /* POP */
+    bool is_ldr = (opcode & 0x0C10F000) == 0x0410F000, is_ldm = (opcode & 0x0E108000) == 0x08108000;
+    return is_ldr || is_ldm;
 }

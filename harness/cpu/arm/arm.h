@@ -69,6 +69,10 @@ ArmBranch gf_arm_branch(ArmCode code, uint32_t address, bool thumb);
 bool gf_arm_is_conditional_branch(uint32_t opcode, bool thumb);
 /* Whether it is a branch with no condition, so that the CPU never falls through it. */
 bool gf_arm_always_branches(ArmCode code, uint32_t address, bool thumb);
+/* Whether it is a shift by a register, or arithmetic with one, which takes an internal cycle. */
+bool gf_arm_shifts_by_register(uint32_t opcode, bool thumb);
+/* Whether it loads the PC from memory. */
+bool gf_arm_loads_pc(uint32_t opcode, bool thumb);
 /* Whether it is the undefined instruction that GCC or LLVM makes of a trap. */
 bool gf_arm_is_trap(uint32_t opcode, bool thumb);
 /* Whether it works out a new stack pointer from the old one, as a function does to make room for locals. */

@@ -20,11 +20,10 @@ static GfInstruction transferring(uint32_t count, bool loads) {
 
 static GfInstruction time_thumb(uint32_t opcode) {
     bool loads = opcode & 0x0800;
-    int operation = opcode >> 6 & 15;
     if ((opcode & 0xFFC0) == 0x4340) /* MUL */
         return multiplying(2);
-    if ((opcode & 0xFC00) == 0x4000) /* a shift by a register takes longer than other arithmetic */
-        return computing((operation >= 2 && operation <= 4) || operation == 7 ? 2 : 1);
+    if (gf_arm_shifts_by_register(opcode, true))
+        return computing(2);
     if ((opcode & 0xFE00) == 0x5600) /* LDRSB */
         return transferring(1, true);
     if (opcode >= 0x4800 && opcode < 0xA000)
@@ -44,8 +43,7 @@ static GfInstruction time_arm(uint32_t opcode) {
         return transferring(1, loads);
     if ((opcode & 0x0E000000) == 0x08000000) /* STM and LDM */
         return transferring((uint32_t)__builtin_popcount(opcode & 0xFFFF), loads);
-    bool shifts_by_register = (opcode & 0x0E000090) == 0x10 && (opcode & 0x01900000) != 0x01000000;
-    return computing(shifts_by_register ? 2 : 1);
+    return computing(gf_arm_shifts_by_register(opcode, false) ? 2 : 1);
 }
 
 /* A load or a shift into its own source would make progress, as along a list. */

@@ -168,7 +168,7 @@ static void enter_trace(Saved *saved) {
     saved->drawing = gf_mgba_unsubscribe(MGBA_DRAWING);
     saved->console_time = gf_mgba_unsubscribe(MGBA_CONSOLE_TIME);
     stream->wants &= ~(unsigned)GF_TRACE_CONSOLE_LOAD;
-    stream->console.is_following = false;
+    stream->console.code = MGBA_OTHER_CODE;
     GfActivity *activity = &stream->activity;
     activity->depth = GF_MIN(activity->depth + 1, GF_DEEPEST_INTERRUPT);
     activity->interrupts[activity->depth - 1].broke_into = GF_HALTED;

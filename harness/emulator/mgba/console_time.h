@@ -14,18 +14,12 @@ void gf_mgba_enter_cartridge_code(uint32_t address, uint32_t clock);
 /* The CPU has been sent to `address`, and the instruction there begins at `clock`. */
 static inline void gf_mgba_follow_cartridge_code(uint32_t address, uint32_t clock) {
     const MgbaStream *stream = &gf_mgba_stream;
-    if (stream->wants & GF_TRACE_CONSOLE_LOAD && address >= GBA_ROM && !stream->console.is_following)
+    if (stream->wants & GF_TRACE_CONSOLE_LOAD && address >= GBA_ROM &&
+        stream->console.code == MGBA_OTHER_CODE)
         gf_mgba_enter_cartridge_code(address, clock);
 }
 
-/* While such code is followed, this takes the place of MGBA_FLOW's call of the next branch hook. */
+/* In code other than MGBA_OTHER_CODE, this takes the place of MGBA_FLOW's call of the next branch hook. */
 void gf_mgba_take_timed_branch(MgbaCpu *cpu, uint32_t to, uint32_t from);
 /* Before the core takes a SWI. */
 void gf_mgba_time_bios_call(const MgbaCpu *cpu);
-
-/* The clock has skipped turns of a loop, each like the one that began when `excess` was as given. */
-static inline void gf_mgba_time_skipped_turns(uint32_t turns, uint32_t turn_cycles, uint32_t excess) {
-    MgbaConsoleTime *console = &gf_mgba_stream.console;
-    console->excess += turns * (console->excess - excess);
-    console->clock += turns * turn_cycles;
-}

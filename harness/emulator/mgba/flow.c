@@ -55,7 +55,7 @@ static inline void begin_block(const MgbaCpu *cpu, uint32_t to) {
 
 /* Lets the core take the branch at `from`. */
 static inline void hand_over(MgbaCpu *cpu, uint32_t to, uint32_t from) {
-    if (stream->console.is_following)
+    if (stream->console.code != MGBA_OTHER_CODE)
         gf_mgba_take_timed_branch(cpu, to, from);
     else
         next->branch(cpu, to);

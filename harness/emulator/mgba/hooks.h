@@ -25,6 +25,7 @@ typedef enum {
     MGBA_BUS,
     MGBA_WATCHED_RAM,
     MGBA_BIOS_CHECKS,
+    MGBA_BUFFERED_CODE,
     MGBA_CONSOLE_TIME,
     MGBA_SCHEDULER,
     MGBA_STOPS, /* it leaves the core's loop early, which MGBA_SCHEDULER must not see */

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "emulator/mgba/alarm.h"
-#include "emulator/mgba/console_time.h"
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/skip_events.h"
 #include "emulator/mgba/stops.h"
@@ -29,7 +28,8 @@ static struct {
     uint32_t head;
     uint32_t master_cycles; /* each event moves them */
     int32_t cycles;
-    uint32_t excess; /* the trace's */
+    uint32_t excess;  /* the trace's, once the branch is taken */
+    uint32_t skipped; /* turns, at the branch that is being taken */
     CpuState state;
     uint64_t sightings;
     unsigned polls;
@@ -111,8 +111,9 @@ static void skip(MgbaCpu *cpu, int32_t length) {
     int32_t cycles = room - room % length;
     cpu->cycles += cycles;
     skipped_cycles += (uint64_t)cycles;
-    gf_mgba_turns.count += (uint32_t)(cycles / length);
-    gf_mgba_time_skipped_turns((uint32_t)(cycles / length), (uint32_t)length, turn.excess);
+    turn.skipped = (uint32_t)(cycles / length);
+    gf_mgba_turns.count += turn.skipped;
+    gf_mgba_stream.console.clock += (uint32_t)cycles;
 }
 
 static void end_turn(MgbaCpu *cpu, uint32_t to) {
@@ -138,6 +139,14 @@ static void begin_turn(const MgbaCpu *cpu, uint32_t to) {
     keep_state(cpu);
 }
 
+/* A turn's excess is complete only after its last branch. Each skipped turn had as much. */
+static void repeat_excess(void) {
+    uint32_t *excess = &gf_mgba_stream.console.excess;
+    *excess += turn.skipped * (*excess - turn.excess);
+    turn.excess = *excess;
+    turn.skipped = 0;
+}
+
 static void on_branch(MgbaCpu *cpu, uint32_t to) {
     if (turn.head == NOWHERE || turn.master_cycles != gf_mgba.timing->master_cycles)
         begin_turn(cpu, to);
@@ -145,7 +154,6 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
         end_turn(cpu, to);
     if (to == turn.head) {
         turn.cycles = cpu->cycles;
-        turn.excess = gf_mgba_stream.console.excess;
         turn.polls = 0;
         turn.sightings = count_sightings();
     }
@@ -153,6 +161,8 @@ static void on_branch(MgbaCpu *cpu, uint32_t to) {
     if (--search.branches_left < 0)
         rest();
     next->branch(cpu, to);
+    if (to == turn.head)
+        repeat_excess();
 }
 
 /* `cycles` is NULL for DMA, which runs only among the core's events. */

@@ -6,16 +6,25 @@
 #include "emulator/mgba/hooks.h"
 #include "emulator/tap/activity.h"
 
+/* Code in the cartridge, with its prefetch buffer on or off, or any other. */
+typedef enum { MGBA_OTHER_CODE, MGBA_BUFFERED, MGBA_UNBUFFERED } MgbaCodeKind;
+
 /* How far console_time.c has got. */
 typedef struct {
-    uint32_t excess;   /* as in GfEvent */
-    bool is_following; /* code in the cartridge; the next four hold only then */
-    bool thumb;
-    uint32_t next;  /* the first instruction that has yet to be timed */
-    uint32_t clock; /* when the core begins that one */
+    uint32_t excess; /* as in GfEvent */
+    MgbaCodeKind code;
+
+    /* In the cartridge. */
+    uint32_t next; /* the first instruction that has yet to be timed */
+    uint32_t instruction_size;
+    GbaFetchCosts costs;
+    uint16_t waitcnt; /* from which those follow */
+
+    /* With the buffer on. */
+    uint32_t clock; /* when the core begins `next` */
     GbaPrefetch buffer;
     bool dma_used_cartridge;
-    int events_until_unhooked; /* 0 while it does not see each access */
+    int events_until_unhooked; /* 0 while accesses have no hooks */
 } MgbaConsoleTime;
 
 /* The core's clock has 32 bits and wraps; an event's time has 64. */
