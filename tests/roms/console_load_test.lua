@@ -107,6 +107,17 @@ test("a frame that fits only in the emulator is lag to every budget", function(m
   assert_fails(function() p:budget("lag_frames", 2) end, "3 of 3 frames would lag on a console")
 end)
 
+test("it also slows the ticks", function(m)
+  repeat_loop(m, "words ewram thumb", 70)
+  local p = m:profile(12)
+  assert(p.tick_rate > 59)
+  p:budget("tick_rate", 30)
+  p:budget("tick_rate", { mean = 30 })
+  assert_fails(function() p:budget("tick_cycles", "100%") end, "budget exceeded")
+  assert_fails(function() p:budget("tick_rate", 60) end, "29.9 ticks a second on a console")
+  assert_fails(function() p:budget("tick_rate", { mean = 40 }) end, "on a console")
+end)
+
 test("work that the emulator overcharges takes less on a console", function(m)
   repeat_loop(m, "shifts iwram thumb", 40)
   local p = m:profile(3)

@@ -68,14 +68,42 @@ bool gf_check_tick_cycles(const GfBudget *budget, GfError *error) {
     return false;
 }
 
+static int frames_for(const GfProfile *profile, uint64_t cycles) {
+    return (int)((cycles + (uint64_t)profile->frame_cycles - 1) / (uint64_t)profile->frame_cycles);
+}
+
+/* The blanks that a tick would miss on a console, and did not here. One that never waited has none to miss.
+ */
+static int frames_lost_on_console(const GfProfile *profile, size_t index) {
+    const GfFigures *figures = profile->figures;
+    const GfTick *tick = &figures->ticks[index];
+    const GfFrameLoad *last = &arrlast(figures->frames);
+    uint64_t end = index + 1 < arrlenu(figures->ticks) ? tick[1].start : last->start + last->cycles;
+    if (tick->start + tick->busy >= end)
+        return 0;
+    int here = GF_MAX(tick->frames, frames_for(profile, tick->busy));
+    return GF_MAX(frames_for(profile, tick->console_busy) - here, 0);
+}
+
+static int all_frames_lost_on_console(const GfProfile *profile) {
+    int lost = 0;
+    for (size_t i = gf_profile_first_tick(profile); i < arrlenu(profile->figures->ticks); i++)
+        lost += frames_lost_on_console(profile, i);
+    return lost;
+}
+
+/* Its `frames` are those on a console. */
 static GfTick longest_tick(const GfProfile *profile) {
     const GfTick *ticks = profile->figures->ticks;
     GfTick longest = lead_in(profile);
     /* The tick that was under way had its own first frame before the profile. */
     longest.frames += longest.frames > 0;
-    for (size_t i = gf_profile_first_tick(profile); i < arrlenu(ticks); i++)
-        if (ticks[i].frames > longest.frames)
-            longest = ticks[i];
+    for (size_t i = gf_profile_first_tick(profile); i < arrlenu(ticks); i++) {
+        GfTick tick = ticks[i];
+        tick.frames += frames_lost_on_console(profile, i);
+        if (tick.frames > longest.frames)
+            longest = tick;
+    }
     return longest;
 }
 
@@ -92,6 +120,8 @@ bool gf_check_tick_rate(const GfBudget *budget, GfError *error) {
     if (!can_be_checked(budget, error))
         return false;
     GfTickStretch after_boot = gf_profile_ticks_after_boot(profile);
+    int lost = all_frames_lost_on_console(profile);
+    after_boot.frames += lost;
     int64_t wanted = after_boot.frames * rate / hertz;
     if (wanted < 2)
         return gf_fail_as(error, GF_ERROR_MISTAKE,
@@ -107,10 +137,10 @@ bool gf_check_tick_rate(const GfBudget *budget, GfError *error) {
     if (gf_budget_holds(&in_frames, use))
         return true;
     gf_fail_as(error, GF_ERROR_BUDGET,
-               "budget exceeded: %.1f ticks a second, and the longest took %s frames from frame %s (budget "
+               "budget exceeded: %.1f ticks a second%s, and the longest took %s frames from frame %s (budget "
                "%s a second",
-               gf_profile_tick_rate(profile), GF_GROUPED(longest.frames), GF_GROUPED(longest.frame),
-               GF_GROUPED(rate));
+               after_boot.ticks * gf_profile_hertz(profile) / after_boot.frames, lost ? " on a console" : "",
+               GF_GROUPED(longest.frames), GF_GROUPED(longest.frame), GF_GROUPED(rate));
     gf_error_append(error, is_mean ? " on average)" : ", or %s for each)", GF_GROUPED(in_frames.limit));
     explain(profile, &longest, error);
     return false;
