@@ -1,10 +1,12 @@
 #include "starter/first_budget.h"
 
 #include <goldframe/render.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "check/budget/ticks.h"
 #include "machine/profiling.h"
 #include "starter/measure.h"
 
@@ -46,51 +48,74 @@ static double picture_rate(GfMachine *machine, GfProfileSummary summary) {
     return count.hertz * count.fresh / summary.frames;
 }
 
-static void put_budget_when_all_frames_lag(GString *out, const GfProfile *profile, GfProfileSummary summary) {
+/* A limit of 1 a second would hold nothing. Says whether it wrote one. */
+static bool put_rate(GString *out, const char *budget, double rate, const char *unit) {
+    int least = (int)(rate / headroom);
+    if (least <= 1)
+        return false;
+    g_string_append_printf(out, "  p:budget(\"%s\", { mean = %d }) -- %s a second; it made %.1f\n", budget,
+                           least, unit, rate);
+    return true;
+}
+
+static void put_frame_budget(GString *out, const GfProfile *profile, const GfCycles *busy) {
+    double percent = 100.0 * (double)busy->max / profile->frame_cycles;
     g_string_append_printf(
-        out,
-        "  -- %d of these frames lag, so no frame budget can hold. If the game waits for the next frame in\n"
-        "  -- a function, name it: m:profile(%d, { idle = \"wait_frame\" }), then p:budget(\"frame\", "
-        "\"90%%\").\n",
-        summary.lag_frames, summary.frames);
+        out, "  p:budget(\"frame\", \"%ld%%\") -- the slowest frame was %.1f%% busy; a lag frame fails too\n",
+        GF_MIN(with_headroom(percent, 5), 100), percent);
+}
+
+static void put_tick_budget(GString *out, const GfProfile *profile) {
+    uint64_t slowest = gf_profile_slowest_tick(profile)->console_busy;
+    uint64_t lead_in = gf_tick_lead_in(profile).console_busy;
+    double percent = 100.0 * (double)GF_MAX(slowest, lead_in) / profile->frame_cycles;
+    g_string_append_printf(
+        out, "  p:budget(\"tick_cycles\", \"%ld%%\") -- the slowest tick took %.1f%% of a frame\n",
+        with_headroom(percent, 5), percent);
+}
+
+static void put_budget_without_ticks(GString *out, const GfProfile *profile, GfProfileSummary summary) {
+    g_string_append(
+        out, "  -- The main loop's ticks were not found. If it calls a function once in each, name it:\n"
+             "  -- rom(..., { tick = \"update\" }), then p:budget(\"tick_rate\", 30).\n");
     const GfFunction *work = busiest_function(profile);
-    double rate = picture_rate(profile->machine, summary);
-    int least_rate = (int)(rate / headroom);
-    if (least_rate > 1)
-        g_string_append_printf(
-            out, "  p:budget(\"picture_rate\", { mean = %d }) -- new pictures a second; it drew %.1f\n",
-            least_rate, rate);
+    bool has_rate = put_rate(out, "picture_rate", picture_rate(profile->machine, summary), "new pictures");
     if (work) {
         GF_AUTO char *call = gf_format("%s()", work->name);
         GF_AUTO char *name = gf_lua_quote(call);
         g_string_append_printf(out, "  p:budget(%s, %ld) -- its slowest call took %s cycles\n", name,
                                with_headroom((double)work->slowest_call.cycles, 100),
                                GF_GROUPED(work->slowest_call.cycles));
-    } else if (least_rate <= 1) {
+    } else if (!has_rate) {
+        puts("The game neither ticks nor draws steadily there, so the budget cannot hold its speed.");
         g_string_append_printf(out, "  p:budget(\"stack\", %ld) -- bytes; it used %d\n",
                                with_headroom(summary.stack, 32), summary.stack);
     }
 }
 
+/* A tick in each frame with never a wait is an interrupt's, and more ticks than frames are waits that take no
+   time. Neither slows down when the game does. */
+static bool ticks_show_speed(const GfProfile *profile, GfProfileSummary summary) {
+    int ticks = gf_profile_tick_count(profile);
+    if (summary.lag_frames == summary.frames)
+        return ticks < summary.frames;
+    return ticks <= summary.frames + 1;
+}
+
+/* A load alone would let a game halve its rate, by waiting twice or by missing a blank that it barely made.
+ */
 static void put_budget(GString *out, const GfProfile *profile, const GfCycles *busy) {
     GfProfileSummary summary = gf_profile_summary(profile);
-    long lag_limit = with_headroom(summary.lag_frames, 1);
     g_string_append_printf(out, "  local p = m:profile(%d)\n", summary.frames);
-    if (summary.lag_frames == 0) {
-        double percent = 100.0 * (double)busy->max / profile->frame_cycles;
-        g_string_append_printf(
-            out,
-            "  p:budget(\"frame\", \"%ld%%\") -- the slowest frame was %.1f%% busy; a lag frame fails too\n",
-            GF_MIN(with_headroom(percent, 5), 100), percent);
-    } else if (summary.lag_frames < summary.frames - summary.frames / 10) {
-        g_string_append_printf(
-            out,
-            "  -- %d of these frames lagged. Once none does, hold them to p:budget(\"frame\", \"90%%\").\n"
-            "  p:budget(\"lag_frames\", %ld)\n",
-            summary.lag_frames, GF_MIN(lag_limit, (summary.lag_frames + summary.frames + 1) / 2));
-    } else {
-        put_budget_when_all_frames_lag(out, profile, summary);
-    }
+    bool has_rate = false;
+    if (ticks_show_speed(profile, summary))
+        has_rate = put_rate(out, "tick_rate", gf_profile_tick_rate(profile), "ticks");
+    if (summary.lag_frames == 0)
+        put_frame_budget(out, profile, busy);
+    else if (has_rate)
+        put_tick_budget(out, profile);
+    else
+        put_budget_without_ticks(out, profile, summary);
 }
 
 bool gf_put_first_budget(GString *out, GfMachine *machine, int frames, bool *has_stopped, GfError *error) {

@@ -14,60 +14,30 @@
 #include "report/hazards.h"
 #include "starter/first_budget.h"
 #include "starter/new_test.h"
-#include "starter/survey.h"
+#include "starter/rehearsal.h"
 
 extern const char gf_file_starter_first_test_lua_in[];
 
 /* The parts of the file that come from playing the game. */
 typedef struct {
-    char *hazards, *boot, *moves, *budget, *sound;
-    bool has_symbols;
+    char *hazards, *to_first, *to_play, *controls, *sound, *budget;
+    GfSurveyVerdict verdict;
+    int play_frame;
+    bool has_symbols, reads_unwritten;
 } Parts;
 
-static void put_move(GString *out, const GfSurveyMove *move) {
-    if (move->wait)
-        g_string_append_printf(out, "  m:run(%d)\n", move->wait);
-    if (move->is_held)
-        g_string_append_printf(out, "  m:hold(\"%s\")\n", move->buttons);
-    else
-        g_string_append_printf(out, "  m:press(\"%s\", %d)\n  m:run(%d)\n", move->buttons, GF_PRESS_FRAMES,
-                               move->run);
+static char *controls_test(const GfSurvey *survey, const char *move) {
+    if (survey->verdict == GF_FOUND_NO_CONTROL)
+        return gf_strdup("");
+    GF_AUTO char *name = g_strndup(survey->buttons, strcspn(survey->buttons, "+"));
+    return gf_format("\ntest(\"answers to the controls\", function(m)\n"
+                     "  m:golden(\"1_before\")\n%s  m:golden(\"2_%s\")\nend)\n",
+                     move, name);
 }
 
-static char *moves_test(const GfSurvey *survey) {
-    if (!survey->move_count) {
-        puts("No button changed the picture, so the test presses none.");
-        return gf_strdup("\n-- No button changed the picture. `goldframe play ROM --record play_test.lua` "
-                         "makes a test of your own play.\n");
-    }
-    GString *out = g_string_new("");
-    g_string_append(out, "\ntest(\"answers to the controls\", function(m)\n");
-    for (int i = 0; i < survey->move_count; i++) {
-        const GfSurveyMove *move = &survey->moves[i];
-        const char *colon = strchr(move->buttons, ':');
-        put_move(out, move);
-        if (move->is_held)
-            g_string_append_printf(out, "  m:run(%d)\n", move->run);
-        g_string_append_printf(out, "  m:golden(\"%d_%s\")\n", i + 1, colon ? colon + 1 : move->buttons);
-    }
-    g_string_append(out, "end)\n");
-    return g_string_free(out, false);
-}
-
-/* Up to the frames that the budget measures. */
-static void put_moves(GString *out, const GfSurvey *survey) {
-    for (int i = 0; i < survey->move_count; i++)
-        put_move(out, &survey->moves[i]);
-    if (survey->rest)
-        g_string_append_printf(out, "  m:run(%d)\n", survey->rest);
-}
-
-static char *sound_test(const GfSurvey *survey) {
-    g_autoptr(GString) moves = g_string_new("");
-    put_moves(moves, survey);
-    g_string_append_printf(moves, "  m:run(%d)\n", GF_MOVE_FRAMES);
+static char *sound_test(const char *move) {
     GString *out = g_string_new("\ntest(\"plays its sound\", function(m)\n");
-    gf_new_test_put_sound(out, moves->str);
+    gf_new_test_put_sound(out, move);
     g_string_append(out, "end)\n");
     return g_string_free(out, false);
 }
@@ -80,9 +50,9 @@ static bool budget_test(GfMachine *machine, const GfSurvey *survey, char **text,
             "\n-- There is no budget, because this emulator counts no cycles: see `goldframe doctor`.\n");
         return true;
     }
-    GString *out = g_string_new("");
-    g_string_append(out, "\ntest(\"keeps to its budget\", function(m)\n");
-    put_moves(out, survey);
+    GString *out = g_string_new("\ntest(\"keeps to its budget\", function(m)\n");
+    if (*survey->buttons)
+        g_string_append_printf(out, "  m:hold(\"%s\")\n", survey->buttons);
     bool has_stopped = false;
     bool measured = gf_put_first_budget(out, machine, GF_MOVE_FRAMES, &has_stopped, error);
     g_string_append(out, "end)\n");
@@ -98,84 +68,81 @@ static char *allow_hazards(GfMachine *machine) {
     gf_print_hazards(machine);
     GString *lines = g_string_new("");
     gf_new_test_put_hazards(lines, machine);
-    if (lines->len > 0)
+    if (lines->len > 0) {
         puts("The test's setup allows these hazards, so that it passes until you mend them.");
+        g_string_truncate(lines, lines->len - strlen("\n"));
+    }
     return g_string_free(lines, false);
 }
 
-/* Unwritten video memory is a hazard only in a picture that a test checks. */
-static bool judge_screen_at(GfMachine *machine, int frame, GfError *error) {
-    if (!gf_machine_seek(machine, frame, error))
+static bool has_uninitialised_read(const GfMachine *machine) {
+    const GfHazard *hazards = gf_machine_hazards(machine);
+    for (ptrdiff_t i = 0; i < arrlen(hazards); i++)
+        if (hazards[i].fault.kind == GF_HAZARD_UNINITIALISED_READ && hazards[i].status == GF_HAZARD_FOUND)
+            return true;
+    return false;
+}
+
+/* Plays the move as the tests of the controls and the sound will. */
+static bool play_move(GfMachine *machine, const GfSurvey *survey, const GfStep *move, Parts *parts,
+                      GfError *error) {
+    /* Unwritten video memory is a hazard only in a picture that a test checks. */
+    bool has_goldens = survey->verdict != GF_FOUND_NO_CONTROL;
+    if (has_goldens && !gf_machine_judge_view(machine, "screen", NULL, NULL, error))
         return false;
+    GF_AUTO char *text = gf_steps_text(gf_machine_console(machine), move);
+    parts->controls = controls_test(survey, text);
+    bool can_listen = gf_machine_can(machine, GF_CAN_TRACE, &(GfError){0});
+    GfSound *sound = can_listen ? gf_sound_begin(machine, &(GfError){0}) : NULL;
+    bool played = gf_steps_play(machine, move, error);
+    bool is_heard = sound ? gf_sound_end(sound, &(GfError){0}) : false;
+    parts->sound = is_heard && gf_sound_is_worth_a_golden(sound) ? sound_test(text) : gf_strdup("");
+    gf_sound_free(sound);
+    if (!played || !has_goldens)
+        return played;
     return gf_machine_judge_view(machine, "screen", NULL, NULL, error);
 }
 
-/* From the end of the setup to the end of the budget's frames. */
-static bool play_tests(GfMachine *machine, const GfSurvey *survey, int end, Parts *parts, GfError *error) {
-    if (!judge_screen_at(machine, survey->settled + GF_STEADY_FRAMES, error))
-        return false;
-    int frame = survey->settled;
-    for (int i = 0; i < survey->move_count && !survey->moves[i].is_held; i++) {
-        frame += survey->moves[i].wait + GF_PRESS_FRAMES + GF_RELEASE_FRAMES + survey->moves[i].run;
-        if (!judge_screen_at(machine, frame, error))
-            return false;
-    }
-    if (!gf_machine_seek(machine, end, error))
-        return false;
-    return budget_test(machine, survey, &parts->budget, error);
+static char *setup_text(const GfMachine *machine, const GfStep *given, const GfStep *steps) {
+    GF_AUTO char *start = gf_steps_text(gf_machine_console(machine), given);
+    GF_AUTO char *rest = gf_steps_text(gf_machine_console(machine), steps);
+    return gf_format("%s%s", start, rest);
 }
 
-/* From the end of the setup to the present frame. It takes a run of its own, since the other tests' may go
-   back to power-on, and would hear a jingle there. */
-static bool listen_as_tested(GfMachine *machine, const GfSurvey *survey, Parts *parts, GfError *error) {
-    if (!gf_machine_can(machine, GF_CAN_TRACE, &(GfError){0}))
-        return true;
-    int end = gf_frame(machine);
-    if (!gf_machine_seek(machine, survey->settled, error))
+static bool play_tests(GfMachine *machine, const GfSurvey *survey, const GfRehearsal *rehearsal, Parts *parts,
+                       GfError *error) {
+    parts->verdict = survey->verdict;
+    parts->play_frame = rehearsal->play_frame;
+    parts->to_first = setup_text(machine, rehearsal->given, rehearsal->to_first);
+    parts->to_play = setup_text(machine, rehearsal->given, rehearsal->to_play);
+    if (!play_move(machine, survey, rehearsal->move, parts, error))
         return false;
-    GfSound *sound = gf_sound_begin(machine, &(GfError){0});
-    bool played = gf_machine_seek(machine, end, error);
-    bool is_heard = sound ? gf_sound_end(sound, &(GfError){0}) : false;
-    if (is_heard && gf_sound_is_worth_a_golden(sound))
-        parts->sound = sound_test(survey);
-    gf_sound_free(sound);
-    return played;
-}
-
-/* Plays again from power-on, past where the survey ended. The survey went by saved states, which not every
-   emulator restores to the cycle, and it met the hazards of moves that the test will not make. */
-static bool play_as_tested(GfMachine *machine, const GfSurvey *survey, Parts *parts, GfError *error) {
-    int end = gf_frame(machine);
-    gf_machine_forget_hazards(machine);
-    if (!gf_machine_seek(machine, 0, error))
+    gf_machine_detach(machine);
+    if (!gf_machine_seek(machine, rehearsal->play_frame, error))
         return false;
-    if (!gf_machine_seek(machine, survey->settled, error))
-        return false;
-    if (!play_tests(machine, survey, end, parts, error))
-        return false;
-    return listen_as_tested(machine, survey, parts, error);
-}
-
-static bool play(GfMachine *machine, const GfFirmware *firmware, Parts *parts, GfError *error) {
-    if (!gf_run(machine, gf_machine_planned_end(machine), error))
-        return false;
-    GfSurvey survey;
-    if (!gf_survey(machine, firmware, &survey, error))
-        return false;
-    GString *boot = g_string_new("");
-    gf_new_test_put_input(boot, gf_machine_console(machine), gf_machine_input_spans(machine), 0,
-                          survey.settled);
-    parts->boot = g_string_free(boot, false);
-    parts->moves = moves_test(&survey);
-    if (!play_as_tested(machine, &survey, parts, error))
-        return false;
-    bool ends_on_golden = survey.move_count > 0 && survey.moves[survey.move_count - 1].is_held;
-    if (ends_on_golden && !judge_screen_at(machine, gf_frame(machine), error))
+    if (!budget_test(machine, survey, &parts->budget, error))
         return false;
     if (!gf_machine_check_end(machine, GF_KEEP_MACHINE, error))
         return false;
     parts->hazards = allow_hazards(machine);
+    parts->reads_unwritten = has_uninitialised_read(machine);
     return true;
+}
+
+static bool play(GfMachine *machine, const GfFirmware *firmware, Parts *parts, GfError *error) {
+    int given_frames = gf_machine_planned_end(machine);
+    if (!gf_run(machine, given_frames, error))
+        return false;
+    GfSurvey survey = {0};
+    GfRehearsal rehearsal = {0};
+    bool played = gf_survey(machine, firmware, &survey, error);
+    if (played)
+        played = gf_rehearse(machine, &survey, given_frames, &rehearsal, error);
+    if (played)
+        played = play_tests(machine, &survey, &rehearsal, parts, error);
+    gf_rehearsal_free(&rehearsal);
+    arrfree(survey.input);
+    return played;
 }
 
 /* Says what the ROM is, and finds out which pictures are not its own. */
@@ -190,7 +157,34 @@ static bool identify_rom(const GfFirstTestDesc *desc, GfFirmware *firmware, Part
     fflush(stdout);
     parts->has_symbols = symbols;
     gf_close(machine);
-    return gf_survey_firmware(console, &desc->machine, firmware, error);
+    return gf_find_firmware(console, &desc->machine, firmware, error);
+}
+
+/* What was found, for the terminal and for the file. */
+static char *verdict_text(const Parts *parts) {
+    static const char advice[] = "Lead the way with --input, or record your own play with `goldframe play`.";
+    switch (parts->verdict) {
+    case GF_FOUND_PLAY:
+        return gf_format("Reached play in frame %s.", GF_GROUPED(parts->play_frame));
+    case GF_FOUND_CONTROL:
+        return gf_format(
+            "Found no sure play: the pad moves something in frame %s, but that may be a menu.\n%s",
+            GF_GROUPED(parts->play_frame), advice);
+    default:
+        return gf_format(
+            "Found no play: the pad moved nothing, so the tests are of the game's start alone.\n%s", advice);
+    }
+}
+
+/* A setup with no test after it is an error. */
+static char *play_section(const char *rom, const Parts *parts) {
+    GF_AUTO char *verdict = verdict_text(parts);
+    g_autoptr(GString) comment = g_string_new(verdict);
+    g_string_replace(comment, "\n", "\n-- ", 0);
+    GF_AUTO char *tests = gf_format("%s%s%s", parts->controls, parts->sound, parts->budget);
+    if (!strstr(tests, "\ntest("))
+        return gf_format("-- %s\n%s", comment->str, tests);
+    return gf_format("-- %s\n%s\n\nsetup(function(m)\n%send)\n%s", comment->str, rom, parts->to_play, tests);
 }
 
 static bool write_file(const GfFirstTestDesc *desc, const Parts *parts, GfError *error) {
@@ -199,16 +193,26 @@ static bool write_file(const GfFirstTestDesc *desc, const Parts *parts, GfError 
         return false;
     GF_AUTO char *rom = gf_new_test_rom_line(desc->path, &desc->machine);
     GF_AUTO char *steady = gf_format("%d", GF_STEADY_FRAMES);
+    GF_AUTO char *hazards =
+        *parts->hazards ? gf_format("setup(function(m)\n%send)\n\n", parts->hazards) : gf_strdup("");
+    GF_AUTO char *section = play_section(rom, parts);
     const char *hint =
         parts->has_symbols
-            ? "To outlast a slower start, wait for the game itself: m:run_until_call(\"update\", 600)."
-            : "With the linker's symbols beside the ROM, a test can wait for a variable or a call.";
-    GF_AUTO char *text = gf_template_fill(
-        gf_file_starter_first_test_lua_in,
-        (const char *const[]){"ROM", rom, "HAZARDS", parts->hazards, "HINT", hint, "BOOT", parts->boot,
-                              "STEADY", steady, "MOVES", parts->moves, "BUDGET", parts->budget, "SOUND",
-                              parts->sound ? parts->sound : "", NULL});
+            ? ""
+            : "-- With the linker's symbols beside the ROM, a test can also wait for a variable or a call.\n";
+    GF_AUTO char *text =
+        gf_template_fill(gf_file_starter_first_test_lua_in,
+                         (const char *const[]){"ROM", rom, "HAZARDS", hazards, "HINT", hint, "BOOT",
+                                               parts->to_first, "STEADY", steady, "PLAY", section, NULL});
     return gf_write_file(desc->path, text, strlen(text), error);
+}
+
+/* Telling one uninitialised read from another takes many second runs, and the rehearsal has done that. */
+static bool store_goldens(const GfFirstTestDesc *desc, const Parts *parts, GfError *error) {
+    const char *kind = gf_fault_kind_name(GF_HAZARD_UNINITIALISED_READ);
+    GF_AUTO char *allowed =
+        parts->reads_unwritten ? g_strjoin("+", kind, desc->machine.allow_hazard, NULL) : NULL;
+    return gf_new_test_store(desc->path, allowed, error);
 }
 
 static bool play_and_write(const GfFirstTestDesc *desc, GfFirmware *firmware, Parts *parts, GfError *error) {
@@ -223,9 +227,11 @@ static bool play_and_write(const GfFirstTestDesc *desc, GfFirmware *firmware, Pa
     gf_close(machine);
     if (!played)
         return gf_error_prefix(error, "%s", desc->machine.rom);
+    GF_AUTO char *verdict = verdict_text(parts);
+    puts(verdict);
     if (!write_file(desc, parts, error))
         return false;
-    return gf_new_test_run(desc->path, true, error);
+    return store_goldens(desc, parts, error);
 }
 
 bool gf_write_first_test(const GfFirstTestDesc *desc, GfError *error) {
@@ -234,8 +240,9 @@ bool gf_write_first_test(const GfFirstTestDesc *desc, GfError *error) {
     bool written = play_and_write(desc, &firmware, &parts, error);
     arrfree(firmware.pictures);
     free(parts.hazards);
-    free(parts.boot);
-    free(parts.moves);
+    free(parts.to_first);
+    free(parts.to_play);
+    free(parts.controls);
     free(parts.budget);
     free(parts.sound);
     return written;

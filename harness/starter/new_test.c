@@ -161,15 +161,24 @@ void gf_new_test_put_hazards(GString *out, const GfMachine *machine) {
     g_string_append_c(out, '\n');
 }
 
-bool gf_new_test_run(const char *path, bool update, GfError *error) {
+static bool run_file(const char *path, bool update, const char *allow_hazard, GfError *error) {
     GF_AUTO char *out_dir = gf_make_temp_folder(error);
     if (!out_dir)
         return false;
     GfRunDesc run = {
         .paths = (char *[]){(char *)path}, .path_count = 1, .out_dir = out_dir, .update = update};
+    run.machine.allow_hazard = allow_hazard;
     /* After a failure the folder stays, because what was printed points into it. */
     bool passed = gf_run_tests(&run, error);
     if (passed)
         gf_remove_tree(out_dir);
     return passed;
+}
+
+bool gf_new_test_run(const char *path, bool update, GfError *error) {
+    return run_file(path, update, NULL, error);
+}
+
+bool gf_new_test_store(const char *path, const char *allow_hazard, GfError *error) {
+    return run_file(path, true, allow_hazard, error);
 }

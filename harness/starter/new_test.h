@@ -29,3 +29,5 @@ void gf_new_test_put_hazards(GString *out, const GfMachine *machine);
 /* Runs the file as `goldframe test` would, and with `update` stores its goldens. It leaves the project's
    output folder alone. No machine may be open. */
 bool gf_new_test_run(const char *path, bool update, GfError *error);
+/* The same with `update`, and unless it is NULL with `allow_hazard` in place of the file's option. */
+bool gf_new_test_store(const char *path, const char *allow_hazard, GfError *error);

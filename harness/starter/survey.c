@@ -1,245 +1,242 @@
+/* The walk goes from stop to stop: it presses what leads on, or waits, and at each looks for signs of play.
+   It goes on past a likely scene, since only what follows tells a menu from play, and keeps the best. */
 #include "starter/survey.h"
 
-#include "base/image.h"
+#include <limits.h>
+#include <string.h>
+
 #include "base/memory.h"
-#include "check/diagnosis/difference.h"
 #include "machine/hang/hang.h"
-#include "starter/measure.h"
-#include "starter/trial_rom.h"
+#include "starter/scene.h"
 
 enum {
-    STEP = 10,           /* frames between two pictures that are examined */
-    TRIAL_LEAD = 40,     /* the most that the trial ROM takes to show itself, once it has started */
-    LONGEST_BOOT = 1800, /* to the first picture */
-    LONGEST_LOAD = 600,  /* to the next, after a press */
-    MOST_ROUNDS = 4,     /* of trying every button, while an intro ignores them */
-    ROUND_FRAMES = 240
+    MOST_STOPS = 36,
+    MOST_STOPS_IF_SLOW = 16,
+    MOST_STALE_STOPS = 9,
+    NEW_SCENE_BRANCHES = 5,
+    THOROUGH_EVERY = 4, /* stops in one scene */
+    /* Stops in the best scene, after which nothing better is expected. */
+    RETURNS_TO_PLAY = 2,
+    RETURNS_TO_CONTROL = 6,
+    RETURNS_TO_DEAD_END = 2, /* after which a menu's other items are tried */
+    /* On the scale of a GfPress's. */
+    WAIT_RELUCTANCE = 2,
+    PAUSE_RELUCTANCE = 6,
+    /* In frames. A wait grows with each stale stop, to outlast an intro that cannot be skipped. */
+    SHORTEST_WAIT = 80,
+    WAIT_GROWTH = 30
 };
 
-/* In order of preference. Those that a console lacks are passed over. */
-static const char *const presses[] = {"start", "a", "key:space", "key:return", "b", "c", NULL};
-static const char *const holds[] = {"right", "key:right", "left", "down", "key:down", "up", NULL};
-
-bool gf_survey_firmware(const GfConsole *console, const GfMachineDesc *desc, GfFirmware *firmware,
-                        GfError *error) {
-    if (!console->trial)
-        return true;
-    GfMachine *machine = gf_trial_rom_boot(console, *desc, &firmware->pictures, error);
-    if (!machine)
-        return false;
-    firmware->frames = GF_MAX(gf_frame(machine) - TRIAL_LEAD, 0);
-    gf_close(machine);
-    return true;
-}
-
-/* Which pictures count as the game's. */
-typedef struct {
-    const GfFirmware *firmware;
-    bool takes_flat; /* one colour all over, which most games show only while they load */
-} PictureFilter;
-
-/* Black and white are what a console shows when its display is off. */
-static bool is_display_off(const GfImage *image) {
-    enum { WHITE = 0xFFFFFF };
-    uint32_t colour = image->pixels[0] & WHITE;
-    return (colour == 0 || colour == WHITE) && gf_image_is_blank(image);
-}
-
-static bool is_game_picture(const GfImage *image, const PictureFilter *filter) {
-    uint64_t hash = gf_image_hash(image);
-    for (ptrdiff_t i = 0; i < arrlen(filter->firmware->pictures); i++)
-        if (filter->firmware->pictures[i] == hash)
-            return false;
-    return filter->takes_flat ? !is_display_off(image) : !gf_image_is_blank(image);
-}
-
-static double brightness(const GfImage *image) {
-    double sum = 0;
-    for (size_t i = 0; i < gf_image_area(image); i++)
-        sum += (image->pixels[i] >> 16 & 0xFF) + (image->pixels[i] >> 8 & 0xFF) + (image->pixels[i] & 0xFF);
-    return sum;
-}
-
-/* Runs to the end of GF_STEADY_FRAMES frames of the game's that hold no fade or cut. Few games stand quite
-   still, and some flash for ever, so what counts as steady widens as time passes. */
-static bool settle(GfMachine *machine, const PictureFilter *filter, int most_frames, GfError *error) {
-    static const double first_slack = 0.02, slack_per_frame = 0.0005;
-    double level = 0, slack = first_slack;
-    int steady = -1; /* frames at this level of brightness, or -1 while the picture is not the game's */
-    for (int ran = 0; ran < most_frames; ran += STEP) {
-        const GfImage *screen = gf_screen_after(machine, STEP, error);
-        if (!screen)
-            return false;
-        double now = brightness(screen);
-        if (!is_game_picture(screen, filter)) {
-            steady = -1;
-        } else if (steady < 0 || now > level * (1 + slack) || level > now * (1 + slack)) {
-            steady = 0;
-            level = now;
-            slack += slack_per_frame * ran;
-        } else {
-            steady += STEP;
-        }
-        /* Nothing is steadier than the screen of a game that has hung. */
-        if (steady >= GF_STEADY_FRAMES)
-            return gf_machine_check_hang(machine, GF_KEEP_MACHINE, error);
-    }
-    return gf_fail(error,
-                   "the game had shown no lasting picture by frame %d; if it waits for a button first, "
-                   "give that with --input",
-                   gf_frame(machine));
-}
-
-/* A flat colour is the last resort: it is taken if the wait for anything better ends on one. */
-static bool find_first_picture(GfMachine *machine, PictureFilter *filter, GfError *error) {
-    int start = gf_frame(machine);
-    if (settle(machine, filter, LONGEST_BOOT, error))
-        return true;
-    filter->takes_flat = true;
-    if (error->kind != GF_ERROR_CHECK)
-        return false;
-    const GfImage *last = gf_machine_screen(machine, &(GfError){0});
-    if (!last || !gf_image_is_blank(last) || !is_game_picture(last, filter))
-        return false;
-    if (!gf_machine_seek(machine, start, error))
-        return false;
-    gf_machine_forget_future(machine);
-    return settle(machine, filter, LONGEST_BOOT, error);
-}
+enum { WAIT = GF_MOST_PRESSES }; /* in place of the number of a press */
 
 typedef struct {
     GfMachine *machine;
-    GfSnapshot *start;
-    GfImage *idle; /* what no input gives */
-} Round;
+    const GfPictureFilter *filter;
+    GfBranchSet known;
+    GfImage **pictures; /* of the stops so far */
+    int uses[WAIT + 1]; /* of each press, and of waiting, since the last new code */
+    int stale_stops;    /* in a row, with neither new code nor a new picture */
+    int stops_in_scene; /* since the last new code */
+    GfPlaySigns best;
+    GfSnapshot *best_start; /* or that of the first stop */
+    bool came_from_best;    /* by a press */
+    int returns;            /* to the best scene */
+    bool is_in_best, has_tried_other_items;
+} Walk;
 
-typedef struct {
-    const char *buttons;
-    size_t changed; /* pixels */
-} Effect;
-
-/* NULL if the console lacks the buttons, or the game crashes: a first test has to pass. */
-static const GfImage *play_move(const Round *round, const char *buttons, bool is_held) {
-    GfMachine *machine = round->machine;
-    GfError error;
-    if (!gf_snapshot_load(machine, round->start, &error))
-        return NULL;
-    int end = gf_frame(machine) + GF_MOVE_FRAMES;
-    if (buttons) {
-        bool is_played =
-            is_held ? gf_hold(machine, buttons, &error) : gf_press(machine, buttons, GF_PRESS_FRAMES, &error);
-        if (!is_played)
-            return NULL;
-    }
-    return gf_screen_after(machine, end - gf_frame(machine), &error);
+static bool is_new_picture(const Walk *walk, const GfImage *picture) {
+    static const double least_change = 0.03;
+    for (ptrdiff_t i = 0; i < arrlen(walk->pictures); i++)
+        if (gf_changed_share(picture, walk->pictures[i]) < least_change)
+            return false;
+    return true;
 }
 
-static size_t count_changes(const GfImage *a, const GfImage *b) {
-    if (a->width != b->width || a->height != b->height)
-        return gf_image_area(a);
-    GfDifference difference = gf_difference(a, b, &(GfTolerance){0});
-    gf_image_free(difference.marked);
-    return (size_t)difference.count;
+static void note_progress(Walk *walk, const GfAttempt *idle) {
+    bool has_new_code = gf_branch_set_count_new(&idle->code, &walk->known) >= NEW_SCENE_BRANCHES;
+    bool is_new = has_new_code || is_new_picture(walk, idle->picture);
+    walk->stale_stops = is_new ? 0 : walk->stale_stops + 1;
+    walk->stops_in_scene = has_new_code ? 0 : walk->stops_in_scene + 1;
+    if (has_new_code)
+        memset(walk->uses, 0, sizeof walk->uses);
+    gf_branch_set_add(&walk->known, &idle->code);
+    arrput(walk->pictures, gf_image_copy(idle->picture));
 }
 
-/* A later choice must do clearly more than an earlier one. A press may well lead through a blank screen. */
-static Effect strongest_effect(const Round *round, const char *const *choices, bool is_held) {
-    Effect best = {0};
-    for (; *choices; choices++) {
-        const GfImage *screen = play_move(round, *choices, is_held);
-        if (!screen)
-            continue;
-        if (is_held && gf_image_is_blank(screen) && !gf_image_is_blank(round->idle))
-            continue;
-        size_t changed = count_changes(screen, round->idle);
-        if (changed <= best.changed * 2)
-            continue;
-        if (gf_machine_check_hang(round->machine, GF_KEEP_MACHINE, &(GfError){0}))
-            best = (Effect){*choices, changed};
-    }
-    return best;
-}
-
-/* A press that changes much of the screen has left a title or a menu. Failing that, a held direction makes
- * the better test. */
-static GfSurveyMove choose_move(const Round *round, bool may_press, const PictureFilter *filter) {
-    Effect hold = strongest_effect(round, holds, true);
-    Effect press = may_press ? strongest_effect(round, presses, false) : (Effect){0};
-    bool leads_on = press.changed > hold.changed * 2 && press.changed > gf_image_area(round->idle) / 16;
-    if (press.buttons && (leads_on || !hold.buttons)) {
-        GfError error;
-        play_move(round, press.buttons, false);
-        int pressed_at = gf_frame(round->machine) - GF_MOVE_FRAMES + GF_PRESS_FRAMES + GF_RELEASE_FRAMES;
-        if (settle(round->machine, filter, LONGEST_LOAD, &error))
-            return (GfSurveyMove){press.buttons, false, .run = gf_frame(round->machine) - pressed_at};
-    }
-    /* Some buttons act only while they are down. */
-    if (!hold.buttons)
-        hold = strongest_effect(round, presses, true);
-    return (GfSurveyMove){hold.buttons, true, .run = GF_MOVE_FRAMES};
-}
-
-/* Leaves the machine after a press, and else where it was. The move has no buttons if none does anything. */
-static bool find_move(GfMachine *machine, bool may_press, const PictureFilter *filter, GfSurveyMove *move,
-                      GfError *error) {
-    Round round = {machine, gf_snapshot_take(machine, error), NULL};
-    if (!round.start)
+static bool play_move(GfMachine *machine, const GfSnapshot *start, const char *buttons, GfError *error) {
+    GfInput input = {0};
+    if (*buttons && !gf_input_parse(gf_machine_console(machine), buttons, &input, error))
         return false;
-    const GfImage *idle = play_move(&round, NULL, false);
-    round.idle = idle ? gf_image_copy(idle) : NULL;
-    *move = idle ? choose_move(&round, may_press, filter) : (GfSurveyMove){.is_held = true};
-    bool ok = true;
-    if (move->is_held)
-        ok = gf_snapshot_load(machine, round.start, error);
-    gf_image_free(round.idle);
-    gf_snapshot_free(round.start);
-    return ok;
+    if (start && !gf_snapshot_load(machine, start, error))
+        return false;
+    return gf_machine_advance(machine, GF_SURVEYED_MOVE_FRAMES, input, false, error);
 }
 
-/* Adds moves until one is held, or buttons have long done nothing. `last` is the state after the latest move,
-   and is replaced with each. */
-static bool add_moves(GfMachine *machine, const PictureFilter *filter, GfSurvey *survey, GfSnapshot **last,
-                      GfError *error) {
-    int wait = survey->rest;
-    for (int idle_rounds = 0; idle_rounds < MOST_ROUNDS;) {
-        GfSurveyMove move;
-        if (!find_move(machine, survey->move_count < GF_MOST_MOVES - 1, filter, &move, error))
-            return false;
-        if (!move.buttons) {
-            /* A game that has reacted once is past its intro, so it gets fewer rounds. */
-            idle_rounds += survey->move_count ? MOST_ROUNDS / 2 : 1;
-            wait += ROUND_FRAMES;
-            if (!gf_run(machine, ROUND_FRAMES, error))
-                break;
-            continue;
+/* A first test has to pass, so it must not lead into a hang. */
+static bool is_healthy(const GfScene *scene, const char *buttons) {
+    if (!play_move(scene->machine, scene->start, buttons, &(GfError){0}))
+        return false;
+    return gf_machine_check_hang(scene->machine, GF_SPEND_MACHINE, &(GfError){0});
+}
+
+static void weigh_scene(Walk *walk, GfScene *scene) {
+    /* Holding each button is for a scene that lasts. */
+    bool is_thorough = walk->stops_in_scene % THOROUGH_EVERY == 1 || walk->best.steering.needs_button;
+    GfPlaySigns signs = gf_scene_signs(scene, is_thorough);
+    bool is_same_scene = gf_signs_are_of_one_scene(&signs, &walk->best);
+    /* Some menus confirm with an unusual button, or fade too slowly for an attempt to show it. */
+    if (walk->came_from_best && !is_same_scene)
+        walk->best.leads_on = true;
+    walk->is_in_best = is_same_scene && signs.steering.outcomes > 0;
+    if (gf_signs_are_better(&signs, &walk->best) && is_healthy(scene, signs.steering.buttons)) {
+        walk->best = signs;
+        gf_snapshot_free(walk->best_start);
+        walk->best_start = scene->start;
+        walk->returns = 0;
+        walk->has_tried_other_items = false;
+    } else if (walk->is_in_best) {
+        walk->returns++;
+    }
+}
+
+static bool is_over(const Walk *walk) {
+    bool has_player = gf_signs_show_player(&walk->best);
+    if (has_player && walk->best.pauses)
+        return true;
+    if (walk->returns >= (has_player ? RETURNS_TO_PLAY : RETURNS_TO_CONTROL))
+        return true;
+    return walk->stale_stops >= MOST_STALE_STOPS;
+}
+
+/* What is known so far: a press that has not been tried may yet do nothing, or pause. */
+static int reluctance(const Walk *walk, const GfScene *scene, int press) {
+    const GfPressEffect *effect = &scene->effects[press];
+    if (effect->is_known && !effect->does_something)
+        return INT_MAX;
+    int own = gf_presses_of(gf_machine_console(walk->machine))[press].reluctance;
+    return walk->uses[press] + (effect->pauses ? PAUSE_RELUCTANCE : own);
+}
+
+/* The least reluctant of the presses that do something, or WAIT. It tries no more of them than it must. */
+static int choose_press(const Walk *walk, GfScene *scene) {
+    const GfPress *presses = gf_presses_of(gf_machine_console(walk->machine));
+    for (;;) {
+        int choice = WAIT, least = WAIT_RELUCTANCE + walk->uses[WAIT] + 1;
+        for (int i = 0; presses[i].buttons; i++) {
+            if (reluctance(walk, scene, i) < least) {
+                least = reluctance(walk, scene, i);
+                choice = i;
+            }
         }
-        move.wait = wait;
-        survey->moves[survey->move_count++] = move;
-        survey->rest = wait = 0;
-        if (move.is_held)
-            return gf_hold(machine, move.buttons, error);
-        gf_snapshot_free(*last);
-        *last = gf_snapshot_take(machine, error);
-        if (!*last)
+        if (choice == WAIT || scene->effects[choice].is_known)
+            return choice;
+        gf_scene_press(scene, choice);
+    }
+}
+
+/* Goes to the next stop. Fails if the game crashes on the way. */
+static bool walk_on(Walk *walk, int choice) {
+    GfMachine *machine = walk->machine;
+    GfError error;
+    if (choice == WAIT) {
+        if (!gf_run(machine, SHORTEST_WAIT + WAIT_GROWTH * walk->stale_stops, &error))
+            return false;
+    } else {
+        const char *buttons = gf_presses_of(gf_machine_console(machine))[choice].buttons;
+        g_auto(GfAttempt) pressed = gf_attempt(machine, NULL, buttons, GF_PRESS_FRAMES);
+        if (!pressed.picture)
             return false;
     }
-    return gf_snapshot_load(machine, *last, error);
+    return gf_run_to_steady_picture(machine, walk->filter, &error);
+}
+
+static bool is_dead_end(const Walk *walk) {
+    if (walk->has_tried_other_items || gf_signs_show_player(&walk->best))
+        return false;
+    return walk->is_in_best && walk->returns >= RETURNS_TO_DEAD_END;
+}
+
+static bool take_other_item(Walk *walk, GfScene *scene) {
+    walk->has_tried_other_items = true;
+    const char *direction = NULL;
+    int press = 0;
+    if (!gf_scene_find_other_item(scene, &direction, &press))
+        return false;
+    g_auto(GfAttempt) moved = gf_attempt(walk->machine, scene->start, direction, GF_PRESS_FRAMES);
+    return moved.picture ? walk_on(walk, press) : false;
+}
+
+/* Says whether the walk goes on. */
+static bool visit(Walk *walk, GfScene *scene) {
+    note_progress(walk, &scene->idle);
+    weigh_scene(walk, scene);
+    if (is_over(walk))
+        return false;
+    if (is_dead_end(walk) && take_other_item(walk, scene))
+        return true;
+    for (;;) {
+        int choice = choose_press(walk, scene);
+        walk->uses[choice]++;
+        walk->came_from_best = choice != WAIT && scene->start == walk->best_start;
+        if (!gf_snapshot_load(walk->machine, scene->start, &(GfError){0}))
+            return false;
+        if (walk_on(walk, choice))
+            return true;
+        if (choice == WAIT)
+            return false;
+        scene->effects[choice].does_something = false;
+    }
+}
+
+static void walk_through(Walk *walk) {
+    bool is_quick = gf_machine_can(walk->machine, GF_CAN_FORK_CHEAPLY, &(GfError){0});
+    bool goes_on = true;
+    for (int stop = 0; goes_on && stop < (is_quick ? MOST_STOPS : MOST_STOPS_IF_SLOW); stop++) {
+        GfScene scene;
+        goes_on = gf_scene_open(&scene, walk->machine, &walk->known);
+        if (goes_on)
+            goes_on = visit(walk, &scene);
+        /* The walk has taken over the best scene's state. */
+        if (scene.start == walk->best_start)
+            scene.start = NULL;
+        gf_scene_close(&scene);
+    }
+}
+
+static GfSurveyVerdict verdict_of(const Walk *walk) {
+    if (!*walk->best.steering.buttons)
+        return GF_FOUND_NO_CONTROL;
+    /* A menu that passes for play is still left for good by its first item. */
+    bool lasts = walk->best.pauses || walk->returns > 0;
+    return gf_signs_show_player(&walk->best) && lasts ? GF_FOUND_PLAY : GF_FOUND_CONTROL;
+}
+
+static bool conclude(const Walk *walk, GfSurvey *survey, GfError *error) {
+    survey->verdict = verdict_of(walk);
+    g_strlcpy(survey->buttons, walk->best.steering.buttons, sizeof survey->buttons);
+    if (!play_move(walk->machine, walk->best_start, survey->buttons, error))
+        return false;
+    survey->play_frame = gf_frame(walk->machine) - GF_SURVEYED_MOVE_FRAMES;
+    survey->input = gf_spans_flatten(gf_machine_input_spans(walk->machine));
+    return true;
 }
 
 bool gf_survey(GfMachine *machine, const GfFirmware *firmware, GfSurvey *survey, GfError *error) {
-    PictureFilter filter = {firmware, false};
-    if (!gf_run(machine, GF_MAX(firmware->frames - gf_frame(machine), 0), error))
+    GfPictureFilter filter = {firmware, false};
+    if (!gf_run_to_first_picture(machine, &filter, error))
         return false;
-    if (!find_first_picture(machine, &filter, error))
-        return false;
-    *survey = (GfSurvey){.settled = gf_frame(machine) - GF_STEADY_FRAMES, .rest = GF_STEADY_FRAMES};
-    /* Where no state can be saved, no button is tried. */
-    GfSnapshot *last = gf_snapshot_take(machine, &(GfError){0});
-    if (!last)
-        return true;
+    *survey = (GfSurvey){.settled = gf_frame(machine) - GF_STEADY_FRAMES};
+    Walk walk = {
+        .machine = machine, .filter = &filter, .best_start = gf_snapshot_take(machine, &(GfError){0})};
     gf_machine_explain_crashes(machine, false);
-    bool ok = add_moves(machine, &filter, survey, &last, error);
+    /* Where no state can be saved, no button is tried. */
+    if (walk.best_start)
+        walk_through(&walk);
     gf_machine_explain_crashes(machine, true);
-    gf_snapshot_free(last);
-    return ok;
+    bool concluded = conclude(&walk, survey, error);
+    for (ptrdiff_t i = 0; i < arrlen(walk.pictures); i++)
+        gf_image_free(walk.pictures[i]);
+    arrfree(walk.pictures);
+    gf_snapshot_free(walk.best_start);
+    return concluded;
 }

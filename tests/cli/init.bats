@@ -18,7 +18,7 @@ is_picture_of() {
         says "with symbols from"
         # These stand still once they have started, so this is the game's picture and no logo.
         is_picture_of "$rom" 600 "golden/$name/shows its first picture/screen.png"
-        run -1 is_picture_of "$rom" 600 "golden/$name/answers to the controls/"1_*.png
+        run -1 is_picture_of "$rom" 600 "golden/$name/answers to the controls/"2_*.png
         grep 'p:budget("frame", "[0-9]*%")' "tests/${name}_test.lua"
     done
     run -0 goldframe test
@@ -34,9 +34,60 @@ is_picture_of() {
     says "budget exceeded"
 }
 
+# ends_in_scene NUMBER FILE: the last setup of a test of quest.gba leads to that scene.
+ends_in_scene() {
+    echo "test('scene', function(m) assert_equal(m:u8('scene'), $1) end)" >>"$2"
+    goldframe test -k scene
+}
+
+@test "init passes a splash, a title, a menu and a countdown, and stops in play, unpaused" {
+    run -0 goldframe init "$ROMS/quest.gba"
+    says "Reached play in frame"
+    [ "$(grep -c 'm:hold("start")' tests/quest_test.lua)" = 2 ]
+    ends_in_scene 5 tests/quest_test.lua
+}
+
+@test "init says so when it finds no play" {
+    run -0 goldframe init "$ROMS/quest_locked.gba"
+    says "Found no sure play"
+    grep -e '^-- Found no sure play' tests/quest_locked_test.lua
+    ends_in_scene 2 tests/quest_locked_test.lua
+    run -0 goldframe init "$ROMS/scale_md.bin"
+    says "Found no play"
+}
+
+@test "the goldens outlast a rebuild that loads for longer, as they would not in frames" {
+    goldframe init "$ROMS/quest.gba"
+    run -0 goldframe test --rom "$ROMS/quest_long_load.gba"
+    says "3 passed"
+    sed -i 's/m:run_until_call(.*//' tests/quest_test.lua
+    run -1 goldframe test --rom "$ROMS/quest_long_load.gba"
+}
+
+@test "with no symbols, they outlast longer loading that does not wait" {
+    cp "$ROMS/quest.gba" game.gba
+    run -0 goldframe init game.gba
+    says "with no symbols"
+    cp "$ROMS/quest_slow_load.gba" game.gba
+    run -0 goldframe test
+    says "3 passed"
+    sed -i 's/m:tick(/m:run(/' tests/game_test.lua
+    run -1 goldframe test
+    says "0 passed"
+}
+
+@test "the budget fails a game that halves its rate, by waiting or by working" {
+    goldframe init "$ROMS/quest.gba"
+    run -1 goldframe test -k budget --rom "$ROMS/quest_two_waits.gba"
+    says "ticks a second"
+    goldframe init "$ROMS/quest_heavy.gba"
+    run -1 goldframe test tests/quest_heavy_test.lua -k budget --rom "$ROMS/quest_heavier.gba"
+    says "ticks a second"
+}
+
 @test "a game that lags gets a budget that it can meet" {
     goldframe init "$ROMS/voxel_hires.gba"
-    grep -E 'p:budget\("(lag_frames|picture_rate)"' tests/voxel_hires_test.lua
+    grep -E 'p:budget\("(tick_rate|picture_rate)"' tests/voxel_hires_test.lua
     goldframe test
 }
 
@@ -83,7 +134,7 @@ is_picture_of() {
         printf '\x30\x21\x90\xe5\xb0\x20\xc1\xe1\xfc\xff\xff\xea'
     } >flat.gba
     run -0 goldframe init flat.gba
-    grep -F 'm:golden("1_' tests/flat_test.lua
+    grep -F 'm:golden("2_' tests/flat_test.lua
 }
 
 @test "a game that crashes, or shows nothing of its own, gets no test" {

@@ -19,8 +19,7 @@ static bool can_be_checked(const GfBudget *budget, GfError *error) {
         gf_profile_has_boot(budget->profile) ? " after the boot" : "", budget->name);
 }
 
-/* Stands for the part of a tick that began before the profile did, which may already be too much. */
-static GfTick lead_in(const GfProfile *profile) {
+GfTick gf_tick_lead_in(const GfProfile *profile) {
     const GfFigures *figures = profile->figures;
     GfTick part = {.frame = figures->frames[0].frame};
     if (gf_profile_has_boot(profile))
@@ -50,7 +49,7 @@ bool gf_check_tick_cycles(const GfBudget *budget, GfError *error) {
     const GfProfile *profile = budget->profile;
     if (!can_be_checked(budget, error))
         return false;
-    GfTick slowest = *gf_profile_slowest_tick(profile), part = lead_in(profile);
+    GfTick slowest = *gf_profile_slowest_tick(profile), part = gf_tick_lead_in(profile);
     if (part.console_busy > slowest.console_busy)
         slowest = part;
     bool is_mean = budget->measure == GF_MEAN_CYCLES;
@@ -95,7 +94,7 @@ static int all_frames_lost_on_console(const GfProfile *profile) {
 /* Its `frames` are those on a console. */
 static GfTick longest_tick(const GfProfile *profile) {
     const GfTick *ticks = profile->figures->ticks;
-    GfTick longest = lead_in(profile);
+    GfTick longest = gf_tick_lead_in(profile);
     /* The tick that was under way had its own first frame before the profile. */
     longest.frames += longest.frames > 0;
     for (size_t i = gf_profile_first_tick(profile); i < arrlenu(ticks); i++) {

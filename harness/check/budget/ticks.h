@@ -2,6 +2,10 @@
 #pragma once
 
 #include "check/budget/limit.h"
+#include "profile/ticks/tick.h"
 
 bool gf_check_tick_cycles(const GfBudget *budget, GfError *error);
 bool gf_check_tick_rate(const GfBudget *budget, GfError *error);
+
+/* Stands for the part of a tick that began before the profile did, which may already be too much. */
+GfTick gf_tick_lead_in(const GfProfile *profile);

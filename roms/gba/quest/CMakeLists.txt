@@ -1,0 +1,7 @@
+gba_rom(quest SOURCES main.c)
+gba_rom(quest_slow_load SOURCES main.c DEFINES LOAD_LINES=40000)
+gba_rom(quest_long_load SOURCES main.c DEFINES LOAD_LINES=9000 LOAD_WAITS=170)
+gba_rom(quest_two_waits SOURCES main.c DEFINES WAITS=2)
+gba_rom(quest_heavy SOURCES main.c DEFINES WORK_LINES=900)
+gba_rom(quest_heavier SOURCES main.c DEFINES WORK_LINES=1700)
+gba_rom(quest_locked SOURCES main.c DEFINES IS_LOCKED=1)
