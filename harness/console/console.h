@@ -44,7 +44,7 @@ typedef struct {
 } GfMemoryArea;
 
 /* Lists of names end with NULL. A function is NULL where the console has no such thing. */
-typedef struct {
+typedef struct GfConsole {
     const char *id;   /* "megadrive" */
     const char *name; /* "Mega Drive" */
     const char *default_emulator;
@@ -62,6 +62,12 @@ typedef struct {
     GfFaultKinds faults;                /* the kinds of crash and hazard that apply to it */
     const GfHarmlessHazard *harmless_hazards; /* may be NULL */
     const GfTrialRom *trial;                  /* NULL for a console that goldframe does not know */
+
+    bool has_dma;
+    /* A second CPU as a computer of its own, so that symbols and profiles serve it as they do a main one. It
+       has only `cpus`, `timing` and one area, which the main CPU sees at `second_cpu_memory`. May be NULL. */
+    const struct GfConsole *second_cpu;
+    uint32_t second_cpu_memory;
 
     int colour_depth; /* bits to a channel; 0 if not known */
     struct {
@@ -107,7 +113,7 @@ typedef struct {
     int (*sprites_dropped)(const GfVideo *video, int *first_line);
 } GfConsole;
 
-enum { GF_MAIN_CPU = 0 };
+enum { GF_MAIN_CPU = 0, GF_SECOND_CPU = 1 };
 
 static inline const GfCpu *gf_main_cpu(const GfConsole *console) {
     return console->cpus[GF_MAIN_CPU];

@@ -26,6 +26,12 @@ typedef enum __attribute__((packed)) {
     /* GF_TRACE_VIDEO */
     GF_EVENT_VIDEO, /* `video`; it may come late, once its end is known */
 
+    /* GF_TRACE_BUS. `from` is the instruction that did it, or 0 if that is not known. */
+    GF_EVENT_DMA_SET_UP, /* `dma.channel` is told to run, at once or at later moments */
+    GF_EVENT_DMA,        /* it begins to move `dma.bytes` from the address `sp` to the address `to` */
+    GF_EVENT_Z80_HELD,   /* the main CPU takes the Z80's bus, or holds it at a START */
+    GF_EVENT_Z80_FREED,
+
     /* With any request. */
     /* The first: the CPU is at `to`, with `sp`. A WAIT follows if it is waiting. Unless `cycles` is 0, a
        console spends one more cycle than this emulator, on refreshing its RAM, for every so many that the CPU
@@ -56,7 +62,9 @@ typedef enum {
     GF_VIDEO_TRANSFER, /* DMA into video memory, the palette or the sprite table */
     GF_VIDEO_COMMAND,  /* a job of a command engine */
     GF_VIDEO_DRAW,     /* the CPU or DMA wrote into a bitmap page; a run of writes may be one event */
-    GF_VIDEO_FLIP      /* another page is shown */
+    GF_VIDEO_FLIP,     /* another page is shown */
+    /* A command has begun, and is drawing nothing yet. If the trace lasts, its GF_VIDEO_COMMAND follows. */
+    GF_VIDEO_COMMAND_BEGUN
 } GfVideoEventKind;
 
 typedef struct {
@@ -90,8 +98,40 @@ typedef struct {
     uint32_t value;
 } GfSoundWrite;
 
-/* Events come in the order of their times, but for late video events and sound. Pointers last for the sink's
-   call. */
+typedef enum __attribute__((packed)) {
+    GF_DMA_TRANSFER,
+    GF_DMA_FILL,      /* with one value */
+    GF_DMA_VRAM_COPY, /* the source is in video memory too */
+    /* These wait for their moment, and may run many times. */
+    GF_DMA_AT_VBLANK,
+    GF_DMA_AT_HBLANK,
+    GF_DMA_FOR_SOUND
+} GfDmaKind;
+
+typedef enum __attribute__((packed)) {
+    GF_DMA_TO_NOTHING,
+    GF_DMA_TO_VRAM,
+    GF_DMA_TO_CRAM,
+    GF_DMA_TO_VSRAM,
+    GF_DMA_TO_PALETTE,
+    GF_DMA_TO_OAM,
+    GF_DMA_TO_REGISTERS,
+    GF_DMA_TO_RAM,
+    GF_DMA_TO_CARTRIDGE
+} GfDmaTarget;
+
+enum { GF_MOST_DMA_CHANNELS = 4 };
+#define GF_NO_DMA_SOURCE UINT32_MAX /* as of the Mega Drive's fill */
+
+typedef struct {
+    uint32_t bytes;
+    GfDmaKind kind;
+    GfDmaTarget target;
+    uint8_t channel;
+} GfDmaRun;
+
+/* Events come in the order of their times, but for late video events, the bus and sound. Pointers last for
+   the sink's call. */
 typedef struct {
     uint64_t time; /* main CPU cycles from any origin */
     GfEventKind kind;
@@ -108,6 +148,7 @@ typedef struct {
         const char *text;
         const GfVideoEvent *video;
         GfSoundWrite sound;
+        GfDmaRun dma;
     };
 } GfEvent;
 
@@ -158,9 +199,14 @@ enum {
        turn of a wait loop, or on openMSX of any loop, may be left out. So the CPU runs straight from each
        event to the next. */
     GF_TRACE_EVERY_BRANCH = 16,
-    GF_TRACE_SOUND = 32,         /* alone, it needs no events but START, FRAME and its own */
-    GF_TRACE_EXACT_FAULTS = 64,  /* no fault is late, whatever that costs */
-    GF_TRACE_CONSOLE_LOAD = 1024 /* with LOAD: events have `excess`, if the emulator's timing needs it */
+    GF_TRACE_SOUND = 32,          /* alone, it needs no events but START, FRAME and its own */
+    GF_TRACE_EXACT_FAULTS = 64,   /* no fault is late, whatever that costs */
+    GF_TRACE_CONSOLE_LOAD = 1024, /* with LOAD: events have `excess`, if the emulator's timing needs it */
+    GF_TRACE_BUS = 1 << 16,
+    /* The Mega Drive's Z80 has START, FRAME, and the events of FLOW and LOAD too, in its own cycles. They
+       come in batches of their own, which a machine gives only to those who ask for this, and nothing else.
+     */
+    GF_TRACE_Z80 = 1 << 17
 };
 
 typedef struct {

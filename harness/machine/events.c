@@ -52,13 +52,20 @@ void gf_machine_date_faults(GfMachine *machine) {
     gf_machine_date_hazards(machine);
 }
 
+static bool is_for(const GfMachine *machine, const GfListener *listener, const GfEvent *batch) {
+    if (machine->phase == GF_IN_CALL && !(listener->wants & GF_LISTEN_IN_CALLS))
+        return false;
+    bool is_z80s = batch->cpu != GF_MAIN_CPU && !gf_event_is_notice(batch->kind);
+    return is_z80s == ((listener->wants & GF_TRACE_Z80) != 0);
+}
+
 void gf_machine_take_events(void *user, const GfEvent *events, size_t count) {
     GfMachine *machine = user;
     for (size_t i = 0; i < count; i++)
         if (gf_event_is_notice(events[i].kind))
             take_notice(machine, &events[i]);
     for (ptrdiff_t i = 0; i < arrlen(machine->listeners); i++)
-        if (machine->phase != GF_IN_CALL || machine->listeners[i].wants & GF_LISTEN_IN_CALLS)
+        if (is_for(machine, &machine->listeners[i], events))
             machine->listeners[i].sink(machine->listeners[i].user, events, count);
     gf_watchdog_feed();
     if (machine->beat)

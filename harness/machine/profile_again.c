@@ -17,7 +17,7 @@ static const GfFigures *measure(GfMachine *copy, const Question *question, GfPro
     if (gf_timeline_seek(copy, question->first - 1, error) != GF_FRAMES_RAN)
         return NULL;
     desc.request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD;
-    GfProfileDesc names = {NULL, (const char *const *)question->profile->idle, false};
+    GfProfileDesc names = {.idle = (const char *const *)question->profile->idle};
     GfProfiler *profiler = gf_profiler_attach(copy, desc, &names, error);
     if (!profiler)
         return NULL;

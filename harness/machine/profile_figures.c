@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "machine/profiling.h"
+#include "machine/profile_z80.h"
 
 bool gf_profile_is_ready(const GfProfile *profile, GfError *error) {
     if (profile->is_measuring)
@@ -51,8 +51,14 @@ GfFrameCycles gf_profile_frame(const GfProfile *profile, int index) {
     if (index < 0 || index >= arrlen(profile->figures->frames))
         return (GfFrameCycles){0};
     const GfFrameLoad *load = &profile->figures->frames[index];
-    return (GfFrameCycles){load->frame, (int)load->busy, (int)load->engine, load->lag,
-                           (int)load->console_busy};
+    return (GfFrameCycles){.frame = load->frame,
+                           .busy = (int)load->busy,
+                           .engine = (int)load->engine,
+                           .lag = load->lag,
+                           .console_busy = (int)load->console_busy,
+                           .dma_bytes = (int)load->bus.dma_bytes,
+                           .z80_held = (int)load->bus.z80_held,
+                           .z80_busy = profile->z80 ? (int)profile->z80->busy[index] : 0};
 }
 
 bool gf_profile_commands(const GfProfile *profile, const GfEngineCommand **commands, size_t *count,
@@ -62,6 +68,14 @@ bool gf_profile_commands(const GfProfile *profile, const GfEngineCommand **comma
     if (!gf_profile_is_ready(profile, error))
         return false;
     return gf_profile_has_video(profile, error);
+}
+
+bool gf_profile_z80_holds(const GfProfile *profile, const GfZ80Hold **holds, size_t *count, GfError *error) {
+    *holds = profile->z80_holds;
+    *count = arrlenu(profile->z80_holds);
+    if (!gf_profile_is_ready(profile, error))
+        return false;
+    return gf_profile_has_z80_bus(profile, error);
 }
 
 static const GfFunction *row_named(const GfProfile *profile, const char *name, bool is_section) {
@@ -77,7 +91,7 @@ static const GfFunction *row_entered_at(const GfProfile *profile, uint32_t addre
     for (ptrdiff_t i = 0; i < arrlen(rows); i++)
         if (rows[i].is_unnamed && rows[i].address == address)
             return &rows[i];
-    GfCodeRange range = gf_symbols_range_at(gf_machine_symbols(profile->machine), address);
+    GfCodeRange range = gf_symbols_range_at(profile->symbols, address);
     const GfSymbol *symbol = range.label ? range.label : range.symbol;
     return symbol ? row_named(profile, symbol->name, false) : NULL;
 }
@@ -118,7 +132,7 @@ static const GfFunction *choose_row(const GfProfile *profile, const char *name, 
 
 /* Through the symbols, which know other ways to write a name, and why one is missing. */
 static const GfFunction *find_by_symbol(const GfProfile *profile, const char *name, GfError *error) {
-    GfSymbols *symbols = gf_machine_symbols(profile->machine);
+    GfSymbols *symbols = profile->symbols;
     const GfSourceFunction **functions = NULL;
     uint32_t *entries = NULL;
     gf_symbols_functions_named(symbols, name, &functions);
@@ -142,6 +156,12 @@ static const GfFunction *find_by_symbol(const GfProfile *profile, const char *na
 const GfFunction *gf_profile_find(const GfProfile *profile, const char *name, GfError *error) {
     if (!gf_profile_is_ready(profile, error))
         return NULL;
+    if (g_str_has_prefix(name, GF_Z80_PREFIX)) {
+        if (!gf_profile_has_z80(profile, error))
+            return NULL;
+        profile = &profile->z80->profile;
+        name += strlen(GF_Z80_PREFIX);
+    }
     const GfFunction *row = row_named(profile, name, false);
     if (row && (gf_function_ran(row) || row - profile->figures->functions < GF_FIRST_FUNCTION))
         return row;
@@ -149,23 +169,32 @@ const GfFunction *gf_profile_find(const GfProfile *profile, const char *name, Gf
     return row ? row : find_by_symbol(profile, name, error);
 }
 
-typedef enum { BUSY, CONSOLE_BUSY, ENGINE } FrameFigure;
+/* A figure that each frame has. */
+typedef struct {
+    const char *name;
+    size_t offset;                                                 /* of an int in GfFrameCycles */
+    bool (*is_measured)(const GfProfile *profile, GfError *error); /* NULL if it always is */
+} FrameFigure;
 
-static uint32_t figure_of(const GfFrameLoad *frame, FrameFigure figure) {
-    if (figure == ENGINE)
-        return frame->engine;
-    return figure == BUSY ? frame->busy : frame->console_busy;
-}
+static const FrameFigure frame_figures[] = {
+    {GF_FRAME_FIGURE, offsetof(GfFrameCycles, busy), NULL},
+    {GF_CONSOLE_FIGURE, offsetof(GfFrameCycles, console_busy), NULL},
+    {GF_ENGINE_FIGURE, offsetof(GfFrameCycles, engine), gf_profile_has_video},
+    {GF_Z80_HELD_FIGURE, offsetof(GfFrameCycles, z80_held), gf_profile_has_z80_bus},
+    {GF_Z80_BUSY_FIGURE, offsetof(GfFrameCycles, z80_busy), gf_profile_has_z80},
+};
 
-static GfCycles cycles_of_frames(const GfFrameLoad *frames, FrameFigure figure) {
-    GfCycles cycles = {.calls = arrlen(frames), .min = INT64_MAX, .max = -1};
-    for (ptrdiff_t i = 0; i < arrlen(frames); i++) {
-        int64_t used = figure_of(&frames[i], figure);
+static GfCycles cycles_of_frames(const GfProfile *profile, const FrameFigure *figure) {
+    GfCycles cycles = {.calls = arrlen(profile->figures->frames), .min = INT64_MAX, .max = -1};
+    for (int i = 0; i < cycles.calls; i++) {
+        GfFrameCycles frame = gf_profile_frame(profile, i);
+        int used;
+        memcpy(&used, (const char *)&frame + figure->offset, sizeof used);
         cycles.total += used;
         cycles.min = GF_MIN(cycles.min, used);
         if (used > cycles.max) {
             cycles.max = cycles.per_frame = used;
-            cycles.max_frame = frames[i].frame;
+            cycles.max_frame = frame.frame;
         }
     }
     cycles.self = cycles.total;
@@ -176,13 +205,13 @@ static GfCycles cycles_of_frames(const GfFrameLoad *frames, FrameFigure figure) 
 bool gf_profile_cycles(const GfProfile *profile, const char *name, GfCycles *cycles, GfError *error) {
     if (!gf_profile_is_ready(profile, error))
         return false;
-    static const char *const names[] = {GF_FRAME_FIGURE, GF_CONSOLE_FIGURE, GF_ENGINE_FIGURE};
-    for (FrameFigure figure = BUSY; figure <= ENGINE; figure++) {
-        if (strcmp(name, names[figure]) != 0)
+    for (const FrameFigure *figure = frame_figures; figure < frame_figures + GF_COUNT(frame_figures);
+         figure++) {
+        if (strcmp(name, figure->name) != 0)
             continue;
-        if (figure == ENGINE && !gf_profile_has_video(profile, error))
+        if (figure->is_measured && !figure->is_measured(profile, error))
             return false;
-        *cycles = cycles_of_frames(profile->figures->frames, figure);
+        *cycles = cycles_of_frames(profile, figure);
         return true;
     }
     const GfFunction *row = gf_profile_find(profile, name, error);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "machine/hang/hang.h"
+#include "machine/profile_z80.h"
 #include "machine/state.h"
 #include "machine/whereabouts.h"
 
@@ -84,6 +85,7 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
     desc = desc ? desc : &(GfProfileDesc){0};
     bool lists_functions = desc->functions && desc->functions[0];
     GfProfile profile = {.machine = machine,
+                         .symbols = gf_machine_symbols(machine),
                          .frame_cycles = gf_info(machine)->frame_cycles,
                          .power_cycles = machine->power_cycles,
                          .lists_functions = lists_functions,
@@ -92,7 +94,7 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
                          .has_tick_function = machine->tick_function};
     GfProfilerDesc wanted = {
         .request.wants = GF_TRACE_FLOW | GF_TRACE_LOAD | GF_TRACE_CONSOLE_LOAD |
-                         (profile.follows_video ? GF_TRACE_VIDEO : 0),
+                         (profile.follows_video ? GF_TRACE_VIDEO | GF_TRACE_BUS : 0),
         .keeps_history = true,
         .wants_detail = detail.on_frame != NULL,
         /* A tap that keeps to listed functions does not say where the rest of the cycles went. */
@@ -103,9 +105,16 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
     };
     if (!wanted.follows_inlined && !wanted.counts_blocks)
         wanted.request.wants |= GF_TRACE_NO_INNER_JUMPS;
+    if (desc->z80 || desc->z80_symbols) {
+        profile.z80 = gf_z80_profile_begin(machine, desc->z80_symbols, detail, error);
+        if (!profile.z80)
+            return NULL;
+    }
     profile.profiler = gf_profiler_attach(machine, wanted, desc, error);
-    if (!profile.profiler)
+    if (!profile.profiler) {
+        gf_z80_profile_free(profile.z80);
         return NULL;
+    }
     profile.figures = gf_profiler_figures(profile.profiler);
     profile.idle = g_strdupv((char **)desc->idle);
     return gf_memdup(&profile, sizeof profile);
@@ -115,11 +124,17 @@ GfProfile *gf_profile_begin(GfMachine *machine, const GfProfileDesc *desc, GfErr
     return gf_profile_begin_detailed(machine, desc, (GfProfileDetail){0}, error);
 }
 
-int gf_blank_cycles(GfMachine *machine) {
+/* 0 if that is not known. */
+static int active_lines(GfMachine *machine) {
     const GfConsole *console = gf_machine_console(machine);
     const GfVideo *video = console->active_lines ? gf_machine_video(machine, &(GfError){0}) : NULL;
-    GfTiming timing = console->timing[gf_machine_region(machine)];
-    return video ? timing.frame_cycles * (timing.lines - console->active_lines(video)) / timing.lines : 0;
+    return video ? console->active_lines(video) : 0;
+}
+
+int gf_blank_cycles(GfMachine *machine) {
+    GfTiming timing = gf_machine_console(machine)->timing[gf_machine_region(machine)];
+    int lines = active_lines(machine);
+    return lines ? timing.frame_cycles * (timing.lines - lines) / timing.lines : 0;
 }
 
 bool gf_profile_can_be_replayed(const GfProfile *profile) {
@@ -127,8 +142,12 @@ bool gf_profile_can_be_replayed(const GfProfile *profile) {
 }
 
 static void stop(GfProfile *profile) {
-    if (profile->is_measuring)
-        gf_machine_unlisten(profile->machine, gf_profiler_feed, profile->profiler);
+    if (!profile->is_measuring)
+        return;
+    gf_z80_profile_stop(profile->z80);
+    gf_machine_unlisten(profile->machine, gf_profiler_feed, profile->profiler);
+    gf_profiler_finish(profile->profiler);
+    profile->z80_holds = gf_list_z80_holds(profile->figures);
     profile->is_measuring = false;
 }
 
@@ -200,6 +219,8 @@ bool gf_profile_end(GfProfile *profile, GfError *error) {
             break;
         }
     }
+    if (profile->figures->bus.dma)
+        profile->active_lines = active_lines(profile->machine);
     if (!gf_profile_is_ready(profile, error))
         return false;
     return find_whether_frozen(profile, error);
@@ -210,6 +231,8 @@ void gf_profile_free(GfProfile *profile) {
         return;
     stop(profile);
     gf_profiler_free(profile->profiler);
+    gf_z80_profile_free(profile->z80);
+    arrfree(profile->z80_holds);
     g_strfreev(profile->idle);
     free(profile);
 }

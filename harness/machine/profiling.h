@@ -8,6 +8,11 @@
 #define GF_FRAME_FIGURE "frame"
 #define GF_CONSOLE_FIGURE "console_busy"
 #define GF_ENGINE_FIGURE "engine"
+#define GF_Z80_HELD_FIGURE "z80_held"
+#define GF_Z80_BUSY_FIGURE "z80_busy"
+#define GF_Z80_PREFIX "z80:"
+
+typedef struct GfZ80Profile GfZ80Profile;
 
 /* Half a minute: longer than any loading screen. */
 enum { GF_MOST_FRAMES_WITHOUT_TICK = 1800 };
@@ -16,10 +21,14 @@ struct GfProfile {
     GfMachine *machine;
     GfProfiler *profiler;
     const GfFigures *figures;
-    char **idle; /* the names that it was given, ended by NULL; or NULL */
+    GfSymbols *symbols;   /* the machine's, but in the profile of a Z80 */
+    GfZ80Profile *z80;    /* or NULL */
+    GfZ80Hold *z80_holds; /* an stb_ds array, once it has ended */
+    char **idle;          /* the names that it was given, ended by NULL; or NULL */
     int frame_cycles;
     int power_cycles; /* the machine's count when it began */
     int blank_cycles; /* known only if a video transfer was seen */
+    int active_lines; /* known only if a DMA was seen */
     bool lists_functions, follows_video, is_measuring, has_tick_function;
     bool is_frozen; /* the game did not wake in any of its frames, and never will */
 };
@@ -27,6 +36,7 @@ struct GfProfile {
 typedef struct {
     bool counts_blocks;
     void (*on_frame)(void *user, const GfFrameLoad *load, const GfFrameDetail *detail); /* or NULL */
+    void (*on_z80_frame)(void *user, const GfFrameDetail *detail); /* or NULL; it comes before `on_frame` */
     void *user;
 } GfProfileDetail;
 

@@ -15,6 +15,13 @@ static GfFrameLoad *frame_at(GfProfiler *profiler, uint64_t time) {
 }
 
 void gf_frames_video(GfProfiler *profiler, const GfVideoEvent *video, uint64_t start) {
+    if (video->kind == GF_VIDEO_COMMAND_BEGUN) {
+        profiler->running_command = *video;
+        profiler->command_start = start;
+        return;
+    }
+    if (video->kind == GF_VIDEO_COMMAND)
+        profiler->running_command.name = NULL;
     uint64_t end = video->end + profiler->shift;
     bool began_before = (int64_t)start < 0;
     GfFrameLoad *frame = began_before ? NULL : frame_at(profiler, start);
@@ -61,6 +68,21 @@ static void share_engine_work(GfProfiler *profiler) {
             profiler->engine_work[kept++] = (GfStretch){GF_MAX(work.start, now), work.end};
     }
     arrsetlen(profiler->engine_work, kept);
+}
+
+void gf_frames_cut_command(GfProfiler *profiler) {
+    GfVideoEvent command = profiler->running_command;
+    uint64_t end = profiler->frame.start;
+    profiler->running_command.name = NULL;
+    if (!command.name || (int64_t)(end - profiler->command_start) <= 0)
+        return;
+    command.kind = GF_VIDEO_COMMAND;
+    command.end = end - profiler->shift;
+    ptrdiff_t listed = arrlen(profiler->figures.commands);
+    gf_frames_video(profiler, &command, profiler->command_start);
+    if (arrlen(profiler->figures.commands) > listed)
+        arrlast(profiler->figures.commands).unfinished = true;
+    share_engine_work(profiler);
 }
 
 static bool lags(const GfProfiler *profiler) {

@@ -86,6 +86,7 @@ static void free_figures(GfFigures *figures) {
 void gf_profiler_free(GfProfiler *profiler) {
     if (!profiler)
         return;
+    gf_bus_free(profiler);
     free_figures(&profiler->figures);
     gf_tick_finder_free(profiler->tick_finder);
     gf_flow_forget_tasks(profiler);
@@ -112,6 +113,7 @@ void gf_profiler_free(GfProfiler *profiler) {
 /* A tap starts again whenever its listeners change. If its clock goes on, so do the calls in progress. */
 static void start(GfProfiler *profiler, const GfEvent *event) {
     gf_excess_start(profiler, event);
+    gf_frames_cut_command(profiler);
     uint64_t gap = event->time + profiler->shift - profiler->charged_until;
     if (profiler->is_started && gap < (uint64_t)profiler->desc.frame_cycles) {
         gf_tally_charge(profiler, profiler->charged_until + gap);
@@ -153,6 +155,8 @@ static void note_stack(GfProfiler *profiler, uint32_t sp) {
 }
 
 static void find_ticks(GfProfiler *profiler, const GfEvent *events, size_t count) {
+    if (profiler->desc.cpu != GF_MAIN_CPU)
+        return;
     const GfLevel *main_level = profiler->interrupts ? &profiler->outer_levels[0] : &profiler->level;
     GfTickClock clock = {profiler->shift, profiler->waited, main_level->idle_calls > 0};
     gf_tick_finder_take(profiler->tick_finder, events, count, &clock);
@@ -190,8 +194,16 @@ static void take_event(GfProfiler *profiler, const GfEvent *event) {
     case GF_EVENT_VIDEO:
         gf_frames_video(profiler, event->video, now);
         break;
+    case GF_EVENT_DMA_SET_UP:
+    case GF_EVENT_DMA:
+    case GF_EVENT_Z80_HELD:
+    case GF_EVENT_Z80_FREED:
+        if (profiler->desc.request.wants & GF_TRACE_BUS)
+            gf_bus_take_event(profiler, event, now);
+        break;
     case GF_EVENT_FRAME:
         gf_tally_charge(profiler, now);
+        gf_bus_end_frame(profiler);
         gf_blocks_end_frame(profiler);
         find_ticks(profiler, event, 1);
         gf_frames_end(profiler);
@@ -230,7 +242,7 @@ void gf_profiler_feed(void *user, const GfEvent *events, size_t count) {
         }
         if (event == end)
             break;
-        if (event->cpu != GF_MAIN_CPU)
+        if (event->cpu != profiler->desc.cpu)
             continue;
         if (event->kind == GF_EVENT_START) {
             start(profiler, event);
@@ -239,6 +251,10 @@ void gf_profiler_feed(void *user, const GfEvent *events, size_t count) {
             take_event(profiler, event);
         }
     }
+}
+
+void gf_profiler_finish(GfProfiler *profiler) {
+    gf_frames_cut_command(profiler);
 }
 
 const GfFigures *gf_profiler_figures(const GfProfiler *profiler) {

@@ -1,14 +1,15 @@
 /* Turns a tap's events into frame loads, a call tree and figures for each function. It runs no emulator:
    give gf_profiler_feed to gf_machine_listen, with the profiler as its user.
 
-   All figures are main CPU cycles. A function's total, min and max include its callees and stalls, and leave
-   out interrupts and waiting. They are up to date after each GF_EVENT_FRAME. Other CPUs' events are ignored.
- */
+   All figures are cycles of that CPU. A function's total, min and max include its callees and stalls, and
+   leave out interrupts and waiting. They are up to date after each GF_EVENT_FRAME. A profiler follows one
+   CPU, and ignores the events of others. */
 #pragma once
 
 #include <goldframe/profile.h>
 
 #include "console/trace.h"
+#include "profile/bus.h"
 #include "profile/source.h"
 #include "profile/ticks/finder.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     uint32_t console_busy; /* what the same work takes on a console; it may be more than `cycles` */
     uint32_t engine;       /* while a command engine worked; it may still grow during the next frames */
     uint32_t transfer_end; /* of the last video transfer that began in it, from `start`; 0 if none */
+    GfBusLoad bus;
     GfShare top[GF_TOP_FUNCTIONS]; /* the functions that are blamed for the most busy cycles */
 } GfFrameLoad;
 
@@ -90,6 +92,7 @@ typedef struct {
     GfFunction *functions;
     GfNode *nodes;
     GfEngineCommand *commands; /* in the order of their starts */
+    GfBusFigures bus;
     GfPeak slowest_frame, first_lag;
     int lag_frames;
     GfPeak console_slowest_frame, first_console_lag; /* by `console_busy` */
@@ -136,12 +139,15 @@ typedef struct {
        event; `detail` is empty unless it was wanted. */
     void (*on_frame)(void *user, const GfFrameLoad *load, const GfFrameDetail *detail);
     void *user;
+    uint8_t cpu; /* as events have it */
 } GfProfilerDesc;
 
 GfProfiler *gf_profiler_new(const GfProfilerDesc *desc);
 void gf_profiler_free(GfProfiler *profiler);
 /* A GfEventSink. GF_TRACE_LOAD alone gives frame loads; GF_TRACE_FLOW adds the functions. */
 void gf_profiler_feed(void *user, const GfEvent *events, size_t count);
+/* After the last frame: adds the command that is still running, as far as it got. */
+void gf_profiler_finish(GfProfiler *profiler);
 
 const GfFigures *gf_profiler_figures(const GfProfiler *profiler);
 GfTickPace gf_profiler_tick_pace(const GfProfiler *profiler);

@@ -48,6 +48,8 @@ GfSymbols *gf_symbols_load(const GfRom *rom, const char *path, GfError *error);
 /* The same from a file's bytes, which it copies: ELF, or any of the text formats. */
 GfSymbols *gf_symbols_parse(const GfRom *rom, const char *path, const uint8_t *bytes, size_t size,
                             GfError *error);
+/* A table that names nothing. */
+GfSymbols *gf_symbols_none(const GfRom *rom);
 void gf_symbols_free(GfSymbols *symbols);
 /* The file that was read, or NULL. */
 const char *gf_symbols_path(const GfSymbols *symbols);

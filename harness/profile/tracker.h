@@ -189,7 +189,10 @@ struct GfProfiler {
     GfFunctionState *states;
     uint32_t *node_cycles; /* in this frame */
     uint32_t *touched_nodes, *touched_functions;
-    GfStretch *engine_work; /* not yet shared out among frames */
+    GfStretch *engine_work;       /* not yet shared out among frames */
+    GfVideoEvent running_command; /* it has a name while there is one */
+    uint64_t command_start;
+    GfBusTracker bus;
 
     GfRowName *by_name, *sections_by_name;
     struct {
@@ -320,7 +323,19 @@ int64_t gf_profiler_excess(const GfProfiler *profiler);
 /* Of a stretch that ends at that time, given gf_profiler_excess as it began. */
 uint32_t gf_console_busy(const GfProfiler *profiler, uint32_t busy, int64_t excess_before);
 
+/* call_text.c. Gives the text, to free, of the calls in progress, from the one that runs at `address`
+   outwards; it may be NULL. `interrupted` has where each open interrupt broke in, or is NULL to end at the
+   innermost. */
+char *gf_calls_text(const GfProfiler *profiler, const uint32_t *interrupted, uint32_t address);
+
+/* bus.c */
+void gf_bus_take_event(GfProfiler *profiler, const GfEvent *event, uint64_t now);
+void gf_bus_end_frame(GfProfiler *profiler);
+void gf_bus_free(GfProfiler *profiler);
+
 /* frames.c */
 void gf_frames_video(GfProfiler *profiler, const GfVideoEvent *video, uint64_t start);
+/* For a trace that ends, or starts again, while a command runs. */
+void gf_frames_cut_command(GfProfiler *profiler);
 void gf_frames_end(GfProfiler *profiler);
 void gf_peak_release(GfPeak *peak);

@@ -5,7 +5,7 @@ commands() {
 }
 
 options_of() {
-    goldframe "$1" --help | grep -oP '^  (-., |    )\K--[a-z-]+'
+    goldframe "$1" --help | grep -oP '^  (-., |    )\K--[a-z0-9-]+'
 }
 
 # complete_in_bash WORD...: what Tab offers at the end of `goldframe WORD...`.

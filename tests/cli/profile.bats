@@ -45,6 +45,41 @@ load browser
     says 'did you mean "console_wait"?'
 }
 
+@test "a VDP command that outlasts the profile is listed as far as it got, and loads the engine" {
+    goldframe profile "$ROMS/crash_msx.rom" --frames 260 --lines 0 --function update --dma --json long.json
+    local frame
+    frame=$(jq '.commands | max_by(.cycles) | .frame' long.json)
+    goldframe profile "$ROMS/crash_msx.rom" --frames "$frame" --lines 0 --function update --dma --json cut.json
+    jq -e --slurpfile long long.json '.commands[-1] as $cut | ($long[0].commands | max_by(.cycles)) as $whole
+        | $cut.unfinished and ($whole.unfinished | not) and $cut.start + $cut.cycles == .frames[-1].cycles
+        and ($cut | del(.cycles, .unfinished)) == ($whole | del(.cycles, .unfinished))
+        and .frames[-1].engine >= $cut.cycles and .frames[-1] == $long[0].frames[.frames | length - 1]' cut.json
+}
+
+@test "profile prints the fullest frame's DMA, or with --dma all of it, and the JSON has each" {
+    run -0 goldframe profile "$ROMS/bus_md.bin" --from 21 --frames 24 --input a@23 --json out.json
+    says "DMA        mean 919 bytes, most 1,744 in frame 23"
+    [[ $output =~ 23\ +225\ +512\ +tiles\+64\ +VRAM\ 0x2000\ +start_dma\ \(bus.c:[0-9]+\)\ \<\ send_art ]]
+    says "and 9 more in all frames; --dma lists them"
+    jq -e '([.dma[].bytes] | add) == ([.frames[].dma_bytes] | add) and (.dma | length) == 14
+        and (.dma[0] | .source_symbol == "tiles" and .source_offset == 64 and .scanline == 225)
+        and (.dma[] | select(.kind == "fill") | .source == null) and .z80 == null' out.json
+    run -0 goldframe profile "$ROMS/dma_gba.gba" --from 21 --frames 22 --dma
+    [ "$(grep -c 'wave (hblank) .* registers 0x04000010' <<<"$output")" = 2 ]
+}
+
+@test "--z80 adds the Z80's load and functions, whose own cycles add up" {
+    run -0 goldframe profile "$ROMS/bus_md.bin" --from 21 --frames 24 --json out.json \
+        --z80-symbols "$BATS_TEST_DIRNAME/../../roms/megadrive/probes/bus_z80.sym"
+    says "Z80 held   mean 412 (0.3%)"
+    [[ $output =~ \ 4\ +1,312\ +1,312\ +1,312\ +mix ]]
+    jq -e '([.z80.functions[].self] | add) == 4 * .z80.frame_cycles and ([.z80.tree[].self] | add) == 4 * 59736
+        and all(.frames[]; .z80_busy > 1312 and .z80_held == 412)
+        and (.z80_holds[0] | .total == 4 * 412 and (.caller | startswith("hold_bus (bus.c:")))' out.json
+    run -2 goldframe profile "$ROMS/dma_gba.gba" --frames 2 --z80
+    says "only the Mega Drive"
+}
+
 @test "the page shows a frame's picture, calls and lines on a click" {
     cp "$ROMS/crash_md.bin" '<b>&.bin'
     goldframe profile '<b>&.bin' --symbols "$ROMS/crash_md.elf" --from 21 --frames 40 --input up+a@30 --html page.html

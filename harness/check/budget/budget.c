@@ -5,12 +5,15 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "check/budget/dma.h"
 #include "check/budget/frame.h"
 #include "check/budget/function.h"
 #include "check/budget/growth.h"
 #include "check/budget/picture_rate.h"
 #include "check/budget/sprites.h"
 #include "check/budget/ticks.h"
+#include "check/budget/z80.h"
+#include "machine/profile_z80.h"
 
 enum { MOST_PERCENT = 1000000 };
 
@@ -128,6 +131,9 @@ static const BudgetKind budget_kinds[] = {
     {"console_lag_frames", gf_check_lag_budget, .read_figure = read_console_lag_frames},
     {"stack", check_stack, .read_figure = read_stack},
     {"late_transfers", check_transfers, .read_figure = read_late_transfers},
+    {"dma_bytes", gf_check_dma_bytes, .read_figure = gf_read_dma_bytes},
+    {GF_Z80_HELD_FIGURE, gf_check_z80_held, .is_in_cycles = true},
+    {GF_Z80_BUSY_FIGURE, gf_check_z80_busy, .is_in_cycles = true},
     {"sprites_dropped", gf_check_sprites_dropped, .read_figure = gf_read_sprites_dropped},
     {"picture_rate", gf_check_picture_rate, .is_in_cycles = false},
     {"tick_cycles", gf_check_tick_cycles, .is_in_cycles = true},
@@ -143,8 +149,11 @@ static const BudgetKind *budget_kind(const char *name) {
     return &function;
 }
 
-bool gf_budget_is_in_cycles(const char *name) {
-    return budget_kind(name)->is_in_cycles;
+int gf_budget_frame_cycles(const GfProfile *profile, const char *name) {
+    bool is_z80s = strcmp(name, GF_Z80_BUSY_FIGURE) == 0 || g_str_has_prefix(name, GF_Z80_PREFIX);
+    if (is_z80s && profile->z80)
+        return profile->z80->profile.frame_cycles;
+    return budget_kind(name)->is_in_cycles ? profile->frame_cycles : 0;
 }
 
 bool gf_budget_figure(const GfProfile *profile, const char *name, int64_t *figure) {

@@ -5,8 +5,8 @@
 
 /* Reads a text such as "90%" or "12.5%", with nothing after it. */
 bool gf_parse_percent(const char *text, double *percent);
-/* Whether the limit of the budget of this name is in cycles, and so may be given as a share of a frame. */
-bool gf_budget_is_in_cycles(const char *name);
+/* What "100%" is for the budget of this name, in its CPU's cycles; 0 if its limit is not in cycles. */
+int gf_budget_frame_cycles(const GfProfile *profile, const char *name);
 /* The one figure that a budget such as "lag_frames" limits. False for any other name, and if the profile did
    not measure it. */
 bool gf_budget_figure(const GfProfile *profile, const char *name, int64_t *figure);

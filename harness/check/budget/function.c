@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "check/budget/growth.h"
+#include "machine/profile_z80.h"
 
 static bool refuse_unmeasured(const GfBudget *budget, const GfFunction *function, GfError *error) {
     const GfFrameLoad *frames = budget->profile->figures->frames;
@@ -38,13 +39,10 @@ static bool check_open_call(const GfBudget *budget, const GfFunction *function, 
     return false;
 }
 
-bool gf_check_function_budget(const GfBudget *budget, GfError *error) {
+static bool check_function(const GfBudget *budget, const GfFunction *function, GfError *error) {
     static const char *const when[] = {[GF_MAX_CYCLES] = "in",
                                        [GF_MEAN_CYCLES] = "a call on average, and longest in",
                                        [GF_PER_FRAME] = "in all of"};
-    const GfFunction *function = gf_profile_find(budget->profile, budget->name, error);
-    if (!function)
-        return false;
     bool per_frame = budget->measure == GF_PER_FRAME, is_mean = budget->measure == GF_MEAN_CYCLES;
     bool was_measured = per_frame ? gf_function_ran(function) : function->calls > 0;
     if (!was_measured)
@@ -68,4 +66,14 @@ bool gf_check_function_budget(const GfBudget *budget, GfError *error) {
     }
     gf_explain_peak(budget->profile, peak, function, error);
     return false;
+}
+
+bool gf_check_function_budget(const GfBudget *budget, GfError *error) {
+    const GfFunction *function = gf_profile_find(budget->profile, budget->name, error);
+    if (!function)
+        return false;
+    GfBudget of_its_cpu = *budget;
+    if (g_str_has_prefix(budget->name, GF_Z80_PREFIX))
+        of_its_cpu.profile = &budget->profile->z80->profile;
+    return check_function(&of_its_cpu, function, error);
 }

@@ -90,7 +90,7 @@ static Suspect *find_suspects(const GfFigures *figures, const GfPeak *peak, cons
 /* The lines of a frame, as an stb_ds array to free. With `only_growth`, each has only the cycles that it took
    more than in the frames before. */
 static GfLineCycles *find_lines(const GfProfile *profile, int frame, bool only_growth) {
-    GfSymbols *symbols = gf_machine_symbols(profile->machine);
+    GfSymbols *symbols = profile->symbols;
     if (!gf_has_lines(symbols))
         return NULL;
     GfFrameBlocks found = gf_profile_blocks_of_frame(profile, frame);

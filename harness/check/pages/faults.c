@@ -33,6 +33,10 @@ static void keep_flips(GfPageJudge *judge, size_t count) {
     arrdeln(judge->flips, 0, dropped);
 }
 
+static bool concerns_page(const GfVideoEvent *video) {
+    return video->page != GF_NO_PAGE && video->kind != GF_VIDEO_COMMAND_BEGUN;
+}
+
 void gf_page_judge_take(void *user, const GfEvent *events, size_t count) {
     GfPageJudge *judge = user;
     for (const GfEvent *event = events; event < events + count; event++) {
@@ -44,7 +48,7 @@ void gf_page_judge_take(void *user, const GfEvent *events, size_t count) {
         } else if (event->kind == GF_EVENT_FRAME) {
             judge->frame_start = judge->frame_end;
             judge->frame_end = event->time;
-        } else if (event->kind == GF_EVENT_VIDEO && event->video->page != GF_NO_PAGE) {
+        } else if (event->kind == GF_EVENT_VIDEO && concerns_page(event->video)) {
             GfTimedVideo timed = {event->time, *event->video};
             arrput(judge->pending, timed);
             if (timed.event.kind == GF_VIDEO_FLIP)

@@ -10,7 +10,8 @@
 #include "report/profile/trace.h"
 
 static int frames, from = 1, top = 25, lines = 10;
-static const char *json_path, *trace_path, *html_path, *budget_text;
+static const char *json_path, *trace_path, *html_path, *budget_text, *z80_symbols;
+static bool lists_dma, follows_z80;
 static const char **functions, **idle;
 
 static const GfOption options[] = {
@@ -27,6 +28,10 @@ static const GfOption options[] = {
     {"idle", 0, "NAME", "count all time in this function as waiting; may be repeated", .list = &idle},
     {"top", 0, "N", "the number of functions to print (default 25)", .number = &top, .least = 1},
     {"lines", 0, "N", "the number of source lines to print (default 10); 0 measures none", .number = &lines},
+    {"dma", 0, NULL, "print every DMA, and not only the largest of the fullest frame", .flag = &lists_dma},
+    {"z80", 0, NULL, "profile the Mega Drive's Z80 too", .flag = &follows_z80},
+    {"z80-symbols", 0, "FILE", "the same, with this file's names for its code", .text = &z80_symbols,
+     .path = GF_INPUT_FILE},
     {0},
 };
 
@@ -73,9 +78,15 @@ static bool record(GfMachine *machine, Outputs *outputs, GfError *error) {
     if (html_path)
         outputs->page = gf_profile_page_new(machine, frames - from + 1);
     bool wants_lines = lines > 0 && gf_has_lines(gf_machine_symbols(machine));
-    GfProfileDetail detail = {html_path || wants_lines, trace_path || html_path ? add_frame : NULL, outputs};
-    outputs->profile =
-        gf_profile_begin_detailed(machine, &(GfProfileDesc){functions, idle, false}, detail, error);
+    GfProfileDetail detail = {.counts_blocks = html_path || wants_lines,
+                              .on_frame = trace_path || html_path ? add_frame : NULL,
+                              .user = outputs};
+    GfProfileDesc desc = {.functions = functions,
+                          .idle = idle,
+                          .video = lists_dma,
+                          .z80 = follows_z80,
+                          .z80_symbols = z80_symbols};
+    outputs->profile = gf_profile_begin_detailed(machine, &desc, detail, error);
     if (!outputs->profile)
         return false;
     if (!gf_run(machine, frames - from + 1, error))
@@ -115,7 +126,7 @@ static bool record_and_report(GfMachine *machine, Outputs *outputs, GfError *err
         return false;
     }
     int64_t limit = budget.is_share ? gf_percent_of_frame(machine, budget.percent) : budget.cycles;
-    gf_profile_print(stdout, outputs->profile, top, lines);
+    gf_profile_print(stdout, outputs->profile, top, lines, lists_dma);
     fflush(stdout);
     if (!write_files(outputs, limit, error))
         return false;

@@ -65,6 +65,7 @@ const GfConsole gf_console_gba = {
                                     {"EWRAM", GBA_EWRAM, GBA_EWRAM_SIZE, true},
                                     {0}},
     .timing = {[GF_NTSC] = {GBA_FRAME_CYCLES, GBA_LINES, (double)GBA_CLOCK / GBA_FRAME_CYCLES}},
+    .has_dma = true,
     .colour_depth = 5,
     .video_sizes = {GBA_BLDY + 2, GBA_PALETTE_SIZE, GBA_OAM_SIZE},
     .buttons =

@@ -112,10 +112,13 @@ enum {
     GBA_DMA_DESTINATION_STEP = 3 << 5,
     GBA_DMA_DESTINATION_DOWN = 1 << 5,
     GBA_DMA_DESTINATION_FIXED = 2 << 5,
+    GBA_DMA_SOURCE_STEP = 3 << 7,
+    GBA_DMA_SOURCE_FIXED = 2 << 7,
     GBA_DMA_REPEAT = 1 << 9,
     GBA_DMA_WORDS = 1 << 10,
     GBA_DMA_ON_REQUEST = 1 << 11,
     GBA_DMA_TIMING = 3 << 12,
+    GBA_DMA_AT_VBLANK = 1 << 12,
     GBA_DMA_AT_HBLANK = 2 << 12,
     GBA_DMA_SPECIAL = 3 << 12, /* for a sound FIFO on channels 1 and 2 */
     GBA_DMA_ENABLE = 1 << 15,
@@ -134,6 +137,10 @@ static inline uint32_t gf_gba_vram_offset(uint32_t address) {
 
 static inline unsigned gf_gba_dma_control(const uint8_t *io, unsigned channel) {
     return gf_le16(io + GBA_DMA0CNT_H + channel * GBA_DMA_STRIDE);
+}
+
+static inline bool gf_gba_dma_feeds_sound(unsigned channel, unsigned control) {
+    return (channel == 1 || channel == 2) && (control & GBA_DMA_TIMING) == GBA_DMA_SPECIAL;
 }
 
 /* False while DISPCNT blanks the screen or turns off BG2, which is the bitmap. */

@@ -24,6 +24,7 @@ extern const M68000Bus gf_md_bus;
 /* The Z80's position in the console's `cpus`, and its windows on the VDP and on a bank of the 68000's space.
  */
 enum { MEGADRIVE_Z80 = 1, MEGADRIVE_Z80_VDP = 0x7F00, MEGADRIVE_Z80_BANK = 0x8000 };
+enum { MEGADRIVE_Z80_CLOCKS_PER_CYCLE = 15 }; /* of the master clock */
 
 /* Whether nothing acknowledges the access, so that the CPU waits for ever. Both take the 68000's address. */
 bool gf_md_freezes_bus(uint32_t address, bool is_write);

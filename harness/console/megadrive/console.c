@@ -2,12 +2,31 @@
 #include "console/megadrive/sgdk.h"
 #include "console/megadrive/vdp.h"
 #include "console/megadrive/wait_loop.h"
+#include "cpu/z80/z80.h"
 
 #define TIMING(line_count, master_hertz)                                                                \
     {                                                                                                   \
         .frame_cycles = (line_count)*VDP_CLOCKS_PER_LINE / VDP_CLOCKS_PER_CYCLE, .lines = (line_count), \
         .hertz = (master_hertz) / ((line_count)*VDP_CLOCKS_PER_LINE)                                    \
     }
+
+enum { Z80_LINE_CYCLES = VDP_CLOCKS_PER_LINE / MEGADRIVE_Z80_CLOCKS_PER_CYCLE };
+
+static uint32_t z80_routine_size(const uint8_t *data, size_t size, uint32_t address, uint32_t most) {
+    if (address >= size || most > size - address)
+        return most;
+    return gf_z80_routine_size(data + address, (uint16_t)address, most);
+}
+
+static const GfConsole z80 = {
+    .id = "z80",
+    .name = "Mega Drive's Z80",
+    .cpus = (const GfCpu *const[]){&gf_cpu_z80, NULL},
+    .areas = (const GfMemoryArea[]){{"code", 0, MEGADRIVE_Z80_RAM_SIZE, false}, {0}},
+    .timing = {[GF_NTSC].frame_cycles = VDP_NTSC_LINES * Z80_LINE_CYCLES,
+               [GF_PAL].frame_cycles = VDP_PAL_LINES * Z80_LINE_CYCLES},
+    .routine_size = z80_routine_size,
+};
 
 const GfConsole gf_console_megadrive = {
     .id = "megadrive",
@@ -33,6 +52,10 @@ const GfConsole gf_console_megadrive = {
               GF_FAULT_BIT(GF_HAZARD_UNINITIALISED_READ) | GF_FAULT_BIT(GF_HAZARD_ARRAY_OVERRUN) |
               GF_FAULT_BIT(GF_HAZARD_DMA_WRAP) | GF_FAULT_BIT(GF_HAZARD_ADDRESS_RACE),
     .harmless_hazards = gf_md_harmless_hazards,
+
+    .has_dma = true,
+    .second_cpu = &z80,
+    .second_cpu_memory = MEGADRIVE_Z80_RAM,
 
     .colour_depth = 3,
     .video_sizes = {VDP_FIELD + 1, 2 * VDP_COLOURS, 2 * VDP_EXTRA_WORDS},

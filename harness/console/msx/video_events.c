@@ -71,6 +71,9 @@ void gf_vdp_command_starts(GfVdpWatcher *watcher, uint64_t time, const uint8_t *
     }
     watcher->command = event;
     watcher->command_start = time;
+    event.kind = GF_VIDEO_COMMAND_BEGUN;
+    event.end = time;
+    watcher->report(watcher->user, time, event);
 }
 
 void gf_vdp_command_ends(GfVdpWatcher *watcher, uint64_t time) {

@@ -175,6 +175,8 @@ static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *
         return false;
     if (request->wants & GF_TRACE_SOUND && !gf_gpgx_tap_follows_sound())
         return gf_error(error, "the sound chips were not found in this build of Genesis Plus GX");
+    if (request->wants & GF_TRACE_Z80 && !gf_gpgx_tap_follows_z80())
+        return gf_error(error, "the Z80 cannot be followed in this build of Genesis Plus GX");
     gpgx->wants = request->wants;
     gf_gpgx_tap_trace(gpgx->wants);
     return true;

@@ -1,6 +1,7 @@
 #include "emulator/gpgx/dma.h"
 
 #include "emulator/gpgx/emit.h"
+#include "emulator/gpgx/faults.h"
 #include "emulator/gpgx/hooks.h"
 #include "emulator/gpgx/ports.h"
 
@@ -29,6 +30,42 @@ static void report_transfer(VdpTransfer transfer, uint64_t start, uint64_t end) 
                           .name = gf_md_transfer_name(transfer)};
     if (gpgx_wants(GF_TRACE_VIDEO))
         gf_events_video(gf_gpgx_trace.events, start, event);
+}
+
+static GfDmaTarget target_of(VdpTransfer transfer) {
+    switch (transfer.target) {
+    case VDP_TO_VRAM:
+        return GF_DMA_TO_VRAM;
+    case VDP_TO_CRAM:
+        return GF_DMA_TO_CRAM;
+    case VDP_TO_VSRAM:
+        return GF_DMA_TO_VSRAM;
+    default:
+        return GF_DMA_TO_NOTHING;
+    }
+}
+
+/* Before the core runs it, while the calls in progress are those that started it. */
+static void report_start(VdpTransfer transfer) {
+    static const GfDmaKind kinds[] = {[VDP_DMA_FROM_CPU] = GF_DMA_TRANSFER,
+                                      [VDP_DMA_FILL] = GF_DMA_FILL,
+                                      [VDP_DMA_COPY] = GF_DMA_VRAM_COPY};
+    /* Symbols know RAM by its last mirror. */
+    uint32_t source =
+        transfer.source >= MEGADRIVE_RAM_MIRRORS ? transfer.source | MEGADRIVE_RAM : transfer.source;
+    /* The word that starts a fill has moved the address on from where the game aimed it. */
+    uint16_t destination = transfer.address;
+    if (transfer.kind == VDP_DMA_FILL)
+        destination -= gf_gpgx_ports.now.registers[VDP_INCREMENT];
+    GfEvent event = {
+        .kind = GF_EVENT_DMA_SET_UP,
+        .from = gf_gpgx_accessing_instruction(),
+        .to = destination,
+        .sp = transfer.kind == VDP_DMA_FILL ? GF_NO_DMA_SOURCE : source,
+        .dma = {vdp_transfer_bytes(transfer), kinds[transfer.kind], .target = target_of(transfer)}};
+    gf_gpgx_emit_bus_event(event);
+    event.kind = GF_EVENT_DMA;
+    gf_gpgx_emit_bus_event(event);
 }
 
 /* If only the writing instruction's own cycles have passed since the first part, that was all of it. */
@@ -75,6 +112,8 @@ static void trace_write(unsigned address, unsigned data) {
     uint32_t port = address & VDP_PORT_MASK;
     bool can_start = port == VDP_DATA_PORT || port == VDP_CONTROL_PORT;
     VdpTransfer transfer = can_start ? gf_gpgx_ports.started : (VdpTransfer){0};
+    if (transfer.kind != VDP_NO_DMA && gpgx_wants(GF_TRACE_BUS))
+        report_start(transfer);
     gpgx_write_vdp_unhooked(address, data);
 
     if (transfer.kind == VDP_DMA_FROM_CPU) {

@@ -68,3 +68,8 @@ void gf_gpgx_emit_stall(uint64_t start, uint64_t end, uint32_t next) {
     put_stall(GF_MAX(start, gf_gpgx_trace.frame_end), end, next, true);
     gf_gpgx_trace.last_time = end;
 }
+
+void gf_gpgx_emit_bus_event(GfEvent event) {
+    event.time = GF_MAX(gpgx_now(), gf_gpgx_trace.last_time);
+    gf_events_put_dma(gf_gpgx_trace.events, event.time > gf_gpgx_trace.frame_end, event);
+}

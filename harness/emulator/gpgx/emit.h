@@ -60,3 +60,5 @@ static inline void gpgx_emit(GfEventKind kind, uint64_t time, uint32_t from, uin
 /* Leaves out what an earlier event has covered, and splits the rest at the frame's end. `next` is the address
  * of the instruction that is held up. */
 void gf_gpgx_emit_stall(uint64_t start, uint64_t end, uint32_t next);
+/* An event of GF_TRACE_BUS, which gets the present time. It moves no other event's time up. */
+void gf_gpgx_emit_bus_event(GfEvent event);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "console/megadrive/sound_chips.h"
+#include "emulator/gpgx/experiment.h"
 #include "emulator/gpgx/live_cpu.h"
 
 /* A timer counts samples down from its period. */
@@ -66,40 +67,14 @@ void gf_gpgx_fm_skip(bool skips) {
 
 /* The survey. */
 
-static bool was_called;
-
-static void note_call(void) {
-    was_called = true;
-}
-
-static void write_bus(uint32_t address, uint8_t byte) {
-    gf_gpgx_cpu.pages[address / GPGX_PAGE_SIZE].write8(address, byte);
-}
-
 static void write_address_port(void) {
-    write_bus(MEGADRIVE_FM, FM_DAC);
+    gf_gpgx_write_bus(MEGADRIVE_FM, FM_DAC);
 }
 
 /* A write of data makes the core synthesise up to the present. */
 static void write_data_port_later(void) {
     *gf_gpgx_cpu.clock += CLOCKS_PER_SAMPLE;
-    write_bus(MEGADRIVE_FM + FM_PORT_IS_DATA, 0);
-}
-
-/* The first pointer, apart from `known`, through which the core makes a call when it does the action. */
-static void *find_called(void ***pointers, const void *known, void (*action)(void)) {
-    for (ptrdiff_t i = 0; i < arrlen(pointers); i++) {
-        if (pointers[i] == known)
-            continue;
-        void *original = *pointers[i];
-        *pointers[i] = (void *)note_call;
-        was_called = false;
-        action();
-        *pointers[i] = original;
-        if (was_called)
-            return pointers[i];
-    }
-    return NULL;
+    gf_gpgx_write_bus(MEGADRIVE_FM + FM_PORT_IS_DATA, 0);
 }
 
 static void set_register(GpgxFmWrite write, int number, uint8_t value) {
@@ -149,14 +124,14 @@ static bool stand_in_agrees(GpgxFm found) {
 }
 
 void gf_gpgx_find_fm(const GpgxRun *variables, void ***code_pointers, GpgxFm *found) {
-    write_bus(MEGADRIVE_Z80_BUS, 1);
-    write_bus(MEGADRIVE_Z80_RESET, 1);
-    found->write = find_called(code_pointers, NULL, write_address_port);
+    gf_gpgx_write_bus(MEGADRIVE_Z80_BUS, 1);
+    gf_gpgx_write_bus(MEGADRIVE_Z80_RESET, 1);
+    found->write = gf_gpgx_find_called(code_pointers, NULL, write_address_port);
     if (!found->write)
         return;
     GpgxFm guess = {.write = found->write};
     guess.timers = find_timers(variables, *guess.write);
-    guess.synthesise = find_called(code_pointers, guess.write, write_data_port_later);
+    guess.synthesise = gf_gpgx_find_called(code_pointers, guess.write, write_data_port_later);
     if (guess.timers && guess.synthesise && stand_in_agrees(guess))
         *found = guess;
 }

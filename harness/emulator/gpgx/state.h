@@ -5,7 +5,7 @@
 #include "console/megadrive/transfers.h"
 #include "console/ram.h"
 
-enum { GPGX_STATE_Z80_RAM = 0x10010, GPGX_STATE_VRAM = 0x12425 };
+enum { GPGX_STATE_Z80_RAM = 0x10010, GPGX_STATE_Z80_LINES = 0x12010, GPGX_STATE_VRAM = 0x12425 };
 enum { GPGX_STATE_VIDEO_END = 0x22551 };
 
 /* The core keeps 16-bit memories as words of the host, so on most hosts the two bytes of each are swapped. */

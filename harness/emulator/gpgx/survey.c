@@ -17,6 +17,7 @@ static void survey_in_copy(void *user) {
     void ***code_pointers = gf_gpgx_list_code_pointers(job->core, variables);
     gf_gpgx_find_fm(variables, code_pointers, &job->found->fm);
     gf_gpgx_find_renderer(variables, code_pointers, &job->found->renderer);
+    gf_gpgx_find_z80(variables, code_pointers, &job->found->z80);
     arrfree(code_pointers);
     arrfree(variables);
 }

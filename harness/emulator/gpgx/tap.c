@@ -19,6 +19,8 @@
 #include "emulator/gpgx/survey.h"
 #include "emulator/gpgx/waits.h"
 #include "emulator/gpgx/watch.h"
+#include "emulator/gpgx/z80_bus.h"
+#include "emulator/gpgx/z80_flow.h"
 
 static bool hears_z80, has_plain_options;
 static GpgxSurvey survey;
@@ -50,11 +52,14 @@ bool gf_gpgx_tap_open(GfRetro *retro, const uint8_t *state, size_t size, GfError
     has_plain_options = gf_gpgx_has_plain_options(&retro->run);
     gf_gpgx_drawing_open(has_plain_options ? survey.renderer : (GpgxRenderer){0});
     gf_gpgx_waits_open();
+    gf_gpgx_z80_flow_open(&survey.z80);
+    gf_gpgx_z80_bus_open();
     gf_gpgx_tap_restart(state);
     return true;
 }
 
 void gf_gpgx_tap_close(void) {
+    gf_gpgx_z80_flow_close();
     gf_gpgx_ram_close();
     gf_gpgx_breakpoints_close();
     gf_gpgx_hooks_close();
@@ -67,6 +72,7 @@ void gf_gpgx_tap_restart(const uint8_t *state) {
     gf_gpgx_crashes_restart();
     gf_gpgx_dma_restart();
     gf_gpgx_kdebug_restart();
+    gf_gpgx_z80_bus_restart(state);
 }
 
 void gf_gpgx_tap_trace(unsigned wants) {
@@ -74,6 +80,8 @@ void gf_gpgx_tap_trace(unsigned wants) {
     gf_gpgx_dma_start();
     gf_gpgx_flow_start();
     gf_gpgx_sound_start();
+    gf_gpgx_z80_bus_report();
+    gf_gpgx_z80_flow_start();
     gf_events_flush(gf_gpgx_trace.events);
 }
 
@@ -94,6 +102,7 @@ void gf_gpgx_tap_before_frame(bool is_seen, bool is_heard) {
     gf_gpgx_psg_skip(!is_heard && hears_z80 && has_plain_options);
     gf_gpgx_drawing_before_frame(is_seen);
     gf_gpgx_waits_before_frame();
+    gf_gpgx_z80_flow_before_frame();
     gf_gpgx_emit_before_frame();
 }
 
@@ -106,6 +115,7 @@ bool gf_gpgx_tap_after_frame(void) {
     gf_gpgx_ram_after_frame();
     if (gpgx_follows_cpu())
         gf_gpgx_flow_after_frame();
+    gf_gpgx_z80_flow_after_frame();
     gf_gpgx_emit_end_frame();
     return gf_gpgx_drawing_after_frame();
 }
@@ -113,7 +123,7 @@ bool gf_gpgx_tap_after_frame(void) {
 /* A call is traced as a frame that has no end, no waits and no transfers. */
 void gf_gpgx_tap_before_call(void) {
     games_trace = gf_gpgx_trace;
-    gf_gpgx_trace.wants &= ~(GF_TRACE_LOAD | GF_TRACE_VIDEO);
+    gf_gpgx_trace.wants &= ~(GF_TRACE_LOAD | GF_TRACE_VIDEO | GF_TRACE_BUS);
     gf_gpgx_trace.last_time = gf_gpgx_trace.frame_start;
     gf_gpgx_trace.frame_end = UINT64_MAX;
     before_running();
@@ -129,10 +139,15 @@ void gf_gpgx_tap_after_call(void) {
     gf_gpgx_ram_after_call();
     gf_gpgx_dma_after_call();
     gf_gpgx_trace = games_trace;
+    gf_gpgx_z80_bus_report();
 }
 
 bool gf_gpgx_tap_follows_sound(void) {
     return survey.fm.write && hears_z80;
+}
+
+bool gf_gpgx_tap_follows_z80(void) {
+    return survey.z80.registers != NULL;
 }
 
 bool gf_gpgx_tap_hears_z80(void) {

@@ -21,6 +21,7 @@ void gf_gpgx_tap_restart(const uint8_t *state);
 void gf_gpgx_tap_trace(unsigned wants);
 bool gf_gpgx_tap_hears_z80(void);
 bool gf_gpgx_tap_follows_sound(void);
+bool gf_gpgx_tap_follows_z80(void);
 
 /* Which bytes are unwritten, and what the sound chips were sent, as a block that goes with a save state. */
 size_t gf_gpgx_tap_shadows_size(void);

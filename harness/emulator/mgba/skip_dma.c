@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "emulator/mgba/dma_trace.h"
 #include "emulator/mgba/hooks.h"
 
-enum { LARGEST_CHANNEL = 128 };
+enum { LARGEST_CHANNEL = 128, WORDS_FOR_FIFO = 4 };
 
 /* The start of the core's state of a channel. Newer builds have more after it. */
 typedef struct {
@@ -90,7 +91,11 @@ static bool scheduler_goes_straight_on(const MgbaTiming *timing, uint32_t cycles
 
 /* The core moves a word, which shows what each of the next will do. The first takes longer than those. */
 static void on_dma_event(MgbaTiming *timing, void *context, uint32_t cycles_late) {
-    Channel *channel = channels[service->active_channel % (unsigned)GBA_DMA_CHANNELS], before = *channel;
+    unsigned number = service->active_channel % (unsigned)GBA_DMA_CHANNELS;
+    Channel *channel = channels[number], before = *channel;
+    int32_t words = gf_gba_dma_feeds_sound(number, before.control) ? WORDS_FOR_FIFO : before.count;
+    if (before.words_left == words)
+        gf_mgba_note_dma_run(number, before.control, before.next_source, before.next_destination, words);
     move_word(timing, context, cycles_late);
     if (channel->words_left < 2 || channel->words_left != before.words_left - 1 ||
         before.words_left == before.count)

@@ -8,6 +8,7 @@
 #include "emulator/mgba/bus.h"
 #include "emulator/mgba/console_time.h"
 #include "emulator/mgba/crashes.h"
+#include "emulator/mgba/dma_trace.h"
 #include "emulator/mgba/drawing.h"
 #include "emulator/mgba/flow.h"
 #include "emulator/mgba/interrupts.h"
@@ -41,6 +42,7 @@ static void start_trace(void) {
     if (stream->wants & GF_TRACE_SOUND)
         gf_mgba_send_sound_state();
     gf_mgba_start_waits();
+    gf_mgba_start_dma_trace();
     gf_events_flush(stream->events);
 }
 

@@ -1,5 +1,6 @@
 #include "emulator/mgba/transfers.h"
 
+#include "emulator/mgba/dma_trace.h"
 #include "emulator/mgba/ram.h"
 #include "emulator/mgba/stream.h"
 
@@ -21,10 +22,6 @@ static const uint8_t *dma_register(unsigned channel, unsigned of_channel_0) {
     return dma_registers + channel * GBA_DMA_STRIDE + (of_channel_0 - GBA_DMA0SAD);
 }
 
-static bool feeds_sound(unsigned channel, unsigned control) {
-    return (channel == 1 || channel == 2) && (control & GBA_DMA_TIMING) == GBA_DMA_SPECIAL;
-}
-
 /* A FIFO asks for samples only while timer 0 or 1 empties it. */
 static bool sound_is_playing(void) {
     enum { SOUND_ON = 1 << 7, TIMER_ON = 1 << 7 };
@@ -33,7 +30,7 @@ static bool sound_is_playing(void) {
 }
 
 static GbaTransfer dma_transfer(unsigned channel, unsigned control) {
-    uint32_t unit = control & GBA_DMA_WORDS || feeds_sound(channel, control) ? 4 : 2;
+    uint32_t unit = control & GBA_DMA_WORDS || gf_gba_dma_feeds_sound(channel, control) ? 4 : 2;
     uint32_t longest = channel == 3 ? LONGEST_DMA3 : LONGEST_DMA;
     uint32_t count = (gf_le16(dma_register(channel, GBA_DMA0CNT_L)) - 1U) % longest + 1;
     unsigned step = control & GBA_DMA_DESTINATION_STEP;
@@ -42,7 +39,7 @@ static GbaTransfer dma_transfer(unsigned channel, unsigned control) {
                          .destination = gf_le32(dma_register(channel, GBA_DMA0DAD)) % GBA_BUS_END,
                          .size = goes_up ? count * unit : 0,
                          /* Samples that begin up to three bytes early sound the same. */
-                         .source_unit = feeds_sound(channel, control) ? 1 : unit,
+                         .source_unit = gf_gba_dma_feeds_sound(channel, control) ? 1 : unit,
                          .destination_unit = unit};
 }
 
@@ -50,12 +47,13 @@ static void start_dma(unsigned channel, GbaAccess write) {
     unsigned control = gf_le16(dma_register(channel, GBA_DMA0CNT_H));
     GbaTransfer transfer = dma_transfer(channel, control);
     MgbaCulprit culprit = gf_mgba_blame_dma(channel);
+    gf_mgba_note_dma_set_up(channel, culprit.instruction);
     if (!(control & GBA_DMA_TIMING))
         gf_mgba_stream.past_dma_store = culprit.instruction + gf_mgba_instruction_size(gf_mgba.cpu);
     const GbaHazard *hazard = gf_gba_dma_hazard(channel, control, transfer.source, transfer.destination);
     if (hazard)
         gf_mgba_report_access(hazard, gf_mgba_culprit(), write);
-    else if (!feeds_sound(channel, control) || sound_is_playing())
+    else if (!gf_gba_dma_feeds_sound(channel, control) || sound_is_playing())
         check_transfer(culprit, transfer);
 }
 
@@ -76,6 +74,7 @@ void gf_mgba_note_io_write(GbaAccess write) {
 
 void gf_mgba_restart_dma_checks(void) {
     memcpy(dma_registers, gf_mgba.io + GBA_DMA0SAD, sizeof dma_registers);
+    gf_mgba_forget_dma();
 }
 
 static uint8_t read_byte(uint32_t address) {

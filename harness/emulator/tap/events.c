@@ -17,6 +17,12 @@ void gf_events_flush(GfEvents *events) {
         events->sink(events->user, events->batch, count);
 }
 
+void gf_events_send_batch(GfEvents *events, const GfEvent *batch, size_t count) {
+    gf_events_flush(events);
+    if (events->sink)
+        events->sink(events->user, batch, count);
+}
+
 GfEvent *gf_events_late_slot(GfEvents *events) {
     return arraddnptr(events->late, 1);
 }
@@ -44,6 +50,13 @@ void gf_events_add_frame(GfEvents *events, uint64_t time, uint32_t next, uint32_
 void gf_events_drop_late(GfEvents *events) {
     if (events->late)
         arrdeln(events->late, 0, arrlen(events->late));
+}
+
+void gf_events_put_dma(GfEvents *events, bool is_late, GfEvent event) {
+    if (is_late)
+        *gf_events_late_slot(events) = event;
+    else
+        gf_events_add(events, event);
 }
 
 void gf_events_text(GfEvents *events, GfEventKind kind, uint64_t time, const char *text) {

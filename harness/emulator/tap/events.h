@@ -33,6 +33,8 @@ typedef struct {
 
 void gf_events_free(GfEvents *events);
 void gf_events_flush(GfEvents *events);
+/* Flushes, and then passes on events that were gathered elsewhere. */
+void gf_events_send_batch(GfEvents *events, const GfEvent *batch, size_t count);
 
 static inline void gf_events_add(GfEvents *events, GfEvent event) {
     events->batch[events->count] = event;
@@ -69,6 +71,9 @@ __attribute__((always_inline)) static inline void gf_events_put(GfEvents *events
     if (events->count == GF_EVENT_BATCH)
         gf_events_flush(events);
 }
+
+/* The same for an event with a whole `dma`. */
+void gf_events_put_dma(GfEvents *events, bool is_late, GfEvent event);
 
 /* These two flush, so the text and the video event need not outlast the call. */
 void gf_events_text(GfEvents *events, GfEventKind kind, uint64_t time, const char *text);

@@ -14,7 +14,9 @@ typedef struct GfProfile GfProfile;
 typedef struct {
     const char *const *functions; /* measure only these, which is much faster on openMSX */
     const char *const *idle;      /* all time in these is waiting */
-    bool video; /* with `functions`: follow video transfers and the command engine all the same */
+    bool video; /* with `functions`: follow DMA, the Z80's bus and the command engine all the same */
+    bool z80;   /* profile the Mega Drive's Z80 too */
+    const char *z80_symbols; /* a file that names the Z80's code; it implies `z80` */
 } GfProfileDesc;
 
 /* Measures frames from now on. `desc` may be NULL. The machine must outlive the profile's use. */
@@ -49,6 +51,9 @@ typedef struct {
     int engine; /* cycles during which a command engine worked */
     bool lag;
     int console_busy; /* what the frame's work takes on a console, which may be more than a frame */
+    int dma_bytes;
+    int z80_held; /* cycles during which the Mega Drive's 68000 held the Z80's bus */
+    int z80_busy; /* the Z80's own cycles in which it was neither waiting nor held */
 } GfFrameCycles;
 
 typedef struct {
@@ -66,9 +71,39 @@ typedef struct {
     uint32_t start; /* cycles into that frame */
     uint32_t cycles;
     int16_t page, x, y, width, height, source_x, source_y;
+    bool unfinished;       /* it outlasted the profile, and `cycles` ends where that does */
     const char *name;      /* "HMMM" */
     const char *operation; /* "TIMP", or NULL */
 } GfEngineCommand;
+
+/* What one DMA moved in one frame. Its texts last as long as the profile. */
+typedef struct {
+    int frame;
+    int scanline; /* on which it began, counted from the top of the picture */
+    int bytes;
+    int runs;    /* more than 1 if it ran at each horizontal blank, or fed the sound */
+    int channel; /* 0 on the Mega Drive */
+    /* "transfer", "fill", "copy" within VRAM, or on the GBA "vblank", "hblank" or "sound" */
+    const char *kind;
+    bool has_source; /* a Mega Drive's fill has none */
+    uint32_t source;
+    const char *source_symbol; /* that holds `source`, or NULL */
+    uint32_t source_offset;    /* within that symbol */
+    /* "VRAM", "CRAM", "VSRAM", "palette", "OAM", "registers", "RAM", "cartridge" or "nothing" */
+    const char *target;
+    uint32_t destination; /* the GBA's address, or on the Mega Drive one within `target` */
+    const char *destination_symbol;
+    uint32_t destination_offset;
+    const char *caller;    /* that started it: "load_tiles (level.c:40)" */
+    const char *backtrace; /* "load_tiles (level.c:40) < main (game.c:93)" */
+} GfDma;
+
+/* The times that one place in the 68000's code took the Z80's bus. Its texts last as long as the profile. */
+typedef struct {
+    const char *caller, *backtrace;
+    int64_t holds, total, max; /* the last two in the 68000's cycles */
+    int max_frame;             /* in which the longest began */
+} GfZ80Hold;
 
 typedef struct {
     int frame;  /* in which it starts */
@@ -87,11 +122,21 @@ GF_API GfProfileSummary gf_profile_summary(const GfProfile *profile);
 /* `index` is from 0 to the summary's `frames` - 1. */
 GF_API GfFrameCycles gf_profile_frame(const GfProfile *profile, int index);
 /* Of a function or a marked section. "frame", "console_busy" and "engine" count each frame's cycles as one
-   call. A name with "()" after it always means a function. */
+   call. A name with "()" after it always means a function.
+
+   "z80_held" and "z80_busy" count those figures of each frame as one call, and "z80:NAME" is a function of
+   the Z80. The last two are in the Z80's cycles. */
 GF_API bool gf_profile_cycles(const GfProfile *profile, const char *name, GfCycles *cycles, GfError *error);
 /* In the order in which they began. They last as long as the profile. */
 GF_API bool gf_profile_commands(const GfProfile *profile, const GfEngineCommand **commands, size_t *count,
                                 GfError *error);
+/* How many DMAs there were. Fails unless the profile followed them. */
+GF_API bool gf_profile_dma_count(const GfProfile *profile, size_t *count, GfError *error);
+/* `index` is below that count. They are in the order in which they began. */
+GF_API GfDma gf_profile_dma(const GfProfile *profile, size_t index);
+/* The most cycles first. They last as long as the profile. */
+GF_API bool gf_profile_z80_holds(const GfProfile *profile, const GfZ80Hold **holds, size_t *count,
+                                 GfError *error);
 
 /* Checks. One that does not hold gives GF_FAILED, and names the frame and what grew in it. */
 
@@ -104,6 +149,8 @@ typedef enum {
 /* Holds anything that gf_profile_cycles knows to at most `limit` cycles. With GF_MAX_CYCLES, "lag_frames",
    "late_transfers" and "stack" hold the summary's figures. `checks`, which gets a record, may be NULL.
    "frame" holds `console_busy`, and "lag_frames" `console_lag_frames`.
+
+   For "dma_bytes" the limit is the most bytes that DMA may move in one frame.
 
    For "sprites_dropped" the limit is the most lines of one frame that may lose a sprite, or a part of one, to
    the console's limits on each line. It plays the frames again to count them.

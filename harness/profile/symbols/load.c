@@ -29,6 +29,10 @@ static GfSymbols *new_table(const GfRom *rom, const char *path) {
     return symbols;
 }
 
+GfSymbols *gf_symbols_none(const GfRom *rom) {
+    return new_table(rom, NULL);
+}
+
 static bool is_elf(const uint8_t *bytes, size_t size) {
     return size >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0;
 }
@@ -138,7 +142,7 @@ GfSymbols *gf_symbols_load(const GfRom *rom, const char *path, GfError *error) {
     if (symbols)
         return symbols;
     if (refusal.status == GF_OK)
-        return new_table(rom, NULL);
+        return gf_symbols_none(rom);
     *error = refusal;
     return NULL;
 }

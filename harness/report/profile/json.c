@@ -1,5 +1,7 @@
 #include "base/memory.h"
+#include "machine/profile_z80.h"
 #include "report/output/json_stream.h"
+#include "report/profile/bus.h"
 #include "report/profile/hot_lines.h"
 #include "report/profile/report.h"
 
@@ -52,7 +54,7 @@ json_t *gf_function_json(const GfProfile *profile, const GfFunction *row) {
         row->slowest_call.frame, "per_frame", (json_int_t)row->busiest_frame.cycles);
     if (row->is_section || row->is_unnamed || row - profile->figures->functions < GF_FIRST_FUNCTION)
         return value;
-    GfSourceLine source = source_of(gf_machine_symbols(profile->machine), row);
+    GfSourceLine source = source_of(profile->symbols, row);
     if (row->slowest_inlined.is_known)
         json_object_set_new(value, "inlined", json_true());
     if (source.file) {
@@ -63,11 +65,11 @@ json_t *gf_function_json(const GfProfile *profile, const GfFunction *row) {
 }
 
 json_t *gf_command_json(const GfEngineCommand *command) {
-    return json_pack("{si si si ss ss? si si si si si si si}", "frame", command->frame, "start",
-                     command->start, "cycles", command->cycles, "name", command->name, "operator",
-                     command->operation, "page", command->page, "x", command->x, "y", command->y, "width",
-                     command->width, "height", command->height, "source_x", command->source_x, "source_y",
-                     command->source_y);
+    return json_pack("{si si si sb ss ss? si si si si si si si}", "frame", command->frame, "start",
+                     command->start, "cycles", command->cycles, "unfinished", command->unfinished, "name",
+                     command->name, "operator", command->operation, "page", command->page, "x", command->x,
+                     "y", command->y, "width", command->width, "height", command->height, "source_x",
+                     command->source_x, "source_y", command->source_y);
 }
 
 static void begin_entry(FILE *file, ptrdiff_t index) {
@@ -82,14 +84,18 @@ static void write_ticks(FILE *file, const GfProfile *profile) {
     }
 }
 
-static void write_rows(FILE *file, const GfProfile *profile, bool sections) {
+static void write_row_entries(FILE *file, const GfProfile *profile, bool sections) {
     const GfFunction **rows = gf_profile_rows(profile, sections);
-    fprintf(file, "],\n  \"%s\": [", sections ? "sections" : "functions");
     for (ptrdiff_t i = 0; i < arrlen(rows); i++) {
         begin_entry(file, i);
         gf_stream_value(file, gf_function_json(profile, rows[i]));
     }
     arrfree(rows);
+}
+
+static void write_rows(FILE *file, const GfProfile *profile, bool sections) {
+    fprintf(file, "],\n  \"%s\": [", sections ? "sections" : "functions");
+    write_row_entries(file, profile, sections);
 }
 
 static void write_lines(FILE *file, const GfProfile *profile) {
@@ -132,6 +138,27 @@ static void write_tree(FILE *file, const GfFigures *figures) {
     }
 }
 
+static void write_dma(FILE *file, const GfProfile *profile) {
+    fputs("],\n  \"dma\": [", file);
+    for (ptrdiff_t i = 0; i < arrlen(profile->figures->bus.dma); i++) {
+        GfDma dma = gf_profile_dma(profile, (size_t)i);
+        begin_entry(file, i);
+        gf_stream_value(file, gf_dma_json(&dma));
+    }
+}
+
+static void write_z80(FILE *file, const GfProfile *profile) {
+    fputs("],\n  \"z80_holds\": ", file);
+    gf_stream_value(file, gf_z80_holds_json(profile));
+    if (!profile->z80)
+        return;
+    const GfProfile *z80 = &profile->z80->profile;
+    fprintf(file, ",\n  \"z80\": {\"frame_cycles\": %d,\n  \"functions\": [", z80->frame_cycles);
+    write_row_entries(file, z80, false);
+    write_tree(file, z80->figures);
+    fputs("]}", file);
+}
+
 bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *error) {
     FILE *file = gf_stream_open(path, error);
     if (!file)
@@ -148,6 +175,7 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
                 frame->frame, frame->busy, frame->console_busy, frame->lag ? "true" : "false", frame->cycles);
         if (profile->follows_video)
             fprintf(file, ", \"engine\": %u", frame->engine);
+        gf_write_bus_figures(file, profile, (int)i);
         fputc('}', file);
     }
     write_ticks(file, profile);
@@ -160,7 +188,9 @@ bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *
         begin_entry(file, i);
         gf_stream_value(file, gf_command_json(&figures->commands[i]));
     }
-    fputs("]\n}\n", file);
+    write_dma(file, profile);
+    write_z80(file, profile);
+    fputs("\n}\n", file);
     return gf_stream_close(file, path, error);
 }
 

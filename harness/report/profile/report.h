@@ -6,8 +6,9 @@
 #include "base/json.h"
 #include "machine/profiling.h"
 
-/* The frames' load, the `rows` functions with the most cycles of their own, and so many `lines`. */
-void gf_profile_print(FILE *file, const GfProfile *profile, int rows, int lines);
+/* The frames' load, the `rows` functions with the most cycles of their own, so many `lines`, DMA and the Z80.
+ */
+void gf_profile_print(FILE *file, const GfProfile *profile, int rows, int lines, bool lists_all_dma);
 bool gf_profile_write_json(const GfProfile *profile, const char *path, GfError *error);
 
 /* Parts of that file, which the page and the trace share. */

@@ -1,7 +1,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "check/budget/budget.h"
+#include "machine/profile_z80.h"
 #include "report/output/text.h"
+#include "report/profile/bus.h"
 #include "report/profile/hot_lines.h"
 #include "report/profile/report.h"
 
@@ -11,7 +14,7 @@ static void print_load(FILE *file, const GfProfile *profile, const char *label, 
     GfCycles cycles;
     if (!gf_profile_cycles(profile, name, &cycles, &(GfError){0}) || !cycles.total)
         return;
-    double percent = 100.0 / profile->frame_cycles;
+    double percent = 100.0 / gf_budget_frame_cycles(profile, name);
     fprintf(file, "%-10s mean %s (%.1f%%), most %s (%.1f%%) in frame %s\n", label, GF_GROUPED(cycles.mean),
             (double)cycles.mean * percent, GF_GROUPED(cycles.max), (double)cycles.max * percent,
             GF_GROUPED(cycles.max_frame));
@@ -85,18 +88,21 @@ static void print_heading(FILE *file, const GfProfile *profile) {
     if (profile->blank_cycles)
         fprintf(file, "%-10s past the vertical blank in %s frame%s\n", "transfers",
                 GF_GROUPED(summary.late_transfers), gf_plural(summary.late_transfers));
+    gf_print_dma_load(file, profile);
+    print_load(file, profile, "Z80 held", GF_Z80_HELD_FIGURE);
+    print_load(file, profile, "Z80 busy", GF_Z80_BUSY_FIGURE);
     if (!profile->lists_functions)
         fprintf(file, "%-10s %s bytes\n", "stack", GF_GROUPED(summary.stack));
 }
 
 #define ROW "%6s %14s %14s %10s %9s %9s %9s  "
 
-static void print_rows(FILE *file, const GfProfile *profile, bool sections, int most) {
+static void print_rows(FILE *file, const GfProfile *profile, bool sections, const char *heading, int most) {
     const GfFunction **rows = gf_profile_rows(profile, sections);
     const GfFrameLoad *last = &arrlast(profile->figures->frames);
     if (rows)
         fprintf(file, "\n" ROW "%s\n", "share", sections ? "" : "self", "total", "calls", "min", "mean",
-                "max", sections ? "section" : "function");
+                "max", heading);
     for (ptrdiff_t i = 0; i < GF_MIN(arrlen(rows), most); i++) {
         const GfFunction *row = rows[i];
         GF_AUTO char *share = gf_format("%.1f%%", 100.0 * (double)(sections ? row->total : row->self) /
@@ -133,11 +139,15 @@ static void print_lines(FILE *file, const GfProfile *profile, int most) {
     arrfree(lines);
 }
 
-void gf_profile_print(FILE *file, const GfProfile *profile, int rows, int lines) {
+void gf_profile_print(FILE *file, const GfProfile *profile, int rows, int lines, bool lists_all_dma) {
     print_heading(file, profile);
-    print_rows(file, profile, false, rows);
-    print_rows(file, profile, true, rows);
+    print_rows(file, profile, false, "function", rows);
+    print_rows(file, profile, true, "section", rows);
     print_lines(file, profile, lines);
+    gf_print_dma(file, profile, lists_all_dma);
+    gf_print_z80_holds(file, profile);
+    if (profile->z80)
+        print_rows(file, &profile->z80->profile, false, "function of the Z80, in its cycles", rows);
     if (!gf_symbols_path(gf_machine_symbols(profile->machine)))
         fputs("\nNo symbols were found, so functions are named by address; name a file with --symbols.\n",
               file);

@@ -409,7 +409,9 @@ function Machine:check_pages(options) end
 ---@class goldframe.ProfileOptions
 ---@field functions? goldframe.Names measure only these, which is much faster on openMSX
 ---@field idle? goldframe.Names all time in these is waiting
----@field video? boolean with `functions`: follow video transfers and the command engine all the same
+---@field video? boolean with `functions`: follow DMA, the Z80's bus and the command engine all the same
+---@field z80? boolean profile the Mega Drive's Z80 too
+---@field z80_symbols? string the same, with this file's names for its code
 
 ---Counts the cycles of the frames that run.
 ---@param scene integer|goldframe.Scene frames, or a function that runs them
@@ -417,19 +419,33 @@ function Machine:check_pages(options) end
 ---@return goldframe.Profile
 function Machine:profile(scene, options) end
 
+---@class goldframe.FrameLoad
+---@field frame integer
+---@field busy integer
+---@field console_busy integer
+---@field lag boolean
+---@field engine? integer
+---@field dma_bytes? integer
+---@field z80_held? integer the 68000's cycles for which it held the Z80's bus
+---@field z80_busy? integer the Z80's own cycles
+
 ---@class goldframe.Profile
----@field frames { frame: integer, busy: integer, console_busy: integer, engine?: integer, lag: boolean }[]
+---@field frames goldframe.FrameLoad[]
 ---@field ticks { frame: integer, frames: integer, busy: integer, console_busy: integer }[]
 ---@field tick_rate number ticks a second, after the boot
 ---@field lag_frames integer
 ---@field console_lag_frames integer those, and the frames whose `console_busy` is more than a frame
 ---@field stack integer bytes between the highest stack pointer and the lowest
 ---@field late_transfers integer frames in which a video transfer ended outside the vertical blank
+---@field dma_bytes integer the most that DMA moved in one frame
 ---@field sprites_dropped integer the most lines of one frame that lost a sprite
 local Profile = {}
 
 ---Holds a function's slowest call, or another figure, to a limit.
 ---@param name string|"frame"|"engine"|"lag_frames"|"stack"|"late_transfers"|"sprites_dropped"|"picture_rate"|"tick_cycles"|"tick_rate"
+---| "dma_bytes"
+---| "z80_held"
+---| "z80_busy"
 ---@param limit goldframe.Limit|{ max?: goldframe.Limit, mean?: goldframe.Limit, per_frame?: goldframe.Limit }
 function Profile:budget(name, limit) end
 
@@ -459,6 +475,7 @@ function Profile:cycles(name) end
 ---@field frame integer
 ---@field start integer cycles into that frame
 ---@field cycles integer
+---@field unfinished boolean it outlasted the profile, and `cycles` ends where that does
 ---@field page integer
 ---@field x integer
 ---@field y integer
@@ -471,6 +488,40 @@ function Profile:cycles(name) end
 ---@param frame? integer
 ---@return goldframe.Command[]
 function Profile:commands(frame) end
+
+---@class goldframe.Dma
+---@field frame integer
+---@field scanline integer on which it began
+---@field bytes integer
+---@field runs integer more than 1 if it ran at each horizontal blank, or fed the sound
+---@field channel integer
+---@field kind "transfer"|"fill"|"copy"|"vblank"|"hblank"|"sound"
+---@field source? integer
+---@field source_symbol? string
+---@field source_offset? integer
+---@field target "VRAM"|"CRAM"|"VSRAM"|"palette"|"OAM"|"registers"|"RAM"|"cartridge"|"nothing"
+---@field destination integer
+---@field destination_symbol? string
+---@field destination_offset? integer
+---@field caller string
+---@field backtrace string
+
+---Each DMA, in one frame or in all.
+---@param frame? integer
+---@return goldframe.Dma[]
+function Profile:dma(frame) end
+
+---@class goldframe.Z80Hold
+---@field caller string
+---@field backtrace string
+---@field holds integer
+---@field total integer the 68000's cycles
+---@field max integer
+---@field max_frame integer
+
+---The places at which the Mega Drive's 68000 took the Z80's bus, the most cycles first.
+---@return goldframe.Z80Hold[]
+function Profile:z80_holds() end
 
 ---Listens to the frames that run.
 ---@param scene integer|goldframe.Scene frames, or a function that runs them

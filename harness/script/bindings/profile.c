@@ -5,6 +5,7 @@
 #include "check/budget/budget.h"
 #include "machine/profiling.h"
 #include "script/limit.h"
+#include "script/profile_bus.h"
 
 #define PROFILE "profile"
 enum { PROFILE_KILOBYTES = 160, PRESS_TICKS = 2 };
@@ -43,10 +44,14 @@ static int profile(lua_State *lua) {
     GfMachine *machine = gf_lua_machine(lua, 1);
     gf_lua_check_scene(lua, 2);
     GfProfileDesc desc = {0};
-    if (gf_lua_options(lua, 3, (const char *const[]){"functions", "idle", "video", NULL})) {
+    if (gf_lua_options(lua, 3,
+                       (const char *const[]){"functions", "idle", "video", "z80", "z80_symbols", NULL})) {
         desc.functions = read_names(lua, 3, "functions");
         desc.idle = read_names(lua, 3, "idle");
         desc.video = gf_lua_flag(lua, 3, "video", false);
+        desc.z80 = gf_lua_flag(lua, 3, "z80", false);
+        if (gf_lua_option(lua, 3, "z80_symbols") != LUA_TNIL)
+            desc.z80_symbols = gf_lua_path(lua, lua_gettop(lua));
     }
     /* The collector cannot see what a profile holds, and would let thousands pile up. */
     lua_gc(lua, LUA_GCSTEP, PROFILE_KILOBYTES);
@@ -94,7 +99,7 @@ static int press_ticks(lua_State *lua) {
 /* Holds the name to the limit on top of the stack. */
 static void check_limit(lua_State *lua, const char *name, GfMeasure measure) {
     const GfProfile *measured = profile_at(lua);
-    int64_t limit = gf_lua_limit(lua, -1, name, gf_budget_is_in_cycles(name) ? measured->frame_cycles : 0);
+    int64_t limit = gf_lua_limit(lua, -1, name, gf_budget_frame_cycles(measured, name));
     GfError error;
     if (!gf_budget(gf_lua_checks_if_any(lua), measured, name, measure, limit, &error))
         gf_lua_budget_failed(lua, &error);
@@ -177,6 +182,7 @@ static void push_command(lua_State *lua, const GfEngineCommand *command) {
     gf_lua_set_integer(lua, "frame", command->frame);
     gf_lua_set_integer(lua, "start", command->start);
     gf_lua_set_integer(lua, "cycles", command->cycles);
+    gf_lua_set_boolean(lua, "unfinished", command->unfinished);
     gf_lua_set_integer(lua, "page", command->page);
     gf_lua_set_integer(lua, "x", command->x);
     gf_lua_set_integer(lua, "y", command->y);
@@ -186,16 +192,32 @@ static void push_command(lua_State *lua, const GfEngineCommand *command) {
     gf_lua_set_integer(lua, "source_y", command->source_y);
 }
 
+/* The argument that names one frame of the profile, or 0 if it is left out. */
+static int optional_frame(lua_State *lua, const GfProfile *measured) {
+    const GfFrameLoad *frames = measured->figures->frames;
+    return lua_isnoneornil(lua, 2) ? 0 : gf_lua_integer(lua, 2, frames[0].frame, arrlast(frames).frame);
+}
+
+/* p:dma([frame]) */
+static int dma(lua_State *lua) {
+    const GfProfile *measured = profile_at(lua);
+    return gf_lua_list_dma(lua, measured, optional_frame(lua, measured));
+}
+
+/* p:z80_holds() */
+static int z80_holds(lua_State *lua) {
+    return gf_lua_list_z80_holds(lua, profile_at(lua));
+}
+
 /* p:commands([frame]) */
 static int commands(lua_State *lua) {
     const GfProfile *measured = profile_at(lua);
-    const GfFrameLoad *frames = measured->figures->frames;
     const GfEngineCommand *all;
     size_t count;
     GfError error;
     if (!gf_profile_commands(measured, &all, &count, &error))
         return gf_lua_raise(lua, &error);
-    int frame = lua_isnoneornil(lua, 2) ? 0 : gf_lua_integer(lua, 2, frames[0].frame, arrlast(frames).frame);
+    int frame = optional_frame(lua, measured);
     lua_newtable(lua);
     lua_Integer listed = 0;
     for (size_t i = gf_first_command(measured->figures, frame);
@@ -220,6 +242,7 @@ static void push_frames(lua_State *lua, const GfProfile *measured) {
         if (measured->follows_video)
             gf_lua_set_integer(lua, "engine", frame.engine);
         gf_lua_set_boolean(lua, "lag", frame.lag);
+        gf_lua_set_bus_figures(lua, measured, frame);
         lua_rawseti(lua, -2, i + 1);
     }
     lua_pushvalue(lua, -1);
@@ -272,7 +295,8 @@ static int collect(lua_State *lua) {
 
 static void open_type(lua_State *lua) {
     static const luaL_Reg methods[] = {
-        {"budget", budget}, {"golden", golden}, {"cycles", cycles}, {"commands", commands}, {NULL, NULL}};
+        {"budget", budget}, {"golden", golden},       {"cycles", cycles}, {"commands", commands},
+        {"dma", dma},       {"z80_holds", z80_holds}, {NULL, NULL}};
     gf_lua_new_type(lua, PROFILE, methods, field, collect);
 }
 
