@@ -42,13 +42,13 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
     }
     if (size > HEAP_LIMIT - others)
         return NULL;
-    header = realloc(header, sizeof *header + size);
-    if (!header)
+    Header *resized = realloc(header, sizeof *header + size);
+    if (!resized)
         return NULL;
     heap->size = others + size;
     if (!block)
-        number_block(heap, header, (int)old_size);
-    return header + 1;
+        number_block(heap, resized, (int)old_size);
+    return resized + 1;
 }
 
 static int highest_address_first(const void *a, const void *b) {

@@ -88,7 +88,7 @@ static void a_test_that_is_cut_short_prints_its_hazards(void **state) {
     }
     assert_int_equal(waitpid(child, NULL, 0), child);
     char text[4096] = {0};
-    rewind(output);
+    assert_int_equal(fseek(output, 0, SEEK_SET), 0);
     size_t size = fread(text, 1, sizeof text - 1, output);
     fclose(output);
     assert_true(size > 0);
