@@ -4,6 +4,7 @@
 #include "cpu/z80/access.h"
 #include "cpu/z80/registers.h"
 #include "cpu/z80/z80.h"
+#include "machine/breakpoints.h"
 #include "machine/state.h"
 #include "msx_rig.h"
 
@@ -70,6 +71,43 @@ UNIT(every_branch_gives_the_instructions_that_steps_find) {
         assert_false(traced[msx_address("leaf")]);
         assert_true(msx_count(GF_EVENT_WAIT, 0) >= 2 || i == GF_COUNT(waits) - 1);
     }
+}
+
+static bool ignore_hit(GfMachine *machine, const GfHit *hit, void *user, GfError *error) {
+    (void)machine, (void)hit, (void)user, (void)error;
+    return true;
+}
+
+static bool note_cycle(GfMachine *machine, uint32_t cycle, void *noted) {
+    (void)machine;
+    *(uint32_t *)noted = cycle;
+    return false;
+}
+
+/* The cycle of the first instruction of each frame, some time after a reset. */
+static void note_frame_starts(uint32_t *cycles, int count, bool looks) {
+    boot("counted_loop", "wait_by_call");
+    assert_ok(gf_reset(msx, &last_error));
+    msx_run(gf_frame(msx));
+    GfRange ram = {0xC000, 0x10000};
+    GfBreakpoints request = {.stores = &ram, .store_count = 1};
+    assert_ok(gf_machine_set_breakpoints(msx, &request, ignore_hit, NULL, &last_error));
+    for (int i = 0; i < count; i++) {
+        if (looks)
+            msx_state_hash();
+        GfMoment start = {.frame = gf_frame(msx) + 1};
+        assert_ok(gf_machine_stop_at(msx, start, note_cycle, &cycles[i], &last_error));
+    }
+}
+
+UNIT(a_look_at_the_machine_does_not_move_the_start_of_a_frame) {
+    enum { FRAMES = 8, LONGEST_INSTRUCTION_AND_INTERRUPT = 25 + 14 };
+    uint32_t plain[FRAMES], looked_at[FRAMES];
+    note_frame_starts(plain, FRAMES, false);
+    note_frame_starts(looked_at, FRAMES, true);
+    assert_memory_equal(plain, looked_at, sizeof plain);
+    for (int i = 0; i < FRAMES; i++)
+        assert_in_range(plain[i], 1, LONGEST_INSTRUCTION_AND_INTERRUPT);
 }
 
 static GfCallResult call(const char *function, uint32_t most_cycles) {
@@ -229,6 +267,7 @@ static void an_operand_is_not_taken_for_a_prefix(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         MSX_TEST(every_branch_gives_the_instructions_that_steps_find),
+        MSX_TEST(a_look_at_the_machine_does_not_move_the_start_of_a_frame),
         MSX_TEST(calls_take_none_of_the_consoles_time),
         MSX_TEST(each_chip_gives_its_state_and_then_its_writes_in_their_frames),
         MSX_TEST(samples_have_the_pitch_and_length_of_the_sound_and_change_nothing),

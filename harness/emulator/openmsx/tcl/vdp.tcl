@@ -23,9 +23,11 @@ proc coming_frame {} {
     expr {[machine_info VDP_frame_count] + ([machine_info VDP_cycle_in_frame] >= [lindex [display_ticks] 1])}
 }
 
-# The cycle of a tick of this VDP frame, rounded down.
+# The cycle of a tick of this VDP frame, rounded down. After a rewind or a load, openMSX's beam can be some ticks ahead
+# of its CPU until that has run. But every frame starts a whole number of lines after the reset.
 proc tick_time {tick} {
-    expr {(round([machine_info time] / $::tick_seconds) - [machine_info VDP_cycle_in_frame] + $tick) / 6 - $::hidden_cycles}
+    set lines [expr {round(([machine_info time] / $::tick_seconds - [machine_info VDP_cycle_in_frame]) / $::line_ticks)}]
+    expr {($lines * $::line_ticks + $tick) / 6 - $::hidden_cycles}
 }
 
 # When the blank began, if it just has. A game that moves it to a line that has passed ends the frame now.
