@@ -109,8 +109,8 @@ static void put_budget(GString *out, const GfProfile *profile, const GfCycles *b
     g_string_append_printf(out, "  local p = m:profile(%d)\n", summary.frames);
     bool has_rate = false;
     if (ticks_show_speed(profile, summary))
-        has_rate = put_rate(out, "tick_rate", gf_profile_tick_rate(profile), "ticks");
-    if (summary.lag_frames == 0)
+        has_rate = put_rate(out, "tick_rate", gf_console_tick_rate(profile), "ticks");
+    if (summary.console_lag_frames == 0)
         put_frame_budget(out, profile, busy);
     else if (has_rate)
         put_tick_budget(out, profile);

@@ -91,6 +91,12 @@ static int all_frames_lost_on_console(const GfProfile *profile) {
     return lost;
 }
 
+double gf_console_tick_rate(const GfProfile *profile) {
+    GfTickStretch stretch = gf_profile_ticks_after_boot(profile);
+    int frames = stretch.frames + all_frames_lost_on_console(profile);
+    return frames ? stretch.ticks * gf_profile_hertz(profile) / frames : 0;
+}
+
 /* Its `frames` are those on a console. */
 static GfTick longest_tick(const GfProfile *profile) {
     const GfTick *ticks = profile->figures->ticks;
@@ -138,8 +144,8 @@ bool gf_check_tick_rate(const GfBudget *budget, GfError *error) {
     gf_fail_as(error, GF_ERROR_BUDGET,
                "budget exceeded: %.1f ticks a second%s, and the longest took %s frames from frame %s (budget "
                "%s a second",
-               after_boot.ticks * gf_profile_hertz(profile) / after_boot.frames, lost ? " on a console" : "",
-               GF_GROUPED(longest.frames), GF_GROUPED(longest.frame), GF_GROUPED(rate));
+               gf_console_tick_rate(profile), lost ? " on a console" : "", GF_GROUPED(longest.frames),
+               GF_GROUPED(longest.frame), GF_GROUPED(rate));
     gf_error_append(error, is_mean ? " on average)" : ", or %s for each)", GF_GROUPED(in_frames.limit));
     explain(profile, &longest, error);
     return false;
