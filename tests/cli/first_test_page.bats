@@ -22,6 +22,9 @@ extract_examples() {
 
 @test "the page's starts for other SDKs load" {
     extract_examples
-    for file in other/*; do echo 'test("t", function() end)' >>"$file"; done
-    [ "$(goldframe test other --list | jq length)" = 3 ]
+    for file in other/*; do
+        grep -q '^rom' "$file" || sed -i '1i rom "game.gba"' "$file"
+        echo 'test("t", function() end)' >>"$file"
+    done
+    [ "$(goldframe test other --list | jq length)" = 4 ]
 }

@@ -42,7 +42,7 @@ refused() {
         test("u", function(m) m:run(9) m:golden("pixels") end)'
     mkdir -p golden/a/{t,u}
     truncate -s $((256 * 2 ** 20 + 1)) golden/a/t/bytes.png
-    printf '\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\x40\0\0\0\x20\1' >golden/a/u/pixels.png
+    printf '\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\x40\0\0\0\x20\1\x08\0\0\0\0\xCC\x49\xD0\x18\0\0\0\1IDAT' >golden/a/u/pixels.png
     run ! capped test
     says "bytes.png: the file has 268,435,457 bytes, and the limit is 268,435,456"
     says "the picture is 16384x8193, and the limit is 134,217,728 pixels"

@@ -11,9 +11,18 @@ enum {
     MOST_COMPARED = 64  /* of the last entries, which bounds the search for a shift */
 };
 
+static int against_symbol(const void *address, const void *symbol) {
+    return GF_ORDER(*(const uint32_t *)address, ((const GfSymbol *)symbol)->address);
+}
+
+/* A label within a function counts too, since assembly may call one. */
 static bool starts_symbol(const GfSymbols *symbols, uint32_t address) {
-    const GfSymbol *symbol = gf_symbols_symbol_at(symbols, address);
-    return symbol && symbol->address == address;
+    const GfSymbol *holder = gf_symbols_symbol_at(symbols, address);
+    if (!holder)
+        return false;
+    const GfSymbol *label =
+        bsearch(&address, symbols->all, arrlenu(symbols->all), sizeof *label, against_symbol);
+    return holder->address == address || (label && label->kind != GF_SYMBOL_CONSTANT);
 }
 
 static int by_value(const void *first, const void *second) {

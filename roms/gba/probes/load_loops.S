@@ -65,9 +65,10 @@
     .endm
 
     .macro calls
-    bl 4f
+    bl subroutine_\@
     b 3f
-4:  push {r4, lr}
+subroutine_\@:
+    push {r4, lr}
     ldr r4, [r0]
     adds r4, #1
     str r4, [r1]
