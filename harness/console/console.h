@@ -99,6 +99,8 @@ typedef struct GfConsole {
     /* `view` and `plane` are positions in `views` and `planes`. Callers keep cells within the plane. */
     GfImage *(*view)(const GfVideo *video, int view, GfError *error);
     bool (*plane)(const GfVideo *video, int plane, GfPlane *layout, GfError *error);
+    /* The plane's `scroll_x` on one line of the screen. NULL where all lines have the same. */
+    int (*line_scroll)(const GfVideo *video, int plane, int line);
     GfTile (*tile)(const GfVideo *video, int plane, int column, int row);
     bool (*shown_page)(const GfVideo *video, int *page, GfError *error);
     /* Whether any of this part of the shown page is on screen; an empty area stands for all of it. Nothing is

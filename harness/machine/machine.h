@@ -22,6 +22,8 @@ bool gf_machine_can(const GfMachine *machine, GfAbility ability, GfError *why_no
 /* Both last until the next frame runs. */
 const GfImage *gf_machine_screen(GfMachine *machine, GfError *error);
 const GfVideo *gf_machine_video(GfMachine *machine, GfError *error);
+/* Gives a plane's `scroll_x` on each of the screen's first `count` lines. */
+bool gf_machine_line_scrolls(GfMachine *machine, const char *plane, int count, int *scrolls, GfError *error);
 /* For a caller that will not read `vram`, which openMSX is slow to give. */
 const GfVideo *gf_machine_video_registers(GfMachine *machine, GfError *error);
 

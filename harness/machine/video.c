@@ -158,6 +158,17 @@ bool gf_plane(GfMachine *machine, const char *name, GfPlane *plane, GfError *err
     return true;
 }
 
+bool gf_machine_line_scrolls(GfMachine *machine, const char *plane, int count, int *scrolls, GfError *error) {
+    Plane found;
+    if (!find_plane(machine, plane, &found, error))
+        return false;
+    const GfConsole *console = machine->rom->console;
+    for (int line = 0; line < count; line++)
+        scrolls[line] = console->line_scroll ? console->line_scroll(found.video, found.index, line)
+                                             : found.layout.scroll_x;
+    return true;
+}
+
 bool gf_tile(GfMachine *machine, const char *plane, int column, int row, GfTile *tile, GfError *error) {
     Plane found;
     if (!find_cell(machine, plane, column, row, &found, error))

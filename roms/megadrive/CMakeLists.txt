@@ -3,6 +3,8 @@ find_program(GF_M68K_OBJCOPY m68k-linux-gnu-objcopy REQUIRED)
 
 set(MEGADRIVE_RUNTIME ${CMAKE_CURRENT_SOURCE_DIR}/runtime)
 set(MEGADRIVE_LIBRARY ${PROJECT_SOURCE_DIR}/src/megadrive)
+set(MEGADRIVE_STREAMER streamer.c streamer_flush.c stream_span.c tile_cache.c)
+list(TRANSFORM MEGADRIVE_STREAMER PREPEND ${MEGADRIVE_LIBRARY}/)
 # Without -fno-store-merging and -fno-expensive-optimizations, GCC joins byte accesses into word accesses,
 # which a 68000 refuses at odd addresses.
 set(MEGADRIVE_FLAGS -m68000 -std=c11 -O2 -g -ffreestanding -fomit-frame-pointer -fno-store-merging
@@ -42,9 +44,9 @@ function(megadrive_rom name)
     add_custom_target(${name}_bin ALL DEPENDS ${bin})
 endfunction()
 
-# megadrive_map(NAME PICTURE [png_to_map option...]) converts art/PICTURE to NAME.c in the current build folder.
+# megadrive_map(NAME PICTURE [png_to_map option...]) converts PICTURE, from art/, to NAME.c in the current build folder.
 function(megadrive_map name picture)
-    set(picture ${PROJECT_SOURCE_DIR}/roms/megadrive/art/${picture})
+    cmake_path(ABSOLUTE_PATH picture BASE_DIRECTORY ${PROJECT_SOURCE_DIR}/roms/megadrive/art)
     add_custom_command(OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.c
         COMMAND png_to_map ${ARGN} ${picture} ${name} ${name}.c
         DEPENDS png_to_map ${picture} COMMENT "Converting the map ${name}" VERBATIM)

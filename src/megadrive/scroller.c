@@ -7,8 +7,8 @@
 
 enum { VIEW_WIDTH = 320, VIEW_HEIGHT = 224 };
 enum { STRIP = 16, STRIPS_DOWN = 15, NO_STRIP = -1, JUMP = -2 };
-enum { PLANE_COLUMNS = 64, PLANE_WIDTH = PLANE_COLUMNS * 8, PLANE_HEIGHT = SCROLLER_PLANE_ROWS * 8 };
-enum { CELL_BYTES = 2, ROW_BYTES = PLANE_COLUMNS * CELL_BYTES, PAIR_BYTES = 4 };
+enum { PLANE_WIDTH = PLANE_COLUMNS * 8, PLANE_HEIGHT = SCROLLER_PLANE_ROWS * 8 };
+enum { PAIR_BYTES = 4 };
 enum { SEND_SCROLL = 1, SEND_ROW = 2, SEND_COLUMN = 4, SEND_SCREEN = 8 };
 
 /* An interrupt may flush at any moment, so the queue is written only while `ready` is 0. */
@@ -77,20 +77,6 @@ SCROLLER_INLINE void queue_column(Scroller *scroller, int16_t count, int slot, u
         pairs += QUARTER_CELLS * CELL_BYTES;
     copy_column(scroller->column_cells[slot][0], scroller->rows_in_plane, entry_offset(strip), pairs,
                 cell_base);
-}
-
-SCROLLER_INLINE int32_t stop_at_edges(const ScrollerAxis *axis, int32_t camera) {
-    if (__builtin_expect((uint32_t)camera <= axis->limit, 1))
-        return camera;
-    return camera < 0 ? 0 : (int32_t)axis->limit;
-}
-
-/* The remainder that is never negative, by 16-bit divisions, which are all that a 68000 has. */
-static uint16_t wrap(int32_t value, uint16_t size) {
-    uint32_t rest = value < 0 ? ~(uint32_t)value : (uint32_t)value;
-    rest = (uint32_t)((uint16_t)(rest >> 16) % size) << 16 | (uint16_t)rest;
-    __asm__("divu.w %1, %0" : "+d"(rest) : "d"(size) : "cc");
-    return value < 0 ? size - 1 - (rest >> 16) : rest >> 16;
 }
 
 static void place_axis(ScrollerAxis *axis, int32_t camera) {
@@ -174,8 +160,8 @@ SCROLLER_INLINE int same_strip(const ScrollerAxis *axis, int32_t camera) {
 }
 
 void scroller_move(Scroller *scroller, int32_t x, int32_t y) {
-    x = stop_at_edges(&scroller->x, x);
-    y = stop_at_edges(&scroller->y, y);
+    x = stop_at_edges(x, &scroller->x.limit);
+    y = stop_at_edges(y, &scroller->y.limit);
     if (x == scroller->x.camera && y == scroller->y.camera)
         return;
     if (same_strip(&scroller->x, x) && same_strip(&scroller->y, y)) {
@@ -193,11 +179,6 @@ void scroller_move(Scroller *scroller, int32_t x, int32_t y) {
     else
         queue_plain_strips(scroller, x, y);
 }
-
-typedef volatile union {
-    uint16_t word;
-    uint32_t pair;
-} ControlPort;
 
 /* Sega's manual wants the command that starts a transfer to come straight from RAM, which C cannot promise.
  * A transfer leaves its source at the next word and its length at 0, so the next needs only a length. */
@@ -280,7 +261,7 @@ static void prepare_axis(ScrollerAxis *axis, uint16_t size, uint16_t view, int w
     axis->strips = (size + SCROLL_BLOCK_SIZE - 1U) / SCROLL_BLOCK_SIZE * (SCROLL_BLOCK_SIZE / STRIP);
     axis->lap = (axis->strips - 1) * STRIP;
     if (wraps)
-        axis->limit = 0xFFFFFFFF;
+        axis->limit = NO_LIMIT;
     else
         axis->limit = size > view ? size - view : 0;
 }
@@ -298,5 +279,5 @@ void scroller_init(Scroller *scroller, const ScrollerDesc *desc, int32_t x, int3
     uint16_t scroll_offset = desc->plane == SCROLLER_PLANE_A ? 0 : 2;
     scroller->hscroll_command = MD_WRITE_VRAM(desc->hscroll_table + scroll_offset);
     scroller->vscroll_command = MD_WRITE_VSRAM(scroll_offset);
-    queue_screen(scroller, stop_at_edges(&scroller->x, x), stop_at_edges(&scroller->y, y));
+    queue_screen(scroller, stop_at_edges(x, &scroller->x.limit), stop_at_edges(y, &scroller->y.limit));
 }

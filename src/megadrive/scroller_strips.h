@@ -5,32 +5,13 @@
 #ifndef SCROLLER_STRIPS_H
 #define SCROLLER_STRIPS_H
 
+#include "scroll_helpers.h"
 #include "scroller.h"
-
-#define SCROLLER_INLINE static inline __attribute__((always_inline))
-
-/* These emit nothing. Left to itself, GCC trades the 68000's free (An)+ for offsets, and moves the loops'
- * pointers in and out of data registers, at a cost of hundreds of cycles a row. */
-#ifdef __mc68000__
-#define PINNED(name) __asm__(name)
-#define IN_ADDRESS_REGISTER(value) __asm__ volatile("" : "+a"(value))
-#define IN_DATA_REGISTER(value) __asm__ volatile("" : "+d"(value))
-#else
-#define PINNED(name)
-#define IN_ADDRESS_REGISTER(value) (void)(value)
-#define IN_DATA_REGISTER(value) (void)(value)
-#endif
 
 enum { BLOCK_CELLS = 4 /* each way */, QUARTER_CELLS = 4 };
 
 /* One half of a pair. */
 typedef uint16_t __attribute__((may_alias)) Cell;
-
-/* A signed word of bytes is the one offset that a 68000 adds with no widening. */
-SCROLLER_INLINE void *at_offset(const void *base, int16_t bytes) {
-    IN_DATA_REGISTER(bytes);
-    return (char *)base + bytes;
-}
 
 /* pairs + entry. Written in C, it goes through a data register and back, for 16 cycles more a block. */
 SCROLLER_INLINE const void *find_block(uint32_t pairs, int16_t entry) {

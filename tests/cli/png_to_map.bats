@@ -160,3 +160,60 @@ indexed() {
     run -2 png_to_map "$ART/ridge.png"
     says "usage:"
 }
+
+@test "a streamed world takes the quickest method that its room allows" {
+    noise world.png 672x224
+    run -0 png_to_map --stream --tiles 1189 world.png world world.c
+    says "tiles 2352 planned in 1189 slots, up to 1148 on a screen"
+    run -0 png_to_map --stream --tiles 1148 world.png world world.c
+    says "tiles 2352 cached in 1148 slots"
+    noise world.png 64x32
+    run -0 png_to_map --stream world.png world world.c
+    says "tiles 32 resident in 32 slots"
+}
+
+@test "a streamed world is refused at the screen that does not fit" {
+    noise busy.png 80x80
+    convert -size 1024x512 xc:black busy.png -geometry +640+320 -composite PNG24:world.png
+    run -1 png_to_map --stream --tiles 100 world.png world world.c
+    says "too many tiles on one screen: that at x 392, y 168 has 101, and there is room for 100"
+    [ ! -e world.c ]
+    run -0 png_to_map --stream --tiles 101 world.png world world.c
+}
+
+@test "bands are refused if they could bring too many tiles together" {
+    noise busy.png 80x160
+    convert -size 1024x224 xc:black \( busy.png -crop 80x80+0+0 +repage \) -composite \
+        \( busy.png -crop 80x80+0+80 +repage \) -geometry +800+112 -composite PNG24:world.png
+    run -0 png_to_map --stream --tiles 150 world.png world world.c
+    run -1 png_to_map --stream --tiles 150 --bands 112 world.png world world.c
+    says "its bands can bring 202 together at y 0, and there is room for 150; band 1 has most, with 101 at x 0"
+}
+
+@test "a streamed world may have 65,535 tiles" {
+    noise world.png 2048x2048
+    run -1 png_to_map --stream world.png world world.c
+    says "the one at x 2040, y 2040 is the first past the limit of 65535"
+    convert world.png -crop 2040x2048+0+0 +repage \( world.png -crop 8x2040+2040+0 +repage \
+        \( world.png -crop 8x8+0+0 +repage \) -append \) +append PNG24:most.png
+    run -0 png_to_map --stream most.png world world.c
+    says "tiles 65535 planned"
+}
+
+@test "bad options for a streamed world get one message" {
+    noise world.png 72x64
+    refuses() {
+        run -1 png_to_map "${@:2}" world.png world world.c
+        says "$1"
+    }
+    refuses "add --stream" --bands 8
+    refuses "add --stream" --wrap x
+    refuses "both streamed and --flat" --stream --flat
+    refuses '"z" is not x, y or xy' --stream --wrap z
+    refuses "72x64 cannot wrap" --stream --wrap x
+    refuses "can wrap only in x" --stream --wrap y --bands 8
+    refuses '"8,,8" is not a list' --stream --bands 8,,8
+    refuses "a multiple of 8 pixels, and not 12" --stream --bands 12
+    refuses "up to 160, and not 168" --stream --bands 8+168
+    refuses "band 3 ends at y 96, and the picture at 64" --stream --bands 32x3
+}

@@ -1,12 +1,13 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "check/diagnosis/difference.h"
-#include "check/scroll/match.h"
+#include "check/scroll/parallax.h"
 #include "machine/machine.h"
 
 struct GfScrollCheck {
     GfTrack track;
     GfWorld world;
+    GfParallax parallax;
     int frames;
 };
 
@@ -17,17 +18,27 @@ static bool matches_anywhere(const GfWorld *world, const GfPlaneFrame *frame) {
     return false;
 }
 
+static bool check_plane(GfScrollCheck *check, const GfPlaneFrame *frame, GfError *error) {
+    if (!gf_parallax_read_frame(&check->parallax, &check->track, frame, error))
+        return false;
+    check->frames++;
+    bool matches;
+    if (check->parallax.is_in_use)
+        matches = gf_parallax_check(&check->parallax, &check->track, &check->world, frame, error);
+    else
+        matches = matches_anywhere(&check->world, frame) || gf_world_explain(&check->world, frame, error);
+    if (!matches)
+        gf_error_prefix(error, "%s is wrong in frame %d", check->track.plane, gf_frame(check->track.machine));
+    return matches;
+}
+
 static bool check_frame(GfMachine *machine, void *user, GfError *error) {
+    (void)machine;
     GfScrollCheck *check = user;
     GfPlaneFrame frame;
     if (!gf_track_read_frame(&check->track, &frame, error))
         return false;
-    check->frames++;
-    bool matches = matches_anywhere(&check->world, &frame);
-    if (!matches) {
-        gf_world_explain(&check->world, &frame, error);
-        gf_error_prefix(error, "%s is wrong in frame %d", check->track.plane, gf_frame(machine));
-    }
+    bool matches = check_plane(check, &frame, error);
     gf_image_free(frame.plane);
     return matches;
 }
@@ -54,6 +65,10 @@ GfScrollCheck *gf_scroll_check_start(GfMachine *machine, const GfScrollCheckDesc
         .mask = desc->mask_count ? gf_memdup(desc->mask, desc->mask_count * sizeof *desc->mask) : NULL,
         .mask_count = desc->mask_count,
     };
+    if (!gf_parallax_start(&check->parallax, &track, desc->line_x, error)) {
+        gf_scroll_check_free(check);
+        return NULL;
+    }
     gf_each_frame(machine, check_frame, check);
     return check;
 }

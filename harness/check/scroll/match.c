@@ -149,7 +149,7 @@ bool gf_world_explain(const GfWorld *world, const GfPlaneFrame *frame, GfError *
     WrongPixel wrong = {0};
     if (!find_wrong_pixel(world, frame, scrolled, screen, &wrong))
         return gf_fail(error, "it shows the world at (%d, %d), but the camera is at (%d, %d)", scrolled.x,
-                       scrolled.y, camera.x, camera.y);
+                       scrolled.y - frame->top, camera.x, camera.y - frame->top);
 
     /* A fault in one column spoils many rows, and the other way round. */
     find_wrong_pixel(world, frame, camera, screen, &wrong);
@@ -165,11 +165,12 @@ bool gf_world_explain(const GfWorld *world, const GfPlaneFrame *frame, GfError *
     if (held >= 0) {
         gf_error_append(error, "world %s %d", noun, held);
     } else {
-        gf_error_append(error, "no %s of the world: at (%d, %d) on the screen", noun, wrong.x, wrong.y);
+        gf_error_append(error, "no %s of the world: at (%d, %d) on the screen", noun, wrong.x,
+                        frame->top + wrong.y);
         append_colour(error, " it is ", wrong.shown);
         append_colour(error, ", not ", wrong.wanted);
     }
-    gf_error_append(error, " (camera at %d, %d", camera.x, camera.y);
+    gf_error_append(error, " (camera at %d, %d", camera.x, camera.y - frame->top);
     if (others)
         gf_error_append(error, "; %d more %s%s wrong", others, noun, others == 1 ? " is" : "s are");
     gf_error_append(error, ")");

@@ -3,10 +3,6 @@
 #include "base/memory.h"
 #include "machine/machine.h"
 
-/* A game moves its camera in one frame and shows it in the next. One that lags, or runs at 30 or 20 pictures
-   a second, leaves the camera where it is for a little longer before the picture follows. */
-enum { MOST_FRAMES_BEHIND = 4 };
-
 static bool same_point(GfPoint a, GfPoint b) {
     return a.x == b.x && a.y == b.y;
 }
@@ -54,14 +50,14 @@ static int likelihood(const GfTrack *track, const GfPlaneFrame *frame, GfPoint p
 
 static void list_positions(GfTrack *track, GfPlaneFrame *frame, GfPoint camera) {
     if (same_point(camera, track->camera)) {
-        track->frames_still = GF_MIN(track->frames_still + 1, MOST_FRAMES_BEHIND);
+        track->frames_still = GF_MIN(track->frames_still + 1, GF_MOST_FRAMES_BEHIND);
     } else {
         track->before = track->camera;
         track->frames_still = 0;
     }
     track->camera = camera;
 
-    bool may_trail = track->read_camera && track->frames_still < MOST_FRAMES_BEHIND;
+    bool may_trail = track->read_camera && track->frames_still < GF_MOST_FRAMES_BEHIND;
     bool trails = may_trail && likelihood(track, frame, track->before) > likelihood(track, frame, camera);
     frame->positions[0] = trails ? track->before : camera;
     frame->positions[1] = trails ? camera : track->before;
@@ -75,6 +71,7 @@ bool gf_track_read_frame(GfTrack *track, GfPlaneFrame *frame, GfError *error) {
         return false;
     if (!gf_plane(track->machine, track->plane, &frame->layout, error))
         return false;
+    frame->top = 0;
     frame->width = screen->width;
     frame->height = screen->height;
 

@@ -3,11 +3,16 @@
 
 #include <goldframe/scroll.h>
 
-/* A plane at the end of a frame. */
+/* A game moves its camera in one frame and shows it in the next. One that lags, or runs at 30 or 20 pictures
+   a second, leaves the camera where it is for a little longer before the picture follows. */
+enum { GF_MOST_FRAMES_BEHIND = 4 };
+
+/* A plane at the end of a frame, or a band of its lines. */
 typedef struct {
     GfImage *plane;
     GfPlane layout;
     int width, height;    /* of the screen */
+    int top;              /* a band's first line on the screen, from which all else here counts */
     GfPoint positions[2]; /* where in the world the picture may be, the likelier first */
     int position_count;
 } GfPlaneFrame;

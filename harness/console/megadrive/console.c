@@ -73,6 +73,7 @@ const GfConsole gf_console_megadrive = {
 
     .view = gf_md_view,
     .plane = gf_md_layout,
+    .line_scroll = gf_md_line_scroll,
     .tile = gf_md_tile,
     .active_lines = gf_md_active_lines,
     .compose = gf_md_compose,

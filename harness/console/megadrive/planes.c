@@ -84,13 +84,17 @@ static int strip_scroll(const GfVideo *video, int plane, int strip) {
     return scroll_word(video, VDP_SCROLL_WORDS - 2) & scroll_word(video, VDP_SCROLL_WORDS - 1);
 }
 
+int gf_md_line_scroll(const GfVideo *video, int plane, int line) {
+    return plane == VDP_WINDOW ? 0 : -line_shift(video, plane, line) & (columns(video, plane) * 8 - 1);
+}
+
 GfPlane gf_md_plane(const GfVideo *video, int plane) {
     GfPlane layout = {.columns = columns(video, plane),
                       .rows = rows(video, plane),
                       .cell_width = 8,
                       .cell_height = vdp_cell_height(video)};
     if (plane != VDP_WINDOW) {
-        layout.scroll_x = -line_shift(video, plane, 0) & (layout.columns * layout.cell_width - 1);
+        layout.scroll_x = gf_md_line_scroll(video, plane, 0);
         layout.scroll_y = strip_scroll(video, plane, 0) & (layout.rows * layout.cell_height - 1);
     }
     return layout;

@@ -144,6 +144,7 @@ void gf_md_draw_cell(const GfVideo *video, GfTile cell, const uint32_t *colours,
 
 /* Under scrolling by line or column, the scroll is that of the top left pixel. */
 GfPlane gf_md_plane(const GfVideo *video, int plane);
+int gf_md_line_scroll(const GfVideo *video, int plane, int line);
 GfTile gf_md_tile(const GfVideo *video, int plane, int column, int row);
 /* One line of the screen, as plane B draws it, or plane A with the window. `from_window` says which of
    those two drew each pixel. */

@@ -1,5 +1,6 @@
-/* Checks and pictures for a tile plane that a game streams a larger world through. They take the plane as
-   scrolled in one piece: scrolling by line or column, and affine backgrounds, are beyond them. */
+/* Checks and pictures for a tile plane that a game streams a larger world through. The check follows the Mega
+   Drive's scrolling by row and line. Scrolling by column, changes in mid-frame and affine backgrounds are
+   beyond them. */
 #pragma once
 
 #include "machine.h"
@@ -10,6 +11,9 @@ typedef struct {
 
 /* Reads the world's pixel that the game wants at the screen's top left. */
 typedef bool (*GfCamera)(GfMachine *machine, void *user, GfPoint *camera, GfError *error);
+
+/* Reads the world's x that the game wants at the left of one line of the screen, counted from 0. */
+typedef bool (*GfLineCamera)(GfMachine *machine, void *user, int line, int32_t *x, GfError *error);
 
 /* The plane to watch, and how to tell where in the world it is. It may be a step behind the camera. */
 typedef struct {
@@ -25,6 +29,7 @@ typedef struct {
     uint32_t transparent; /* an opaque colour of `world` that stands for clear; 0 if there is none */
     const GfRect *mask;   /* parts of the world to ignore, such as animated tiles */
     size_t mask_count;
+    GfLineCamera line_x; /* takes `scroll.user`; NULL lets a line show any x that agrees with its scroll */
 } GfScrollCheckDesc;
 
 typedef struct GfScrollCheck GfScrollCheck;

@@ -385,6 +385,7 @@ function Machine:count_pictures(scene) end
 ---@field start? integer[] with no camera, about where the picture is now: { x, y }
 
 ---@class goldframe.ScrollCheckOptions: goldframe.ScrollOptions
+---@field line_x? fun(line: integer): integer under parallax, gives the world's x at the left of a line of the screen
 ---@field transparent? integer the world's colour that stands for clear, as 0xRRGGBB
 ---@field mask? goldframe.Rectangle[] parts of the world to ignore
 

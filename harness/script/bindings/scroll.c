@@ -12,7 +12,7 @@ enum { LAST_COLOUR = 0xFFFFFF };
 /* A test's camera function, and where the picture starts without one. */
 typedef struct {
     lua_State *lua;
-    int function;
+    int function, line_function;
     GfPoint start;
 } Camera;
 
@@ -56,6 +56,21 @@ static bool read_camera(GfMachine *machine, void *user, GfPoint *point, GfError 
                       "`return m:s16(\"camera_x\"), 0`");
 }
 
+static bool read_line_x(GfMachine *machine, void *user, int line, int32_t *x, GfError *error) {
+    (void)machine;
+    const Camera *camera = user;
+    lua_rawgeti(camera->lua, LUA_REGISTRYINDEX, camera->line_function);
+    lua_pushinteger(camera->lua, line);
+    if (!gf_lua_call(camera->lua, 1, 1, error))
+        return gf_lua_hook_failed(camera->lua, error);
+    bool is_whole = to_coordinate(camera->lua, -1, x);
+    lua_pop(camera->lua, 1);
+    if (is_whole)
+        return true;
+    return gf_fail_as(error, GF_ERROR_MISTAKE,
+                      "line_x must return an x in whole pixels, and did not for line %d", line);
+}
+
 /* Reads the plane at 2, and the `camera` and `start` options. */
 static GfScrollDesc read_scroll(lua_State *lua, int options, Camera *camera) {
     GfScrollDesc desc = {.plane = luaL_checkstring(lua, 2), .user = camera};
@@ -92,7 +107,7 @@ static bool finish_check(void *user, GfError *error) {
 
 /* m:check_scroll(plane, world [, options]) */
 static int check_scroll(lua_State *lua) {
-    static const char *const keys[] = {"camera", "start", "transparent", "mask", NULL};
+    static const char *const keys[] = {"camera", "start", "line_x", "transparent", "mask", NULL};
     enum { WORLD = 3, OPTIONS };
     GfMachine *machine = gf_lua_machine(lua, 1);
     lua_settop(lua, OPTIONS);
@@ -101,6 +116,11 @@ static int check_scroll(lua_State *lua) {
     int result = lua_gettop(lua);
     GfScrollCheckDesc desc = {.mask = tolerance.mask, .mask_count = tolerance.mask_count};
     desc.scroll = read_scroll(lua, OPTIONS, &check->camera);
+    if (gf_lua_option(lua, OPTIONS, "line_x") != LUA_TNIL) {
+        luaL_argcheck(lua, lua_isfunction(lua, -1), OPTIONS, "line_x is a function that returns a line's x");
+        check->camera.line_function = gf_lua_keep(lua, -1);
+        desc.line_x = read_line_x;
+    }
     if (gf_lua_option(lua, OPTIONS, "transparent") != LUA_TNIL) {
         int32_t colour;
         bool is_integer = to_coordinate(lua, -1, &colour);

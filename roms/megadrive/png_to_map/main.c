@@ -18,7 +18,10 @@ static const char usage[] =
     "  --palettes N          the most palette lines that it may take (default: all that are left)\n"
     "  --transparent RRGGBB  a colour to draw as transparent\n"
     "  --sort-colours        make palette lines anew for an indexed picture, as for any other\n"
-    "  --flat                write a FlatMap: plain cells, not blocks\n";
+    "  --flat                write a FlatMap: plain cells, not blocks\n"
+    "  --stream              write a StreamMap, whose tiles take turns in the room that --tiles gives\n"
+    "  --wrap x|y|xy         the ways in which a StreamMap wraps\n"
+    "  --bands LIST          a StreamMap's parallax bands, from the top: HEIGHT[+SPREAD][xCOUNT],...\n";
 
 /* All the video memory below the tables, as they are usually laid out. */
 enum { DEFAULT_TILES = 1408, EXIT_USAGE = 2 };
@@ -47,6 +50,24 @@ static int parse_colour(const char *text) {
         fail("--transparent", "\"%s\" is not a colour; write one as FF00FF", text);
     int rgb = (int)strtol(digits, NULL, 16);
     return console_colour(rgb >> 16, rgb >> 8 & 0xFF, rgb & 0xFF);
+}
+
+static void parse_wrap(Options *options, const char *text) {
+    if (strcmp(text, "x") != 0 && strcmp(text, "y") != 0 && strcmp(text, "xy") != 0)
+        fail("--wrap", "\"%s\" is not x, y or xy", text);
+    options->wraps_x = strchr(text, 'x');
+    options->wraps_y = strchr(text, 'y');
+}
+
+static void check_stream_options(const Options *options) {
+    if (options->streamed && options->flat)
+        fail("--stream", "a map cannot be both streamed and --flat");
+    if (!options->streamed && options->bands)
+        fail("--bands", "only a streamed map has bands; add --stream");
+    if (!options->streamed && (options->wraps_x || options->wraps_y))
+        fail("--wrap", "add --stream; a ScrollMap wraps by the `wrap` of its ScrollerDesc");
+    if (options->bands && options->wraps_y)
+        fail("--bands", "a world with bands can wrap only in x");
 }
 
 static void check_name(const char *name) {
@@ -82,6 +103,9 @@ static Options parse_options(int argc, char **argv) {
         {"palettes", required_argument, NULL, 'p'},
         {"transparent", required_argument, NULL, 'c'},
         {"sort-colours", no_argument, NULL, 's'},
+        {"stream", no_argument, NULL, 'S'},
+        {"wrap", required_argument, NULL, 'w'},
+        {"bands", required_argument, NULL, 'b'},
         {"flat", no_argument, NULL, 'f'},
         {"help", no_argument, NULL, 'h'},
         {0},
@@ -100,6 +124,12 @@ static Options parse_options(int argc, char **argv) {
             options.clear_colour = parse_colour(optarg);
         else if (flag == 's')
             options.sort_colours = true;
+        else if (flag == 'S')
+            options.streamed = true;
+        else if (flag == 'w')
+            parse_wrap(&options, optarg);
+        else if (flag == 'b')
+            options.bands = optarg;
         else if (flag == 'f')
             options.flat = true;
         else
@@ -111,19 +141,21 @@ static Options parse_options(int argc, char **argv) {
     options.name = argv[optind + 1];
     options.output = argv[optind + 2];
     check_name(options.name);
+    check_stream_options(&options);
     settle_limits(&options);
     return options;
 }
 
 /* The source is made in memory first, so that a world that is refused leaves no file for a build to trust. */
-static size_t save(const World *world) {
+static size_t save(const World *world, char *summary, size_t summary_size) {
     const char *path = world->options.output;
     char *text;
     size_t length;
     FILE *memory = open_memstream(&text, &length);
     if (!memory)
         fail(path, "%s", strerror(errno));
-    size_t map_bytes = write_source(world, memory);
+    size_t map_bytes = world->options.streamed ? write_stream(world, memory, summary, summary_size)
+                                               : write_source(world, memory);
     FILE *out = fclose(memory) == 0 ? fopen(path, "w") : NULL;
     if (!out || fwrite(text, 1, length, out) != length || fclose(out) != 0)
         fail(path, "%s", strerror(errno));
@@ -140,8 +172,9 @@ int main(int argc, char **argv) {
     else
         sort_palettes(&world);
     share_tiles(&world);
-    size_t map_bytes = save(&world);
-    printf("%s: %dx%d, tiles %d, palette lines %d, map bytes %zu\n", world.options.name, world.width,
-           world.height, (int)arrlen(world.tiles), world.line_count, map_bytes);
+    char turns[128] = "";
+    size_t map_bytes = save(&world, turns, sizeof turns);
+    printf("%s: %dx%d, tiles %d%s, palette lines %d, map bytes %zu\n", world.options.name, world.width,
+           world.height, (int)arrlen(world.tiles), turns, world.line_count, map_bytes);
     return EXIT_SUCCESS;
 }

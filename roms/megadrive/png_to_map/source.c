@@ -19,7 +19,7 @@ typedef struct {
     Block key;
 } BlockSet;
 
-static void write_value(FILE *out, size_t index, int64_t value) {
+void write_value(FILE *out, size_t index, int64_t value) {
     fprintf(out, "%s%s0x%llX,", index % VALUES_PER_LINE ? "" : "\n    ", value < 0 ? "-" : "", llabs(value));
 }
 
@@ -28,8 +28,9 @@ static uint16_t cell_at(const World *world, int column, int row) {
     return square->attributes | (world->options.first_tile + square->tile);
 }
 
-static void write_art(const World *world, FILE *out) {
-    fputs("static const uint16_t png_tiles[] = {", out);
+void write_art(const World *world, FILE *out, const char *header, const char *tile_attributes) {
+    fprintf(out, "/* Made by png_to_map. Change the picture, not this file. */\n#include \"%s\"\n\n", header);
+    fprintf(out, "static const uint16_t png_tiles[]%s = {", tile_attributes);
     size_t count = 0;
     for (int tile = 0; tile < arrlen(world->tiles); tile++) {
         for (int i = 0; i < TILE_PIXELS; i += 4) {
@@ -78,8 +79,7 @@ static uint16_t share_block(const World *world, BlockSet **blocks, int column, i
     return (uint16_t)(hmgeti(*blocks, block.key) * SCROLL_BLOCK_PAIRS);
 }
 
-/* Appends a row to the grid, unless an earlier one is equal to it. Gives where it starts. */
-static size_t share_row(uint16_t **grid, const uint16_t *row) {
+size_t share_row(uint16_t **grid, const uint16_t *row) {
     size_t length = arrlenu(row), start = 0;
     while (start < arrlenu(*grid) && memcmp(*grid + start, row, length * sizeof *row) != 0)
         start += length;
@@ -123,7 +123,6 @@ static size_t write_blocks(const World *world, FILE *out) {
 }
 
 size_t write_source(const World *world, FILE *out) {
-    fputs("/* Made by png_to_map. Change the picture, not this file. */\n#include \"scroll_map.h\"\n\n", out);
-    write_art(world, out);
+    write_art(world, out, "scroll_map.h", "");
     return world->options.flat ? write_flat(world, out) : write_blocks(world, out);
 }

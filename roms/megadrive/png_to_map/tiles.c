@@ -15,13 +15,17 @@ static Tile flipped(const Tile *tile, int flips) {
 }
 
 static void check_room(const World *world, const Square *square) {
+    const Options *options = &world->options;
     int count = (int)arrlen(world->tiles);
-    if (count == world->options.max_tiles)
-        fail(world->options.input,
-             "too many tiles: the one at x %d, y %d is the first past the limit of %d; repeat or flip "
-             "more of them, on the 8 pixel grid%s",
-             square->x, square->y, count,
-             world->options.first_tile + count < MAX_TILES ? ", or raise --tiles" : "");
+    if (count < (options->streamed ? MAX_STREAMED_TILES : options->max_tiles))
+        return;
+    bool can_raise = !options->streamed && options->first_tile + count < MAX_TILES;
+    bool can_stream = !options->streamed && !options->flat;
+    fail(options->input,
+         "too many tiles: the one at x %d, y %d is the first past the limit of %d; repeat or flip more of "
+         "them, on the 8 pixel grid%s%s",
+         square->x, square->y, count, can_raise ? ", or raise --tiles" : "",
+         can_stream ? ", or --stream them" : "");
 }
 
 void share_tiles(World *world) {

@@ -8,6 +8,8 @@
 
 enum { TILE_SIZE = 8, TILE_PIXELS = 64, BLOCK_TILES = 4, LINE_COLOURS = 16, MAX_LINES = 4, MAX_TILES = 2048 };
 
+enum { MAX_STREAMED_TILES = 65535 };
+
 /* A colour is BBBGGGRRR, or CLEAR. */
 enum { COLOURS = 512, CLEAR = COLOURS };
 
@@ -17,6 +19,10 @@ typedef struct {
     int first_tile, first_line; /* added to every cell */
     int clear_colour;           /* drawn as transparent; CLEAR if there is none */
     bool flat, sort_colours;
+
+    /* For a streamed map, `max_tiles` counts slots. */
+    bool streamed, wraps_x, wraps_y;
+    const char *bands; /* as it was typed; or NULL */
 } Options;
 
 typedef struct {
@@ -58,6 +64,15 @@ void share_tiles(World *world);
 
 /* Writes the world as C, and gives the size of its map in bytes, less tiles and colours. */
 size_t write_source(const World *world, FILE *out);
+
+/* The same as a StreamMap. Gives in `summary` how its tiles take turns. */
+size_t write_stream(const World *world, FILE *out, char *summary, size_t summary_size);
+
+/* Parts of both. A value is one of a list, by its index. */
+void write_value(FILE *out, size_t index, int64_t value);
+void write_art(const World *world, FILE *out, const char *header, const char *tile_attributes);
+/* Appends a row to the grid, unless an earlier one is equal to it. Gives where it starts. */
+size_t share_row(uint16_t **grid, const uint16_t *row);
 
 static inline uint16_t console_colour(int red, int green, int blue) {
     return (uint16_t)((blue >> 5) << 6 | (green >> 5) << 3 | red >> 5);
