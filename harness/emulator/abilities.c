@@ -1,5 +1,6 @@
 /* The only file that tests whether an emulator has an optional call. */
 #include "base/error.h"
+#include "base/image.h"
 #include "emulator/emulator.h"
 
 bool gf_emulator_offers(const GfEmulator *emulator, GfAbility ability) {
@@ -88,6 +89,16 @@ bool gf_emulator_can_find(GfEmulator *emulator, GfFaultKind kind, GfError *why_n
     if (!gf_emulator_can(emulator, GF_CAN_WATCH, why_not))
         return false;
     return emulator->ops->can_find ? emulator->ops->can_find(emulator, kind, why_not) : true;
+}
+
+bool gf_emulator_screen_hash(GfEmulator *emulator, uint64_t *hash, GfError *error) {
+    if (emulator->ops->screen_hash)
+        return emulator->ops->screen_hash(emulator, hash, error);
+    const GfImage *screen = emulator->ops->screen(emulator, error);
+    if (!screen)
+        return false;
+    *hash = gf_image_hash(screen);
+    return true;
 }
 
 const GfVideo *gf_emulator_video_registers(GfEmulator *emulator, GfError *error) {

@@ -78,7 +78,9 @@ typedef struct {
     /* The last frame's active area in the console's colours. Both last until the next frame runs. */
     const GfImage *(*screen)(GfEmulator *emulator, GfError *error);
     const GfVideo *(*video)(GfEmulator *emulator, GfError *error); /* optional */
-    /* Optional, where that is much quicker: the same, but that its `vram` may not be read. */
+    /* Optional, where that is much quicker than to fetch the screen: its gf_image_hash. */
+    bool (*screen_hash)(GfEmulator *emulator, uint64_t *hash, GfError *error);
+    /* Optional, where that is much quicker: `video`, but that its `vram` may not be read. */
     const GfVideo *(*video_registers)(GfEmulator *emulator, GfError *error);
     /* Bytes as the CPU sees them, with no side effect. Missing memory, or a write to ROM, is an error. */
     bool (*read)(GfEmulator *emulator, uint32_t address, uint8_t *bytes, size_t count, GfError *error);
@@ -180,6 +182,7 @@ bool gf_emulator_offers(const GfEmulator *emulator, GfAbility ability);
 bool gf_emulator_can_find(GfEmulator *emulator, GfFaultKind kind, GfError *why_not);
 
 /* The optional calls that need no ability of their own: each does the right thing for an emulator without. */
+bool gf_emulator_screen_hash(GfEmulator *emulator, uint64_t *hash, GfError *error);
 const GfVideo *gf_emulator_video_registers(GfEmulator *emulator, GfError *error);
 void gf_emulator_expect_frames(GfEmulator *emulator, int frames);
 uint8_t *gf_emulator_battery(GfEmulator *emulator, size_t *size);

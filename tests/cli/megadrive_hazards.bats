@@ -48,6 +48,19 @@ LUA
     goldframe test a_test.lua --update
 }
 
+@test "unwritten VRAM that a test allows is still listed, at the same pixel, and only where a picture shows it" {
+    listed() {
+        write_test a_test.lua "$1" <<<"test('shows', function(m) m:allow_hazard($2) m:run(15) m:golden('screen') end)"
+        goldframe test a_test.lua --update >&2
+        grep -o 'never wrote, first at ([0-9, ]*)' goldframe-out/results.json || true
+    }
+    local confirmed
+    confirmed=$(listed uncleared_md.bin '"uninitialised_read"')
+    [ -n "$confirmed" ]
+    [ "$(listed uncleared_md.bin '"uninitialised_read", "video memory"')" = "$confirmed" ]
+    [ -z "$(listed cleared_md.bin '"uninitialised_read", "video memory"')" ]
+}
+
 @test "explore finds and shrinks a planted hazard on the Mega Drive" {
     run -1 goldframe explore "$ROMS/hazards_md.bin" --frames 60 --runs 24 --buttons up+down+a+b -o found
     says "null_access"

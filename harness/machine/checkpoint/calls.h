@@ -10,6 +10,7 @@ typedef enum {
     GF_CALL_RUN,             /* GfRunCall; an int, and then the sound */
     GF_CALL_RESET,           /* nothing */
     GF_CALL_SCREEN,          /* nothing; a GfImage, and then its pixels */
+    GF_CALL_SCREEN_HASH,     /* nothing; a uint64_t */
     GF_CALL_VIDEO,           /* nothing; a GfVideo, and then its registers, palette, extra and vram */
     GF_CALL_VIDEO_REGISTERS, /* nothing; the same without the vram */
     GF_CALL_READ,            /* GfMemoryCall; the bytes */

@@ -162,6 +162,10 @@ static const GfImage *screen(GfEmulator *emulator, GfError *error) {
     return &proxy->screen;
 }
 
+static bool screen_hash(GfEmulator *emulator, uint64_t *hash, GfError *error) {
+    return ask_into(emulator, GF_CALL_SCREEN_HASH, NULL, 0, hash, error);
+}
+
 static const GfVideo *fetch_video(Proxy *proxy, GfProxyCall call, GBytes **bytes, GfVideo *video,
                                   GfError *error) {
     if (!*bytes)
@@ -389,6 +393,7 @@ static GfEmulatorOps ops_like(const GfEmulator *model) {
                          .expect_frames = expect_frames,
                          .reset = reset,
                          .screen = screen,
+                         .screen_hash = screen_hash,
                          .read = read_memory,
                          .write = write_memory,
                          .battery = battery,

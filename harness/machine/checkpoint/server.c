@@ -90,6 +90,14 @@ static bool give_screen(GfEmulator *emulator, GByteArray *result, GfError *error
     return true;
 }
 
+static bool give_screen_hash(GfEmulator *emulator, GByteArray *result, GfError *error) {
+    uint64_t hash;
+    if (!gf_emulator_screen_hash(emulator, &hash, error))
+        return false;
+    GF_PACK(result, hash);
+    return true;
+}
+
 /* A part that is NULL goes as zeros. */
 static void pack_part(GByteArray *result, const uint8_t *part, size_t size) {
     GF_AUTO uint8_t *zeros = part ? NULL : gf_alloc(size + 1, 1);
@@ -215,6 +223,8 @@ static bool dispatch(Server *server, const GfRpcCall *call, GfError *error) {
         return emulator->ops->reset(emulator, error);
     case GF_CALL_SCREEN:
         return give_screen(emulator, call->result, error);
+    case GF_CALL_SCREEN_HASH:
+        return give_screen_hash(emulator, call->result, error);
     case GF_CALL_VIDEO:
         return give_video(server, emulator->ops->video(emulator, error), call);
     case GF_CALL_VIDEO_REGISTERS:

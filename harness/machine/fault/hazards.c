@@ -110,6 +110,17 @@ bool gf_machine_excuses_hazard(GfMachine *machine, const GfFault *fault) {
     return is_allowed(machine, fault) || why_harmless(machine, fault);
 }
 
+bool gf_machine_expects_unwritten_video(const GfMachine *machine) {
+    for (ptrdiff_t i = 0; i < arrlen(machine->hazards.allowances); i++) {
+        const GfHazardAllowance *allowance = &machine->hazards.allowances[i];
+        bool is_for_video =
+            allowance->scope == GF_AT_INSTRUCTION && allowance->instruction == GF_NO_INSTRUCTION;
+        if (is_for_video && (allowance->kinds & GF_FAULT_BIT(GF_HAZARD_UNINITIALISED_READ)))
+            return true;
+    }
+    return false;
+}
+
 static void judge(GfMachine *machine, GfHazard *hazard) {
     hazard->reason = why_harmless(machine, &hazard->fault);
     if (hazard->reason)

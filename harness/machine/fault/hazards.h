@@ -11,4 +11,6 @@
 void gf_machine_note_hazard(GfMachine *machine, const GfFault *fault);
 /* Gives those that have just been noted the machine's frame, and their status. */
 void gf_machine_date_hazards(GfMachine *machine);
+/* Whether the test has named GF_VIDEO_SCOPE, which it learns only from a hazard that was confirmed. */
+bool gf_machine_expects_unwritten_video(const GfMachine *machine);
 void gf_hazards_free(GfHazards *hazards);

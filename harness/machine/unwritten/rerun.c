@@ -1,7 +1,6 @@
 #include "machine/unwritten/rerun.h"
 
 #include "base/hash.h"
-#include "base/image.h"
 #include "base/pack.h"
 #include "machine/checkpoint/checkpoints.h"
 #include "machine/checkpoint/server.h"
@@ -86,12 +85,11 @@ static bool needs_picture(const Player *player, int frames) {
 }
 
 static uint64_t hash_display(GfMachine *machine, bool is_drawn) {
-    if (is_drawn) {
-        const GfImage *screen = gf_machine_screen(machine, &(GfError){0});
-        return screen ? gf_image_hash(screen) : 0;
-    }
     uint64_t hash = 0;
-    gf_machine_video_hash(machine, &hash, &(GfError){0});
+    if (is_drawn)
+        gf_emulator_screen_hash(machine->emulator, &hash, &(GfError){0});
+    else
+        gf_machine_video_hash(machine, &hash, &(GfError){0});
     return hash;
 }
 

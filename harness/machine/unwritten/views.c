@@ -3,6 +3,7 @@
 #include "base/image.h"
 #include "base/pack.h"
 #include "base/text.h"
+#include "machine/fault/hazards.h"
 #include "machine/timeline/seek.h"
 #include "machine/unwritten/judge.h"
 
@@ -66,8 +67,9 @@ static GfImage *draw(const GfConsole *console, const GfVideo *video, const char 
     return index < 0 ? console->compose(video, NULL) : console->view(video, index, &(GfError){0});
 }
 
+/* `position` gets the x and y of the first pixel that changes. */
 static bool poison_changes_view(GfMachine *machine, const Check *check, const GfVideo *video,
-                                const GfVideo *poisoned) {
+                                const GfVideo *poisoned, int position[2]) {
     const GfConsole *console = machine->rom->console;
     GF_AUTO GfImage *shown = gf_view(machine, check->view, &(GfError){0});
     GF_AUTO GfImage *other = draw(console, poisoned, check->view);
@@ -75,7 +77,10 @@ static bool poison_changes_view(GfMachine *machine, const Check *check, const Gf
         return false;
     /* A screen is not what its last state draws, if the state changed during the frame. */
     GF_AUTO GfImage *model = draw(console, video, check->view);
-    return have_one_size(shown, model) && first_change(check, shown, other, model) >= 0;
+    int pixel = have_one_size(shown, model) ? (int)first_change(check, shown, other, model) : -1;
+    position[0] = pixel % shown->width;
+    position[1] = pixel / shown->width;
+    return pixel >= 0;
 }
 
 static bool is_reported(const GfMachine *machine) {
@@ -111,7 +116,7 @@ bool gf_machine_suspects_video(const GfMachine *machine) {
            has_any(suspect->extra, console->video_sizes.extra);
 }
 
-static bool is_suspect(GfMachine *machine, const Check *check) {
+static bool is_suspect(GfMachine *machine, const Check *check, int position[2]) {
     const GfVideo *suspect = suspect_bytes(machine);
     const GfVideo *live = suspect ? gf_machine_video(machine, &(GfError){0}) : NULL;
     if (!live)
@@ -126,7 +131,7 @@ static bool is_suspect(GfMachine *machine, const Check *check) {
     GF_AUTO uint8_t *extra =
         poisoned_part(live->extra, suspect->extra, NULL, console->video_sizes.extra, &has_changed);
     GfVideo poisoned = {vram, live->vram_size, live->registers, palette, extra, live->region};
-    return has_changed && poison_changes_view(machine, check, live, &poisoned);
+    return has_changed && poison_changes_view(machine, check, live, &poisoned, position);
 }
 
 /* Answers with the position of the first pixel that changes, and then the bytes of VRAM that do. */
@@ -168,13 +173,18 @@ static bool find_unwritten(GfMachine *machine, Check *check, int position[2], Gf
     return true;
 }
 
+/* Where the test says that the game does this, the suspicion is not worth a run from power-on. */
+static bool needs_second_run(const GfMachine *machine) {
+    return !gf_machine_expects_unwritten_video(machine);
+}
+
 bool gf_machine_judge_view(GfMachine *machine, const char *view, const GfRect *area,
                            const GfTolerance *tolerance, GfError *error) {
     Check check = {view, area, tolerance};
-    if (!is_suspect(machine, &check))
+    int position[2];
+    if (!is_suspect(machine, &check, position))
         return true;
-    int position[2] = {-1};
-    if (!find_unwritten(machine, &check, position, error))
+    if (needs_second_run(machine) && !find_unwritten(machine, &check, position, error))
         return false;
     if (position[0] < 0)
         return true;
@@ -191,7 +201,7 @@ bool gf_machine_judge_setup(GfMachine *machine, GfError *error) {
         return false;
     Check check = {.view = "screen"};
     int position[2];
-    if (!is_suspect(machine, &check))
+    if (!needs_second_run(machine) || !is_suspect(machine, &check, position))
         return true;
     return find_unwritten(machine, &check, position, error);
 }
