@@ -3,7 +3,7 @@
 GfMachine *gf_cli_open(const GfInvocation *call, GfError *error) {
     GfMachineDesc desc = call->machine;
     desc.rom = call->arguments[0];
-    return gf_machine_open_with_input(&desc, call->input, call->replay, error);
+    return gf_machine_open_until(&desc, call->input, call->replay, call->last_frame, error);
 }
 
 bool gf_cli_check_range(int from, int frames, GfError *error) {

@@ -37,6 +37,7 @@ typedef struct {
     /* The options of every command that runs a ROM. `machine.rom` is left for the command to set. */
     GfMachineDesc machine;
     const char *input, *replay;
+    int last_frame; /* its --frames, or 0 */
 } GfInvocation;
 
 typedef struct {

@@ -12,7 +12,8 @@ enum { FIRST_LONG_ONLY = 256 };
 static GfInvocation invocation;
 
 static const GfOption input_options[] = {
-    {"input", 0, "SPANS", "buttons and their frames, such as right@10-200,a+b@50", .text = &invocation.input},
+    {"input", 0, "SPANS", "buttons and their frames, such as right@10-200,a+b@50, or ticks: a@t50",
+     .text = &invocation.input},
     {"replay", 0, "FILE", "the same spans from a file, counted from power-on", .text = &invocation.replay,
      .path = GF_INPUT_FILE},
     {0},
@@ -61,6 +62,8 @@ static bool store_number(const GfOption *option, const char *value, GfError *err
         return gf_error(error, "--%s takes a whole number from %d to %s, not \"%s\"", option->name,
                         option->least, GF_GROUPED(GF_LAST_FRAME), value);
     *option->number = (int)number;
+    if (strcmp(option->name, "frames") == 0)
+        invocation.last_frame = (int)number;
     return true;
 }
 

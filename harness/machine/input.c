@@ -21,30 +21,8 @@ bool gf_release(GfMachine *machine, const char *buttons, GfError *error) {
     return true;
 }
 
-static void schedule(GfMachine *machine, const GfSpan *spans) {
-    GfSpan *all = machine->scheduled;
-    for (ptrdiff_t i = 0; i < arrlen(spans); i++)
-        arrput(all, spans[i]);
-    machine->scheduled = gf_spans_flatten(all);
-    arrfree(all);
-}
-
 int gf_machine_scheduled_until(const GfMachine *machine) {
     return arrlen(machine->scheduled) ? arrlast(machine->scheduled).last : 0;
-}
-
-bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char *replay, GfError *error) {
-    const GfConsole *console = machine->rom->console;
-    GfSpan *list = NULL;
-    bool read = true;
-    if (spans)
-        read = gf_spans_parse(console, spans, "--input", &list, error);
-    if (read && replay)
-        read = gf_spans_load(console, replay, &list, error);
-    if (read)
-        schedule(machine, list);
-    arrfree(list);
-    return read;
 }
 
 const GfSpan *gf_machine_input_spans(const GfMachine *machine) {

@@ -124,18 +124,6 @@ GfMachine *gf_open(const GfMachineDesc *desc, GfError *error) {
     return NULL;
 }
 
-GfMachine *gf_machine_open_with_input(const GfMachineDesc *desc, const char *spans, const char *replay,
-                                      GfError *error) {
-    GfMachine *machine = gf_open(desc, error);
-    if (!machine)
-        return NULL;
-    if (!gf_machine_schedule_text(machine, spans, replay, error)) {
-        gf_close(machine);
-        return NULL;
-    }
-    return machine;
-}
-
 void gf_close(GfMachine *machine) {
     if (!machine)
         return;

@@ -37,12 +37,14 @@ enum { GF_RELEASE_FRAMES = 2 };
 
 /* Replaces the held input. */
 void gf_machine_hold(GfMachine *machine, GfInput input);
-/* Adds the spans of --input and the file of --replay, either of which may be NULL, to what is held in the
-   frames to come. They count from power-on. */
-bool gf_machine_schedule_text(GfMachine *machine, const char *spans, const char *replay, GfError *error);
-/* gf_open, and then that. */
+/* gf_open, with the spans of --input and the file of --replay, either of which may be NULL, added to what is
+   held in the frames to come. They count from power-on. */
 GfMachine *gf_machine_open_with_input(const GfMachineDesc *desc, const char *spans, const char *replay,
                                       GfError *error);
+/* The same for a run that ends with `last_frame`, unless that is 0, so that later ticks need not be played.
+ */
+GfMachine *gf_machine_open_until(const GfMachineDesc *desc, const char *spans, const char *replay,
+                                 int last_frame, GfError *error);
 /* The last frame that has scheduled input, or 0. */
 int gf_machine_scheduled_until(const GfMachine *machine);
 /* The input of every frame since power-on, as a flat list. */

@@ -62,32 +62,6 @@ bool gf_press(GfMachine *machine, const char *buttons, int frames, GfError *erro
     return gf_run(machine, GF_RELEASE_FRAMES, error);
 }
 
-static bool play_spans(GfMachine *machine, const GfSpan *flat, const char *path, GfError *error) {
-    if (!arrlen(flat))
-        return gf_fail_as(
-            error, GF_ERROR_MISTAKE,
-            "%s: the replay holds no input, so no frame would run; record it again, or just run frames",
-            path);
-    int end = arrlast(flat).last;
-    for (int done = 0, last; done < end; done = last) {
-        GfInput input = gf_spans_at(flat, done + 1, &last);
-        if (!gf_machine_advance(machine, last - done, input, last == end, error))
-            return false;
-    }
-    return true;
-}
-
-bool gf_replay(GfMachine *machine, const char *path, GfError *error) {
-    GfSpan *spans = NULL;
-    bool succeeded = gf_spans_load(machine->rom->console, path, &spans, error);
-    GfSpan *flat = gf_spans_flatten(spans);
-    arrfree(spans);
-    if (succeeded)
-        succeeded = play_spans(machine, flat, path, error);
-    arrfree(flat);
-    return succeeded;
-}
-
 bool gf_run_until(GfMachine *machine, GfCondition condition, void *user, int max_frames, GfError *error) {
     for (int ran = 0;; ran++) {
         /* A condition that gives up may fill in only the status and the message. */

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "machine/profiling.h"
 #include "machine/timeline/frames.h"
-#include "machine/timeline/second_run.h"
 #include "machine/whereabouts.h"
 
 /* Ticks that one frame may start in a game that catches up. Batches leave room for them. */
@@ -137,8 +136,6 @@ bool gf_machine_advance_ticks(GfMachine *machine, int ticks, GfInput extra, bool
         return false;
     if (!gf_machine_count_ticks(machine, error))
         return false;
-    if (ticks == 0)
-        return true;
     /* A frame can start more ticks than the last call asked for, and those count towards this one. */
     GfTickCounter *counter = &machine->ticks;
     int goal = ticks + (counter->stopped_at == machine->frame ? counter->goal : count_of(machine));

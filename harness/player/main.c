@@ -43,7 +43,7 @@ static bool play_rom(GfSessionDesc *session, const GfRunDesc *run, GfError *erro
                         run->paths[0]);
     GfMachineDesc desc = run->machine;
     desc.rom = run->paths[0];
-    session->machine = gf_machine_open_with_input(&desc, run->input, run->replay, error);
+    session->machine = gf_machine_open_until(&desc, run->input, run->replay, session->last_frame, error);
     if (!session->machine)
         return false;
     bool played = play(session, &desc, error);

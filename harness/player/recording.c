@@ -10,11 +10,11 @@
 #include "base/text.h"
 #include "check/paths.h"
 #include "machine/sound.h"
+#include "player/tick_script.h"
 #include "sound/score_text.h"
 #include "starter/new_test.h"
 
 #define TEST_NAME "plays as recorded"
-#define MARK_NAME "frame_%d"
 
 bool gf_recording_is_test(const GfRecording *recording) {
     return recording->path && gf_ends_with(recording->path, ".lua");
@@ -59,7 +59,7 @@ void gf_recording_forget_after(GfRecording *recording, int frame) {
 
 static bool save_marks(const GfRecording *recording, const char *prefix, const char *suffix, GfError *error) {
     for (const GfMark *mark = recording->marks; mark < recording->marks + arrlen(recording->marks); mark++) {
-        GF_AUTO char *path = gf_format("%s" MARK_NAME "%s", prefix, mark->frame, suffix);
+        GF_AUTO char *path = gf_format("%s" GF_MARK_NAME "%s", prefix, mark->frame, suffix);
         if (!gf_image_save(mark->picture, path, error))
             return false;
         printf("Wrote %s\n", path);
@@ -107,14 +107,23 @@ static bool save_sound(GfMachine *machine, GBytes *text, const char *prefix, GfE
     return true;
 }
 
+static void say_why_in_frames(const GfError *why) {
+    printf("The recording counts frames, and not ticks: %s\n", why->message);
+}
+
 static char *format_play(const GfRecording *recording, GfMachine *machine) {
+    GfError why_not;
+    char *in_ticks = gf_tick_statements(machine, recording->marks, &why_not);
+    if (in_ticks)
+        return in_ticks;
+    say_why_in_frames(&why_not);
     const GfConsole *console = gf_machine_console(machine);
     const GfSpan *input = gf_machine_input_spans(machine);
     GString *out = g_string_new("");
     int frame = 0;
     for (ptrdiff_t i = 0; i < arrlen(recording->marks); i++) {
         gf_new_test_put_input(out, console, input, frame, recording->marks[i].frame);
-        g_string_append_printf(out, "  m:golden(\"" MARK_NAME "\")\n", recording->marks[i].frame);
+        g_string_append_printf(out, "  m:golden(\"" GF_MARK_NAME "\")\n", recording->marks[i].frame);
         frame = recording->marks[i].frame;
     }
     gf_new_test_put_input(out, console, input, frame, gf_frame(machine));
@@ -148,8 +157,14 @@ static bool save_test(const GfRecording *recording, GfMachine *machine, const Gf
     return sound ? save_sound(machine, sound, prefix, error) : true;
 }
 
-static bool save_replay(const char *path, GfMachine *machine, GfError *error) {
-    GF_AUTO char *spans = gf_spans_format(gf_machine_console(machine), gf_machine_input_spans(machine));
+static bool save_replay(const GfRecording *recording, GfMachine *machine, GfError *error) {
+    const char *path = recording->path;
+    GfError why_not;
+    GF_AUTO char *spans = gf_tick_replay(machine, recording->marks, &why_not);
+    if (!spans) {
+        say_why_in_frames(&why_not);
+        spans = gf_spans_format(gf_machine_console(machine), gf_machine_input_spans(machine));
+    }
     GF_AUTO char *text = gf_format("%s# played to frame %d\n", spans, gf_frame(machine));
     if (!gf_write_file(path, text, strlen(text), error))
         return false;
@@ -165,7 +180,7 @@ bool gf_recording_save(const GfRecording *recording, GfMachine *machine, const G
     GF_AUTO char *stem = gf_path_stem(recording->path ? recording->path : desc->rom);
     GF_AUTO char *name = gf_format("%s_", stem);
     GF_AUTO char *prefix = gf_path_join(folder, name);
-    if (recording->path && !save_replay(recording->path, machine, error))
+    if (recording->path && !save_replay(recording, machine, error))
         return false;
     return save_marks(recording, prefix, ".png", error);
 }

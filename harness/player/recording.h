@@ -1,12 +1,7 @@
 /* What a play leaves behind: a replay or a test, and the pictures that were marked. */
 #pragma once
 
-#include "machine/machine.h"
-
-typedef struct {
-    int frame;
-    GfImage *picture;
-} GfMark;
+#include "player/mark.h"
 
 typedef struct {
     const char *path; /* NULL if only the marks are to be kept */

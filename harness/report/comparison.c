@@ -23,10 +23,14 @@ bool gf_comparison_is_alike(const GfComparison *comparison) {
 
 static void print_difference(const GfViewDifference *difference, const char *out_dir) {
     GfRect bounds = difference->bounds;
-    printf("frame %s: %s differs in %s pixel%s, within %dx%d at (%d, %d)\n  %s/%s.{old,new,diff}.png\n",
-           GF_GROUPED(difference->frame), difference->view, GF_GROUPED(difference->pixels),
-           gf_plural((size_t)difference->pixels), bounds.width, bounds.height, bounds.x, bounds.y, out_dir,
-           difference->view);
+    if (difference->tick)
+        printf("tick %s (frames %s and %s)", GF_GROUPED(difference->tick), GF_GROUPED(difference->frame),
+               GF_GROUPED(difference->new_frame));
+    else
+        printf("frame %s", GF_GROUPED(difference->frame));
+    printf(": %s differs in %s pixel%s, within %dx%d at (%d, %d)\n  %s/%s.{old,new,diff}.png\n",
+           difference->view, GF_GROUPED(difference->pixels), gf_plural((size_t)difference->pixels),
+           bounds.width, bounds.height, bounds.x, bounds.y, out_dir, difference->view);
 }
 
 static int largest_first(const void *a, const void *b) {
@@ -89,6 +93,21 @@ static void print_cycles(const GfSideCycles *old, const GfSideCycles *new) {
     printf("Lag frames: %d before, %d now.\n", old->lag_frames, new->lag_frames);
 }
 
+static void print_ticks_of(const char *label, const GfTickCycles *ticks, int from) {
+    if (!arrlen(ticks))
+        return;
+    int64_t frames = 0, total = 0;
+    const GfTickCycles *slowest = ticks;
+    for (const GfTickCycles *tick = ticks; tick < ticks + arrlen(ticks); tick++) {
+        frames += tick->frames;
+        total += tick->busy;
+        slowest = tick->busy > slowest->busy ? tick : slowest;
+    }
+    printf("%s: %s ticks in %s frames, of %s cycles on average; the slowest, tick %s, took %s.\n", label,
+           GF_GROUPED(arrlen(ticks)), GF_GROUPED(frames), GF_GROUPED(total / arrlen(ticks)),
+           GF_GROUPED(from + (slowest - ticks)), GF_GROUPED(slowest->busy));
+}
+
 static void print_by_side(char *const texts[GF_SIDES]) {
     static const char *const labels[] = {[GF_OLD] = "old: ", [GF_NEW] = "new: "};
     for (int side = 0; side < GF_SIDES; side++) {
@@ -110,12 +129,17 @@ void gf_comparison_print(const GfComparison *comparison, int from, const char *o
     print_by_side(comparison->hazards);
     print_by_side(comparison->crashes);
     if (gf_comparison_is_alike(comparison))
-        printf("No view differs in frames %s-%s.%s\n", GF_GROUPED(from), GF_GROUPED(comparison->last_frame),
+        printf("No view differs in %s %s-%s.%s\n", comparison->counts_ticks ? "ticks" : "frames",
+               GF_GROUPED(from), GF_GROUPED(comparison->last),
                sound->was_compared ? " The sound is the same." : "");
     if (sound->why_not)
         printf("Sound was not compared: %s\n", sound->why_not);
     putchar('\n');
     print_cycles(&comparison->cycles[GF_OLD], &comparison->cycles[GF_NEW]);
+    if (comparison->counts_ticks) {
+        print_ticks_of("Before", comparison->cycles[GF_OLD].ticks, from);
+        print_ticks_of("Now", comparison->cycles[GF_NEW].ticks, from);
+    }
 }
 
 static json_t *differences_json(const GfViewDifference *differences) {
@@ -126,6 +150,11 @@ static json_t *differences_json(const GfViewDifference *differences) {
         json_array_append_new(list, json_pack("{ss si si si si si si}", "view", difference->view, "frame",
                                               difference->frame, "pixels", difference->pixels, "x", bounds.x,
                                               "y", bounds.y, "width", bounds.width, "height", bounds.height));
+        if (difference->tick) {
+            json_object_set_new(json_array_get(list, (size_t)i), "tick", json_integer(difference->tick));
+            json_object_set_new(json_array_get(list, (size_t)i), "new_frame",
+                                json_integer(difference->new_frame));
+        }
     }
     return list;
 }
@@ -152,22 +181,28 @@ static json_t *cycles_json(const GfSideCycles *cycles) {
                             json_pack("{sI sI sI}", "calls", (json_int_t)function->calls, "total",
                                       (json_int_t)function->total, "max", (json_int_t)function->max));
     }
-    return json_pack("{si so}", "lag_frames", cycles->lag_frames, "functions", functions);
+    json_t *ticks = json_array();
+    for (const GfTickCycles *tick = cycles->ticks; tick < cycles->ticks + arrlen(cycles->ticks); tick++)
+        json_array_append_new(ticks, json_pack("{si si sI sI}", "frame", tick->frame, "frames", tick->frames,
+                                               "busy", (json_int_t)tick->busy, "console_busy",
+                                               (json_int_t)tick->console_busy));
+    return json_pack("{si so so}", "lag_frames", cycles->lag_frames, "functions", functions, "ticks", ticks);
 }
 
 bool gf_comparison_write_json(const GfComparison *comparison, const char *path, GfError *error) {
     json_auto_t *file = json_pack(
         "{so s[oo] s[oo] si s[oo]}", "differences", differences_json(comparison->differences), "stopped",
         gf_json_text(comparison->crashes[GF_OLD]), gf_json_text(comparison->crashes[GF_NEW]), "hazards",
-        gf_json_text(comparison->hazards[GF_OLD]), gf_json_text(comparison->hazards[GF_NEW]), "frames",
-        comparison->last_frame, "cycles", cycles_json(&comparison->cycles[GF_OLD]),
-        cycles_json(&comparison->cycles[GF_NEW]));
+        gf_json_text(comparison->hazards[GF_OLD]), gf_json_text(comparison->hazards[GF_NEW]),
+        comparison->counts_ticks ? "ticks" : "frames", comparison->last, "cycles",
+        cycles_json(&comparison->cycles[GF_OLD]), cycles_json(&comparison->cycles[GF_NEW]));
     json_object_set_new(file, "sound", sound_json(&comparison->sound));
     return gf_json_save(file, path, error);
 }
 
 void gf_side_cycles_free(GfSideCycles *cycles) {
     free(cycles->why_uncounted);
+    arrfree(cycles->ticks);
     shfree(cycles->functions);
 }
 

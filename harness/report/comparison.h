@@ -2,6 +2,7 @@
 #pragma once
 
 #include <goldframe/image.h>
+#include <goldframe/profile.h>
 
 enum { GF_OLD, GF_NEW, GF_SIDES };
 
@@ -11,6 +12,8 @@ typedef struct {
     int frame;
     int pixels;
     GfRect bounds;
+    int tick; /* 0 unless the comparison counts ticks, where `frame` is the old side's */
+    int new_frame;
 } GfViewDifference;
 
 /* What --view calls the sound. */
@@ -35,6 +38,7 @@ typedef struct {
     char *why_uncounted; /* NULL if cycles were counted */
     GfStatus status;     /* of that error */
     int lag_frames;
+    GfTickCycles *ticks;         /* an stb_ds array */
     GfFunctionCycles *functions; /* an stb_ds string map that owns its keys, of those that ran */
 } GfSideCycles;
 
@@ -42,7 +46,8 @@ typedef struct {
     GfViewDifference *differences; /* an stb_ds array, in the order of frames */
     char *crashes[GF_SIDES];       /* NULL, or the message of the crash that ended the comparison */
     char *hazards[GF_SIDES];       /* NULL, or their list */
-    int last_frame;                /* that was compared */
+    bool counts_ticks;
+    int last; /* frame or tick that was compared */
     GfSideCycles cycles[GF_SIDES];
     GfSoundComparison sound;
 } GfComparison;

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "check/test/checks.h"
 #include "machine/options.h"
+#include "machine/replay.h"
 #include "script/hazards.h"
 #include "script/state.h"
 
@@ -96,7 +97,7 @@ static GfMachine *open_machine(const GfScriptRom *rom, const GfScriptStart *star
     gf_machine_desc_free(&desc);
     if (!machine)
         return NULL;
-    if (!gf_machine_schedule_text(machine, start->input, start->replay, error)) {
+    if (!gf_machine_schedule_text(machine, start->input, start->replay, GF_LAST_FRAME, error)) {
         gf_close(machine);
         return NULL;
     }

@@ -23,6 +23,7 @@ typedef struct {
     View *views;
     bool had_video_hashes; /* in the frame before */
     uint64_t video_hashes[GF_SIDES];
+    int frames[GF_SIDES]; /* at which the sides stand */
     GfComparison *result;
 } Comparer;
 
@@ -82,7 +83,7 @@ static GfImage *load_picture(const Comparer *comparer, const char *view, int sid
     return gf_image_load(path, error);
 }
 
-static bool record_difference(Comparer *comparer, const char *view, int frame, GfError *error) {
+static bool record_difference(Comparer *comparer, const char *view, int step, GfError *error) {
     GfSideRequest request = {.action = GF_SIDE_SAVE_VIEW};
     arrput(request.views, view);
     bool saved = ask_both(comparer, request, error);
@@ -98,8 +99,13 @@ static bool record_difference(Comparer *comparer, const char *view, int frame, G
     GfDifference difference = gf_difference(old, new, &(GfTolerance){0});
     GF_AUTO GfImage *picture = gf_difference_picture(&difference, new);
     gf_image_free(difference.marked);
-    arrput(comparer->result->differences,
-           ((GfViewDifference){gf_strdup(view), frame, difference.count, difference.bounds}));
+    GfViewDifference found = {gf_strdup(view),
+                              comparer->frames[GF_OLD],
+                              difference.count,
+                              difference.bounds,
+                              .tick = comparer->desc->counts_ticks ? step : 0,
+                              .new_frame = comparer->frames[GF_NEW]};
+    arrput(comparer->result->differences, found);
     GF_AUTO char *path = gf_compare_picture_path(comparer->desc, view, GF_SIDES);
     return gf_image_save(picture, path, error);
 }
@@ -150,7 +156,7 @@ static void compare_hashes(View *view, const GfViewHash *old, const GfViewHash *
     view->has_differed = old->why_missing || new->why_missing || old->hash != new->hash;
 }
 
-static bool compare_views(Comparer *comparer, const char **names, int frame, GfError *error) {
+static bool compare_views(Comparer *comparer, const char **names, int step, GfError *error) {
     if (!ask_both(comparer, (GfSideRequest){GF_SIDE_HASH_VIEWS, .views = names}, error))
         return false;
     for (ptrdiff_t i = 0; i < arrlen(names); i++)
@@ -160,16 +166,16 @@ static bool compare_views(Comparer *comparer, const char **names, int frame, GfE
     for (ptrdiff_t i = 0; i < arrlen(names); i++) {
         if (!find_view(comparer, names[i])->has_differed)
             continue;
-        if (!record_difference(comparer, names[i], frame, error))
+        if (!record_difference(comparer, names[i], step, error))
             return false;
     }
     return true;
 }
 
-static bool compare_frame(Comparer *comparer, int frame, GfError *error) {
+static bool compare_step(Comparer *comparer, int step, GfError *error) {
     bool draws_all = video_may_differ(comparer);
     const char **names = views_to_draw(comparer, draws_all);
-    bool compared = compare_views(comparer, names, frame, error);
+    bool compared = compare_views(comparer, names, step, error);
     arrfree(names);
     return compared;
 }
@@ -182,20 +188,22 @@ static bool check_all_were_compared(const Comparer *comparer, GfError *error) {
     return true;
 }
 
-/* Stops early, with no error, if either side crashes. */
-static bool compare_frames(Comparer *comparer, GfError *error) {
+/* A step is a frame, or a tick. Stops early, with no error, if either side crashes. */
+static bool compare_steps(Comparer *comparer, GfError *error) {
     GfComparison *result = comparer->result;
-    for (int frame = comparer->desc->from; frame <= comparer->desc->frames; frame++) {
-        GfSideRequest request = {GF_SIDE_RUN_FRAME, .hashes_video = needs_video_hash(comparer)};
+    for (int step = comparer->desc->from; step <= comparer->desc->last; step++) {
+        GfSideRequest request = {GF_SIDE_STEP, .hashes_video = needs_video_hash(comparer)};
         if (!ask_both(comparer, request, error))
             return false;
-        for (int side = 0; side < GF_SIDES; side++)
+        for (int side = 0; side < GF_SIDES; side++) {
             result->crashes[side] = gf_strdup(comparer->sides[side].answer.crash);
+            comparer->frames[side] = comparer->sides[side].answer.frame;
+        }
         if (result->crashes[GF_OLD] || result->crashes[GF_NEW])
             return true;
-        if (!compare_frame(comparer, frame, error))
+        if (!compare_step(comparer, step, error))
             return false;
-        result->last_frame = frame;
+        result->last = step;
     }
     return check_all_were_compared(comparer, error);
 }
@@ -286,13 +294,13 @@ static bool run_comparison(Comparer *comparer, GfError *error) {
         return false;
     if (!choose_views(comparer, error))
         return false;
-    if (!compare_frames(comparer, error))
+    if (!compare_steps(comparer, error))
         return false;
     return finish_sides(comparer, error);
 }
 
 bool gf_compare(const GfCompareDesc *desc, GfComparison *comparison, GfError *error) {
-    *comparison = (GfComparison){.last_frame = desc->from - 1};
+    *comparison = (GfComparison){.counts_ticks = desc->counts_ticks, .last = desc->from - 1};
     Comparer comparer = {.desc = desc, .result = comparison};
     bool compared = run_comparison(&comparer, error);
     for (int side = 0; side < GF_SIDES; side++)

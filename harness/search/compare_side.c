@@ -8,6 +8,8 @@
 #include "machine/fault/hazard_report.h"
 #include "machine/profiling.h"
 #include "machine/sound.h"
+#include "machine/ticks.h"
+#include "search/compare_ticks.h"
 #include "sound/score_text.h"
 
 char *gf_compare_picture_path(const GfCompareDesc *desc, const char *view, int which) {
@@ -44,6 +46,7 @@ static void pack_answer(GByteArray *out, const GfSideAnswer *answer) {
     for (ptrdiff_t i = 0; i < arrlen(answer->views); i++)
         gf_pack_text(out, answer->views[i].why_missing);
     gf_pack_text(out, answer->cycles.why_uncounted);
+    GF_PACK_ARRAY(out, answer->cycles.ticks);
     for (ptrdiff_t i = 0; i < shlen(answer->cycles.functions); i++) {
         GF_PACK(out, answer->cycles.functions[i]);
         gf_pack_text(out, answer->cycles.functions[i].key);
@@ -74,6 +77,7 @@ static GfSideAnswer unpack_answer(GfUnpacker in) {
     for (ptrdiff_t i = 0; i < arrlen(answer.views); i++)
         answer.views[i].why_missing = gf_unpack_text(&in);
     answer.cycles.why_uncounted = gf_unpack_text(&in);
+    GF_UNPACK_ARRAY(&in, answer.cycles.ticks);
     answer.cycles.functions = NULL;
     while (in.left) {
         GfFunctionCycles function;
@@ -103,21 +107,42 @@ typedef struct {
     const GfCompareDesc *desc;
     int which;
     GfMachine *machine;
+    GfSpan *tick_input;
+    int ticks_done;
     GfProfile *profile; /* NULL if the emulator cannot count cycles */
     GfError why_uncounted;
     GfSound *sound; /* NULL if none is wanted, or it cannot be followed */
     GfError why_unheard;
 } SideState;
 
-static bool open_machine(SideState *side, GfSideAnswer *answer, GfError *error) {
+static bool open_in_frames(SideState *side, GfError *error) {
     const GfCompareDesc *desc = side->desc;
-    side->machine = desc->open(side->which, desc->user, error);
+    side->machine =
+        gf_machine_open_until(&desc->machines[side->which], desc->input, desc->replay, desc->last, error);
+    return side->machine ? gf_run(side->machine, desc->from - 1, error) : false;
+}
+
+static bool open_in_ticks(SideState *side, GfError *error) {
+    const GfCompareDesc *desc = side->desc;
+    GfTickInputDesc input = {&desc->machines[GF_OLD], desc->input, desc->replay, desc->last};
+    side->machine = gf_open_in_ticks(&desc->machines[side->which], &input, &side->tick_input, error);
     if (!side->machine)
         return false;
-    if (!gf_run(side->machine, desc->from - 1, error))
+    side->ticks_done = desc->from - 1;
+    /* What comes before the first tick is loading, whose cycles would swamp those of the ticks. */
+    if (side->ticks_done == 0)
+        return gf_tick(side->machine, 0, error);
+    return gf_machine_play_ticks(side->machine, side->tick_input, side->ticks_done, error);
+}
+
+static bool open_machine(SideState *side, GfSideAnswer *answer, GfError *error) {
+    const GfCompareDesc *desc = side->desc;
+    if (!(desc->counts_ticks ? open_in_ticks : open_in_frames)(side, error))
         return false;
     side->profile = gf_profile_begin(side->machine, NULL, &side->why_uncounted);
-    if (gf_compare_wants_sound(desc))
+    if (desc->counts_ticks)
+        gf_error(&side->why_unheard, "music keeps time in frames, so --ticks cannot compare it");
+    else if (gf_compare_wants_sound(desc))
         side->sound = gf_sound_begin(side->machine, &side->why_unheard);
     answer->console = gf_machine_console(side->machine);
     return true;
@@ -129,9 +154,17 @@ static bool keep_crash(GfSideAnswer *answer, const GfError *error) {
     return error->kind == GF_ERROR_CRASH;
 }
 
-static bool run_frame(GfMachine *machine, bool hashes_video, GfSideAnswer *answer, GfError *error) {
-    if (!gf_run(machine, 1, error))
+static bool run_tick(SideState *side, GfError *error) {
+    GfInput input = gf_spans_at(side->tick_input, ++side->ticks_done, &(int){0});
+    return gf_machine_advance_ticks(side->machine, 1, input, true, error);
+}
+
+static bool step(SideState *side, bool hashes_video, GfSideAnswer *answer, GfError *error) {
+    GfMachine *machine = side->machine;
+    bool ran = side->desc->counts_ticks ? run_tick(side, error) : gf_run(machine, 1, error);
+    if (!ran)
         return keep_crash(answer, error);
+    answer->frame = gf_frame(machine);
     if (hashes_video)
         answer->has_video_hash = gf_machine_video_hash(machine, &answer->video_hash, error);
     return true;
@@ -167,6 +200,8 @@ static bool count_cycles(GfProfile *profile, GfSideCycles *cycles, GfError *erro
         return false;
     cycles->lag_frames = gf_profile_summary(profile).lag_frames;
     add_function(cycles, (GfFunctionCycles){(char *)GF_FRAME_ROW, frame.calls, frame.total, frame.max});
+    for (int i = 0; i < gf_profile_tick_count(profile); i++)
+        arrput(cycles->ticks, gf_profile_tick(profile, i));
     const GfFunction *rows = profile->figures->functions;
     for (const GfFunction *row = rows + GF_FIRST_FUNCTION; row < rows + arrlen(rows); row++)
         if (gf_function_ran(row) && !row->is_section)
@@ -200,8 +235,8 @@ static bool finish(SideState *side, GfSideAnswer *answer, GfError *error) {
 
 static bool serve(SideState *side, const GfSideRequest *request, GfSideAnswer *answer, GfError *error) {
     switch (request->action) {
-    case GF_SIDE_RUN_FRAME:
-        return run_frame(side->machine, request->hashes_video, answer, error);
+    case GF_SIDE_STEP:
+        return step(side, request->hashes_video, answer, error);
     case GF_SIDE_HASH_VIEWS:
         for (ptrdiff_t i = 0; i < arrlen(request->views); i++)
             arrput(answer->views, hash_view(side->machine, request->views[i]));
@@ -236,6 +271,7 @@ static void side_main(int socket, void *user) {
     gf_profile_free(side->profile);
     gf_sound_free(side->sound);
     gf_close(side->machine);
+    arrfree(side->tick_input);
 }
 
 /* The comparing process. */

@@ -5,10 +5,10 @@
 #include "report/comparison.h"
 
 typedef struct {
-    /* Runs in the side's own process. */
-    GfMachine *(*open)(int side, void *user, GfError *error);
-    void *user;
-    int from, frames; /* the first frame that is compared and measured, and the last */
+    GfMachineDesc machines[GF_SIDES];
+    const char *input, *replay; /* those of the flags; either may be NULL */
+    bool counts_ticks;          /* and not frames, here and in `input` */
+    int from, last;             /* the first that is compared and measured, and the last */
     /* NULL-ended, and GF_SOUND_VIEW may be among them. With none, the sound and every view of the console. */
     const char *const *views;
     const char *out_dir; /* gets <view>.old.png, .new.png and .diff.png of each view's first difference */
@@ -24,8 +24,8 @@ static inline bool gf_compare_wants_sound(const GfCompareDesc *desc) {
 
 /* Names are a console's own, which lie at the same address in each process. */
 typedef struct {
-    enum { GF_SIDE_RUN_FRAME, GF_SIDE_HASH_VIEWS, GF_SIDE_SAVE_VIEW, GF_SIDE_FINISH } action;
-    bool hashes_video;  /* after the frame */
+    enum { GF_SIDE_STEP, GF_SIDE_HASH_VIEWS, GF_SIDE_SAVE_VIEW, GF_SIDE_FINISH } action;
+    bool hashes_video;  /* after the step: a frame, or a tick */
     const char **views; /* an stb_ds array: those to hash, or the one to save */
 } GfSideRequest;
 
@@ -39,6 +39,7 @@ typedef struct {
     const GfConsole *console; /* in the first answer, which needs no request */
     char *crash;              /* the message, if the frame or the run ended in one */
     char *hazards;            /* their list, or NULL */
+    int frame;
     bool has_video_hash;
     uint64_t video_hash;
     GfViewHash *views; /* an stb_ds array, in the order of the request */
@@ -52,7 +53,7 @@ typedef struct {
     GfSideAnswer answer; /* the latest */
 } GfSide;
 
-/* The side opens its machine, runs to the frame before the first, and answers. */
+/* The side opens its machine, runs up to the first frame or tick, and answers. */
 bool gf_side_start(GfSide *side, const GfCompareDesc *desc, int which, GfError *error);
 /* Sending does not wait, so that both sides work at once. */
 void gf_side_send(const GfSide *side, const GfSideRequest *request);

@@ -3,8 +3,8 @@
 #include "../hangs/hangs.h"
 
 enum {
-    WAITS_FOR_FLAG, /* which takes no time once a turn has overrun */
     WAITS_FOR_BLANK,
+    WAITS_FOR_FLAG, /* which takes no time once a turn has overrun */
     WAITS_TWICE,
     COUNTS_BLANKS,
     PACES_BY_CLOCK,
@@ -12,13 +12,13 @@ enum {
     IN_INTERRUPT,
     WAITS_FOR_BUTTON,
     NEVER_WAITS,
-    ONLY_OVERRUNS /* as the first, in a wait of its own that has never taken any time */
+    ONLY_OVERRUNS /* as WAITS_FOR_FLAG, in a wait of its own that has never taken any time */
 };
 
 enum { PARTS_OF_FRAME = 16, SPINS_IN_STEP = 8 };
 
 #ifdef SLOW
-enum { LOADING = 200, FIRST_LOAD = 19 };
+enum { LOADING = 200, FIRST_LOAD = 22 };
 #else
 enum { LOADING = 40, FIRST_LOAD = 4 };
 #endif

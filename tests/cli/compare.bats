@@ -38,3 +38,34 @@ load common
     run -2 goldframe compare "$ROMS/voxel.gba" "$ROMS/voxel.gba" --from 20 --frames 22 --view bg0
     says 'the view "bg0" could not be compared in any frame: video mode 4 has no bg0'
 }
+
+@test "--ticks checks a lag fix: the same pictures, in fewer frames and cycles" {
+    for rom in md.bin gba.gba; do
+        slow=$ROMS/ticks_slow_$rom fast=$ROMS/ticks_$rom
+        run -1 goldframe compare "$slow" "$fast" --frames 60 --input up@30-35
+        run -0 goldframe compare "$slow" "$fast" --ticks 30 --from 3 --input up@10-12,up@t20 --json all.json
+        says "No view differs in ticks 3-30."
+        says "Before: 28 ticks in 56 frames"
+        says "Now: 28 ticks in 28 frames"
+        jq -e '.ticks == 30 and (.cycles | map(.functions.update.calls) == [28, 28])' all.json
+        jq -e '[.cycles[].ticks] | transpose | all(.[0].busy > 4 * .[1].busy)' all.json
+    done
+}
+
+@test "--ticks gives the tick at which a view differs, and takes a replay in frames as the old build's" {
+    run -1 goldframe compare "$ROMS/doors_md.bin" "$ROMS/doors_changed_md.bin" --ticks 80 --view screen --json all.json
+    says "(frames 71 and 71): screen differs in 1 pixel"
+    jq -e '.differences[0] | .tick == 31 and .frame == 71 and .new_frame == 71' all.json
+    echo down+b@20 >crash.replay
+    run -1 goldframe compare "$ROMS/crash_md.bin" "$ROMS/crash_md.bin" --ticks 30 --replay crash.replay
+    says "new: the game crashed in frame 20"
+}
+
+@test "compare takes frames or ticks, and compares no sound in ticks" {
+    rom=$ROMS/ticks_md.bin
+    run -2 goldframe compare "$rom" "$rom"
+    says "--frames N, or --ticks N"
+    run -2 goldframe compare "$rom" "$rom" --frames 5 --ticks 5
+    run -2 goldframe compare "$rom" "$rom" --ticks 5 --view sound
+    says "--ticks cannot compare it"
+}

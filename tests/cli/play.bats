@@ -66,8 +66,9 @@ same_picture() {
         xdotool keydown Right key period period period keyup Right key g z period period g
         title "frame $((from + 5)), paused"
         close_window 0
-        grep -E "^right(\+key:right)?@$((from + 1))-$((from + 3))$" walk.replay
-        grep "^a@$((from + 4))$" walk.replay
+        first=$(grep -oP '^right(\+key:right)?@t\K\d+' walk.replay)
+        grep "@t$first-$((first + 2))$" walk.replay
+        grep "^a@t$((first + 3))$" walk.replay
         for frame in $((from + 3)) $((from + 5)); do
             goldframe shot "$rom" --replay walk.replay --frames "$frame" -o headless.png
             same_picture headless.png "walk_frame_$frame.png"
@@ -87,6 +88,23 @@ same_picture() {
     run -0 goldframe test
     says "1 passed"
     run -1 goldframe test --input up@30-40
+}
+
+@test "a recording counts in ticks, and so outlasts a build that loads for longer and lags" {
+    for builds in ticks:ticks_slow ticks_slow:ticks; do
+        rm -rf walk_test.lua golden
+        run -0 goldframe play "$ROMS/${builds%:*}_md.bin" --input up@t12-14 --frames 61 --record walk_test.lua
+        never_says "counts frames"
+        grep -F 'm:run_until_call("update")' walk_test.lua
+        grep -F 'm:tick(3)' walk_test.lua
+        goldframe test --rom "$ROMS/${builds#*:}_md.bin"
+    done
+}
+
+@test "a recording counts frames if its ticks would not do the same" {
+    run -0 goldframe play "$ROMS/ticks_slow_md.bin" --input up@5 --frames 40 --record walk.replay
+    says "The recording counts frames, and not ticks: no tick started while up was down"
+    grep '^up@5$' walk.replay
 }
 
 @test "--sound gives the recorded test a golden of its sound" {
@@ -179,7 +197,7 @@ LUA
     xdotool key space period F12 p Escape F12 period
     title "frame 302, paused"
     close_window 0
-    [ "$(grep -v '^#' keys.replay | xargs)" = "key:space@301 key:p+key:esc@302" ]
+    [ "$(grep -oP '.*(?=@)' keys.replay | xargs)" = "key:space key:p+key:esc" ]
 }
 
 @test "what cannot work is refused before the play" {

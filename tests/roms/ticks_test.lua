@@ -1,7 +1,7 @@
 -- Ticks against the game's own count of its turns, for each way of waiting, on one program built for each console.
 
 local SCENES = {
-  waits_for_flag = 0, waits_for_blank = 1, waits_twice = 2, counts_blanks = 3, paces_by_clock = 4, only_counts = 5,
+  waits_for_blank = 0, waits_for_flag = 1, waits_twice = 2, counts_blanks = 3, paces_by_clock = 4, only_counts = 5,
   in_interrupt = 6, waits_for_button = 7, never_waits = 8, only_overruns = 9,
 }
 

@@ -46,6 +46,17 @@ UNIT(a_bad_span_names_its_line_and_its_fault) {
     assert_is_refused("# goldframe replay 2\na@1", "newer format");
 }
 
+UNIT(spans_in_ticks_keep_apart_from_those_in_frames) {
+    g_auto(GfReplay) replay = {0};
+    const char *typed = "RIGHT @ T10 - t200, a@7\r\n After  start level \r\nb@t3";
+    assert_ok(gf_replay_parse(&console, typed, "play", &replay, &last_error));
+    GF_AUTO char *written = gf_replay_format(&console, &replay);
+    assert_string_equal(strchr(written, '\n') + 1, "a@7\nafter start level\nright@t10-200\nb@t3\n");
+    assert_refused(gf_replay_parse(&console, "after main", "play", &replay, &last_error), "only one start");
+    assert_is_refused("a@t0", "is not a tick");
+    assert_is_refused("a@5-t9", "is not a frame");
+}
+
 UNIT(flat_spans_hold_what_the_spans_add_up_to) {
     enum { FRAMES = 60 };
     uint64_t seed = 3;

@@ -8,10 +8,13 @@
 
 static GfCompareDesc desc = {.from = 1, .out_dir = GF_OUT_DEFAULT "/compare"};
 static GfMachineDesc new_side;
+static int frames, ticks;
 static const char **views, *json_path;
 
 static const GfOption options[] = {
-    {"frames", 0, "N", "the last frame to run", .number = &desc.frames, .least = 1, .required = true},
+    {"frames", 0, "N", "the last frame to run", .number = &frames, .least = 1},
+    {"ticks", 0, "N", "the last tick to run, in place of --frames: --from and --input then count ticks",
+     .number = &ticks, .least = 1},
     {"from", 0, "FRAME", "the first frame to compare and measure (default 1)", .number = &desc.from,
      .least = 1},
     {"view", 0, "NAME", "compare only this view, or \"sound\"; may be repeated", .list = &views},
@@ -26,17 +29,28 @@ static const GfOption options[] = {
     {0},
 };
 
-static GfMachine *open_side(int side, void *user, GfError *error) {
-    const GfInvocation *call = user;
+static void describe_sides(const GfInvocation *call) {
     GfMachineDesc old_side = call->machine;
     old_side.rom = call->arguments[GF_OLD];
     /* --symbols holds for both only if they are one ROM. */
     if (strcmp(old_side.rom, call->arguments[GF_NEW]) != 0)
         new_side.rom = call->arguments[GF_NEW];
-    GfMachineDesc own = gf_machine_desc_overlay(&old_side, side == GF_NEW ? &new_side : &(GfMachineDesc){0});
-    GfMachine *machine = gf_machine_open_with_input(&own, call->input, call->replay, error);
-    gf_machine_desc_free(&own);
-    return machine;
+    desc.machines[GF_OLD] = gf_machine_desc_copy(&old_side);
+    desc.machines[GF_NEW] = gf_machine_desc_overlay(&old_side, &new_side);
+    desc.input = call->input;
+    desc.replay = call->replay;
+}
+
+static bool choose_range(GfError *error) {
+    if (!frames == !ticks)
+        return gf_error(error, frames ? "give --frames or --ticks, and not both"
+                                      : "compare needs --frames N, or --ticks N");
+    desc.counts_ticks = ticks > 0;
+    desc.last = frames + ticks;
+    if (desc.counts_ticks && desc.from > ticks)
+        return gf_error(error, "--from %d is after --ticks %d, which is the last tick to run", desc.from,
+                        ticks);
+    return gf_cli_check_range(desc.from, desc.last, error);
 }
 
 static bool report(const GfComparison *comparison, GfError *error) {
@@ -49,24 +63,25 @@ static bool report(const GfComparison *comparison, GfError *error) {
 }
 
 static bool run(const GfInvocation *call, GfError *error) {
-    if (!gf_cli_check_range(desc.from, desc.frames, error))
+    if (!choose_range(error))
         return false;
     arrput(views, NULL);
     desc.views = views;
-    desc.open = open_side;
-    desc.user = (void *)call;
+    describe_sides(call);
     GfComparison comparison;
     bool ok = gf_compare(&desc, &comparison, error);
     if (ok)
         ok = report(&comparison, error);
     gf_comparison_free(&comparison);
+    for (int side = 0; side < GF_SIDES; side++)
+        gf_machine_desc_free(&desc.machines[side]);
     return ok;
 }
 
 const GfCommand gf_command_compare = {
     .name = "compare",
     .arguments = "OLD NEW",
-    .summary = "find the first frame at which two builds differ, and their cycle changes",
+    .summary = "find the first frame or tick at which two builds differ, and their cycle changes",
     .least_arguments = 2,
     .most_arguments = 2,
     .runs_rom = true,

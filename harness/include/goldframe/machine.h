@@ -87,7 +87,8 @@ GF_API bool gf_hold(GfMachine *machine, const char *buttons, GfError *error);
 GF_API bool gf_release(GfMachine *machine, const char *buttons, GfError *error);
 /* Runs `frames` frames with the buttons down, then 2 with them up. */
 GF_API bool gf_press(GfMachine *machine, const char *buttons, int frames, GfError *error);
-/* Plays a file of spans ("right@10-200") to its last frame. Its frame 1 is the next to run. */
+/* Plays a file of spans ("right@10-200", or in ticks "right@t10-200") to its end. Its frame 1 is the next to
+ * run, and its tick 1 the next to start. */
 GF_API bool gf_replay(GfMachine *machine, const char *path, GfError *error);
 
 /* Memory, in the console's byte order. */

@@ -31,8 +31,8 @@ GF_API void gf_profile_free(GfProfile *profile);
 GF_API bool gf_run_ticks(GfMachine *machine, int ticks, const char *const *idle, GfError *error);
 
 /* A tick is one turn of the game's main loop, however many frames it takes. Runs until so many more have
-   started and the last is over, which is at the last frame to end before the next. Fails after 1,800 frames
-   in which none starts. */
+   started and the last is over, which is at the last frame to end before the next. With 0 it only ends the
+   one under way. Fails after 1,800 frames in which none starts. */
 GF_API bool gf_tick(GfMachine *machine, int ticks, GfError *error);
 /* Runs `ticks` ticks with the buttons down, then 2 with them up. */
 GF_API bool gf_press_ticks(GfMachine *machine, const char *buttons, int ticks, GfError *error);

@@ -1,0 +1,38 @@
+load common
+
+@test "profile gives ticks a second, and the slowest tick after the boot" {
+    run -0 goldframe profile "$ROMS/ticks_slow_md.bin" --frames 120 --json all.json
+    says "after the boot"
+    jq -e '.tick_rate | . > 29 and . < 31' all.json
+    jq -e '.ticks[.slowest_tick].frames == 2 and (.ticks | map(.frames) | max > 10)' all.json
+}
+
+@test "--tick names what starts a tick, and a misspelt name is refused" {
+    run -0 goldframe profile "$ROMS/ticks_gba.gba" --from 30 --frames 49 --tick update --json all.json
+    jq -e '.ticks | length == 20' all.json
+    run -2 goldframe profile "$ROMS/ticks_gba.gba" --frames 9 --tick updat
+    says 'did you mean "update"'
+}
+
+@test "input in ticks does the same in a build that loads for longer and lags" {
+    printf 'after update\nup@t5-7\nup@t12\n' >walk.replay
+    for build in ticks ticks_slow; do
+        cat >walk_test.lua <<END
+rom "$ROMS/${build}_md.bin"
+test("walks", function(m)
+  if not os.getenv("SCHEDULED") then m:replay("walk.replay") else m:run(90) end
+  assert_equal(m:u16("position"), 4)
+end)
+END
+        goldframe test
+        SCHEDULED=yes goldframe test --replay walk.replay
+        goldframe shot "$ROMS/${build}_md.bin" --input up@t5-7 --frames 70 -o "$build.png"
+    done
+    cmp ticks.png ticks_slow.png
+    goldframe shot "$ROMS/ticks_md.bin" --frames 70 -o still.png
+    run -1 cmp still.png ticks.png
+}
+
+@test "ticks past the last frame are not played" {
+    timeout 60 goldframe shot "$ROMS/ticks_md.bin" --input up@t5-99999999 --frames 30 -o a.png
+}
