@@ -64,6 +64,13 @@ local function suite(console, file)
     end
   end)
 
+  test(console .. ": a profile that begins inside the blank's interrupt has that frame's tick", function(m)
+    enter(m, "in_interrupt", 4)
+    for _ = 1, 8 do
+      assert_equal(#m:profile(3).ticks, 3)
+    end
+  end)
+
   test(console .. ": a screen that only waits for a button ticks", function(m)
     enter(m, "waits_for_button", 4)
     m:tick(30)

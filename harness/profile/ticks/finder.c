@@ -29,7 +29,7 @@ struct GfTickFinder {
     GfWaitSites waits;
     GfTickPace pace;
     int frame;
-    Start last_start;
+    Start last_start, trace_start;
     bool is_in_firmware; /* the console's own start-up waits too */
 
     int interrupts; /* that are open */
@@ -293,14 +293,23 @@ static void take_interrupt(GfTickFinder *finder, const GfEvent *event, const GfT
     note_idle_start(finder, now);
 }
 
+/* The trace began inside this interrupt, so all that it has shown was the handler's. The blank's may be taken
+   in the last cycles of the frame before, and is still this frame's first. */
+static void leave_unseen_interrupt(GfTickFinder *finder, const GfEvent *event, const GfTickClock *clock) {
+    gf_tick_finder_restart(finder);
+    finder->run_first = event->to;
+    if (finder->trace_start.frame != finder->frame)
+        return;
+    finder->interrupt_cycles += event->time + clock->shift - finder->trace_start.time;
+    note_idle_start(finder, finder->trace_start);
+    finder->trace_start.frame = 0;
+}
+
 static void take_resume(GfTickFinder *finder, const GfEvent *event, const GfTickClock *clock) {
-    /* The trace began inside this interrupt, so all that it has shown was the handler's. */
-    if (finder->interrupts == 0) {
-        gf_tick_finder_restart(finder);
-        finder->run_first = event->to;
-    } else if (--finder->interrupts == 0) {
+    if (finder->interrupts == 0)
+        leave_unseen_interrupt(finder, event, clock);
+    else if (--finder->interrupts == 0)
         finder->interrupt_cycles += event->time + clock->shift - finder->interrupted_at;
-    }
 }
 
 /* The frames before the game was known to live in its interrupt get their ticks late. */
@@ -365,6 +374,7 @@ static void take_event(GfTickFinder *finder, const GfEvent *event, const GfTickC
         /* A tap that starts again may leave a loop before it has found that it waits. */
         finder->tap_waits = false;
         finder->run_first = event->to;
+        finder->trace_start = start_at(finder, event, clock);
     } else {
         return;
     }
