@@ -46,7 +46,8 @@ typedef struct {
     const char *summary;
     int least_arguments, most_arguments; /* -1 for any number */
     bool runs_rom;                       /* takes --input, --replay and the options of a machine */
-    bool is_unguarded; /* see guard.h: it watches its own workers, or becomes another program */
+    bool is_unguarded;         /* see guard.h: it watches its own workers, or becomes another program */
+    bool reports_on_interrupt; /* and so gets longer to end */
     const GfOption *options;
     /* NULL, or called in place of `run` if the options cannot be read. Each sound option has been stored. */
     void (*on_bad_options)(void);

@@ -7,7 +7,7 @@
 #include "base/process.h"
 #include "base/watchdog.h"
 
-enum { WATCH_MILLISECONDS = 200, GRACE_MILLISECONDS = 2000 };
+enum { WATCH_MILLISECONDS = 200, GRACE_MILLISECONDS = 2000, REPORT_MILLISECONDS = 30000 };
 
 typedef struct {
     const GfCommand *command;
@@ -33,12 +33,15 @@ static void run_command(int socket, void *user) {
 }
 
 /* Returns once the child has answered or ended. After an interrupt it is asked to end, and then made to. */
-static void wait_for_command(const GfChild *child) {
+static void wait_for_command(const GfCommand *command, const GfChild *child) {
     while (!gf_interrupt())
         if (gf_wait_for_message(&child->socket, 1, WATCH_MILLISECONDS) == 0)
             return;
     kill(child->pid, SIGTERM);
-    if (gf_wait_for_message(&child->socket, 1, GRACE_MILLISECONDS) < 0)
+    /* One signal may come twice, as from `timeout`. A later one ends the wait. */
+    g_usleep(command->reports_on_interrupt ? WATCH_MILLISECONDS * G_TIME_SPAN_MILLISECOND : 0);
+    int grace = command->reports_on_interrupt ? REPORT_MILLISECONDS : GRACE_MILLISECONDS;
+    if (gf_wait_for_message(&child->socket, 1, grace) < 0)
         kill(child->pid, SIGKILL);
 }
 
@@ -47,7 +50,7 @@ bool gf_run_guarded(const GfCommand *command, const GfInvocation *call, GfError 
     gf_interrupts_catch();
     if (!gf_child_start(&child, run_command, &(GuardedCommand){command, call}, error))
         return false;
-    wait_for_command(&child);
+    wait_for_command(command, &child);
     g_autoptr(GBytes) message = gf_child_collect(&child, "command", error);
     const Answer *answer = message ? g_bytes_get_data(message, NULL) : NULL;
     int interrupt = gf_interrupts_release();

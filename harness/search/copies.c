@@ -25,11 +25,14 @@ static bool start_copy(GfMachine *machine, Copy copy, Copy **running, GfError *e
 }
 
 /* Waits for any of the running copies, and moves its answer to `answers`. */
-static bool collect_one(Copy *running, GPtrArray *answers, GfError *error) {
+static bool collect_one(Copy *running, GPtrArray *answers, GfDeadline *deadline, GfError *error) {
     GF_AUTO int *sockets = gf_alloc(arrlenu(running), sizeof *sockets);
     for (ptrdiff_t i = 0; i < arrlen(running); i++)
         sockets[i] = running[i].child.socket;
-    int ready = gf_wait_for_message(sockets, arrlenu(running), GF_WAIT_FOREVER);
+    int ready = -1;
+    while (ready < 0)
+        ready = deadline ? gf_deadline_wait(deadline, sockets, arrlenu(running))
+                         : gf_wait_for_message(sockets, arrlenu(running), GF_WAIT_FOREVER);
     Copy copy = running[ready];
     arrdelswap(running, ready);
     answers->pdata[copy.index] = gf_child_collect(&copy.child, "search", error);
@@ -37,7 +40,7 @@ static bool collect_one(Copy *running, GPtrArray *answers, GfError *error) {
 }
 
 GPtrArray *gf_on_copies(GfMachine *machine, int count, int jobs, GfCopyTask task, void *user,
-                        GfError *error) {
+                        GfDeadline *deadline, GfError *error) {
     g_autoptr(GPtrArray) answers = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     g_ptr_array_set_size(answers, count);
     Copy *running = NULL;
@@ -47,7 +50,7 @@ GPtrArray *gf_on_copies(GfMachine *machine, int count, int jobs, GfCopyTask task
         if (started < count && arrlen(running) < jobs)
             ok = start_copy(machine, (Copy){task, user, .index = started++}, &running, error);
         else
-            ok = collect_one(running, answers, error);
+            ok = collect_one(running, answers, deadline, error);
     }
     for (ptrdiff_t i = 0; i < arrlen(running); i++)
         gf_child_kill(&running[i].child);
@@ -56,6 +59,6 @@ GPtrArray *gf_on_copies(GfMachine *machine, int count, int jobs, GfCopyTask task
 }
 
 GBytes *gf_on_copy(GfMachine *machine, GfCopyTask task, void *user, GfError *error) {
-    g_autoptr(GPtrArray) answers = gf_on_copies(machine, 1, 1, task, user, error);
+    g_autoptr(GPtrArray) answers = gf_on_copies(machine, 1, 1, task, user, NULL, error);
     return answers ? g_bytes_ref(answers->pdata[0]) : NULL;
 }

@@ -4,12 +4,21 @@ bool gf_finding_is_fault(const GfFinding *finding) {
     return finding->kind <= GF_FOUND_LAG && finding->kind != GF_FOUND_SUSPICION;
 }
 
+const char *gf_finding_kind_name(const GfFinding *finding) {
+    static const char *const names[] = {[GF_FOUND_CRASH] = "crash",   [GF_FOUND_ASSERTION] = "assertion",
+                                        [GF_FOUND_HAZARD] = "hazard", [GF_FOUND_SUSPICION] = "hazard",
+                                        [GF_FOUND_LAG] = "lag",       [GF_FOUND_SLOWEST] = "slowest",
+                                        [GF_FOUND_LEFT_OUT] = "lag"};
+    return names[finding->kind];
+}
+
 GfFinding gf_finding_copy(const GfFinding *finding) {
     GfFinding copy = *finding;
     copy.cause = gf_strdup(finding->cause);
     copy.message = gf_strdup(finding->message);
     copy.input = gf_spans_flatten(finding->input);
     copy.moves = gf_moves_copy(finding->moves);
+    copy.shots = gf_shots_copy(finding->shots);
     return copy;
 }
 
@@ -18,6 +27,7 @@ void gf_finding_free(GfFinding *finding) {
     free(finding->message);
     arrfree(finding->input);
     arrfree(finding->moves);
+    gf_shots_free(finding->shots);
     *finding = (GfFinding){0};
 }
 
@@ -27,6 +37,7 @@ void gf_finding_pack(GByteArray *out, const GfFinding *finding) {
     gf_pack_text(out, finding->message);
     GF_PACK_ARRAY(out, finding->input);
     GF_PACK_ARRAY(out, finding->moves);
+    gf_shots_pack(out, finding->shots);
 }
 
 GfFinding gf_finding_unpack(GfUnpacker *in) {
@@ -36,6 +47,7 @@ GfFinding gf_finding_unpack(GfUnpacker *in) {
     finding.message = gf_unpack_text(in);
     GF_UNPACK_ARRAY(in, finding.input);
     GF_UNPACK_ARRAY(in, finding.moves);
+    finding.shots = gf_shots_unpack(in);
     return finding;
 }
 

@@ -1,8 +1,9 @@
 /* Something that explore came across. Lists of findings are stb_ds arrays. */
 #pragma once
 
-#include "base/pack.h"
+#include "search/lag_stretch.h"
 #include "search/moves.h"
+#include "search/shot.h"
 
 /* The worst come first. */
 typedef enum {
@@ -11,28 +12,33 @@ typedef enum {
     GF_FOUND_HAZARD,
     GF_FOUND_SUSPICION, /* of a hazard, until it is judged */
     GF_FOUND_LAG,
-    GF_FOUND_LOADING, /* lag between two scenes, which is no fault */
-    GF_FOUND_SLOWEST  /* the busiest frame, when nothing else was found */
+    GF_FOUND_SLOWEST, /* the busiest frame, when nothing else was found */
+    GF_FOUND_LEFT_OUT /* lag that is no slowdown */
 } GfFindingKind;
 
 /* It owns its strings and its arrays. */
 typedef struct {
     GfFindingKind kind;
     int frame;
-    int lag_frames; /* in a row, from `frame` */
-    uint32_t busy;  /* the cycles of the slowest frame */
-    char *cause;    /* findings with equal causes are one fault; NULL for the slowest frame */
+    GfLagStretch lag;
+    bool is_open;       /* the lag had not ended when the playthrough did */
+    const char *excuse; /* static text: why the lag is left out */
+    uint32_t busy;      /* the cycles of the slowest frame */
+    char *cause;        /* findings with equal causes are one fault; NULL for the slowest frame */
     bool is_hang;
     char *message; /* NULL for a hazard, until it is explained */
 
     /* Set by the search. */
-    int run;       /* the first that came across it, from 1 */
-    GfMove *moves; /* that run's, from where the search began */
-    /* Set once it is confirmed. */
+    int run;       /* the first that came across its cause, from 1 */
+    GfMove *moves; /* a run's, from where the search began */
+    GfShot *shots;
+    /* Set once it is shrunk. */
     GfSpan *input; /* of every frame from power-on */
 } GfFinding;
 
 bool gf_finding_is_fault(const GfFinding *finding);
+/* One word: "lag". */
+const char *gf_finding_kind_name(const GfFinding *finding);
 GfFinding gf_finding_copy(const GfFinding *finding);
 void gf_finding_free(GfFinding *finding);
 void gf_finding_pack(GByteArray *out, const GfFinding *finding);

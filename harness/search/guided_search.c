@@ -1,9 +1,10 @@
 #include "search/guided_search.h"
 
+#include "base/interrupts.h"
 #include "base/random.h"
-#include "search/copies.h"
+#include "base/shared.h"
 #include "search/mutate.h"
-#include "search/playthrough.h"
+#include "search/sheet.h"
 
 enum {
     /* Runs learn from each other only between rounds, so the result is the same for any number of jobs. */
@@ -11,21 +12,17 @@ enum {
     RUN_FRAMES = 120,
     POINTS_FROM_RUN = 2,
     MOST_BRANCH_POINTS = 128,
-    MOST_CANDIDATES = 24,     /* of each kind, so that a common kind leaves room for the others */
     FRAMES_BEFORE_FAILURE = 3 /* a branch point any closer to one could hardly avoid it */
 };
-
-/* A moment to branch from. The first is where the search began. */
-typedef struct {
-    GfMove *moves;
-    GfSnapshot *state; /* NULL where hooks rule saved states out */
-    int uses;
-} Point;
+/* Of the time, once there is a find to shrink in the rest. */
+static const double share_for_runs = 0.75;
 
 typedef struct {
     int number; /* from 1 */
     int point;
     GfMove *moves; /* the point's, and then the run's own */
+    GfChild child; /* while it is played */
+    GBytes *answer;
 } Run;
 
 typedef struct {
@@ -33,14 +30,18 @@ typedef struct {
     int origin; /* the frame at which the machine stood */
     GfChoices choices;
     uint64_t seed;
-    Point *points;
-    int known_from[GF_FEATURES];
+    GfPoint *points; /* the first is the origin */
+    int *known_from; /* for each feature. The points share it, and it changes only while no run is played. */
     Run runs[ROUND_RUNS];
     int run_count;          /* in this round */
-    int copies;             /* which take the round's runs in turn */
     GfExecution *execution; /* of all the runs */
-    GfSearchResult result;
+    GfSearchResult *result;
 } Search;
+
+static bool must_stop(const Search *search) {
+    bool has_find = gf_candidates_have_fault(&search->result->candidates);
+    return gf_deadline_has_passed(search->desc->deadline, has_find ? share_for_runs : 1);
+}
 
 /* Mostly the less used of two, so that a new point gets its turn at once. */
 static int choose_point(Search *search) {
@@ -63,7 +64,7 @@ static int choose_length(Search *search, int frames_left) {
 
 static Run plan_run(Search *search, int number) {
     Run run = {.number = number, .point = choose_point(search)};
-    Point *point = &search->points[run.point];
+    GfPoint *point = &search->points[run.point];
     point->uses++;
     run.moves = gf_moves_copy(point->moves);
     int frames_left = search->desc->frames - search->origin - gf_moves_length(point->moves);
@@ -80,52 +81,49 @@ static Run plan_run(Search *search, int number) {
     return run;
 }
 
-static bool play_run(const Search *search, GfMachine *copy, const Run *run, GByteArray *answer,
+/* A GfPointTask. */
+static bool play_run(GfWatcher *watcher, const GfMove *moves, GfUnpacker *question, GByteArray *answer,
                      GfError *error) {
-    const GfSnapshot *state = search->points[run->point].state;
-    if (state && !gf_snapshot_load(copy, state, error))
-        return false;
-    GfMove *rest = NULL;
-    gf_moves_append(&rest, run->moves, gf_frame(copy) - search->origin, GF_LAST_FRAME);
-    GF_AUTO int *known_from = gf_memdup(search->known_from, sizeof search->known_from);
-    GfPlaythrough playthrough = {rest, search->origin + gf_moves_length(run->moves),
-                                 search->desc->allowed_lag, known_from, .looks_for_hang = true};
-    bool played = gf_play_through(copy, &playthrough, answer, error);
-    arrfree(rest);
-    return played;
+    GfPlaythrough playthrough = {moves, gf_watcher_origin(watcher) + gf_moves_length(moves),
+                                 .followed_frames = GF_SEARCH_FOLLOWED_FRAMES, .looks_for_hang = true,
+                                 .takes_shot = true};
+    GF_UNPACK(question, playthrough.known_from);
+    return gf_play_through(watcher, &playthrough, answer, error);
 }
 
-static bool play_runs_of_copy(GfMachine *copy, int index, void *user, GByteArray *answer, GfError *error) {
-    const Search *search = user;
-    for (int run = index; run < search->run_count; run += search->copies)
-        if (!play_run(search, copy, &search->runs[run], answer, error))
-            return false;
-    return true;
+static bool start_run(const Search *search, Run *run, GfError *error) {
+    g_autoptr(GByteArray) question = g_byte_array_new();
+    GF_PACK(question, search->known_from);
+    return gf_point_start_task(&search->points[run->point], play_run, run->moves, question, &run->child,
+                               error);
 }
 
-static void free_point(Point *point) {
-    arrfree(point->moves);
-    gf_snapshot_free(point->state);
+/* Waits a moment for one of the runs that are being played. */
+static bool collect_run(Search *search, int *collected, GfError *error) {
+    int sockets[ROUND_RUNS];
+    for (int i = 0; i < search->run_count; i++)
+        sockets[i] = search->runs[i].child.pid ? search->runs[i].child.socket : -1;
+    int ready = gf_deadline_wait(search->desc->deadline, sockets, (size_t)search->run_count);
+    if (ready < 0)
+        return true;
+    Run *run = &search->runs[ready];
+    run->answer = gf_child_collect(&run->child, "search", error);
+    ++*collected;
+    return run->answer;
 }
 
-/* Plays the run again as far as `frame`, to keep its state there. If the game fails on the way, no point is
-   added, and that is no error. */
-static bool add_point(Search *search, GfMachine *machine, const Run *run, int frame, GfError *error) {
-    Point point = {0};
-    const GfSnapshot *start = search->points[run->point].state;
-    if (start) {
-        if (!gf_snapshot_load(machine, start, error))
-            return false;
-        int now = gf_frame(machine);
-        if (!gf_moves_play(machine, run->moves, now - search->origin, frame - now, false, error))
-            return error->status == GF_FAILED;
-        point.state = gf_snapshot_take(machine, error);
-        if (!point.state)
-            return false;
+/* Those that the deadline cuts short get no answer. */
+static bool play_planned_runs(Search *search, GfError *error) {
+    bool ok = true;
+    for (int started = 0, collected = 0; ok && collected < search->run_count && !must_stop(search);) {
+        if (started < search->run_count && started - collected < search->desc->jobs)
+            ok = start_run(search, &search->runs[started++], error);
+        else
+            ok = collect_run(search, &collected, error);
     }
-    gf_moves_append(&point.moves, run->moves, 0, frame - search->origin);
-    arrput(search->points, point);
-    return true;
+    for (int i = 0; i < search->run_count; i++)
+        gf_child_kill(&search->runs[i].child);
+    return ok;
 }
 
 /* The first point always stays. */
@@ -135,35 +133,8 @@ static void drop_most_used_points(Search *search) {
         for (ptrdiff_t i = 2; i < arrlen(search->points); i++)
             if (search->points[i].uses > search->points[most_used].uses)
                 most_used = i;
-        free_point(&search->points[most_used]);
+        gf_point_free(&search->points[most_used]);
         arrdel(search->points, most_used);
-    }
-}
-
-static GfFinding candidate_of(GfFinding finding, const Run *run) {
-    finding.run = run->number;
-    finding.moves = run->moves;
-    return gf_finding_copy(&finding);
-}
-
-static int count_of_kind(const GfFinding *findings, GfFindingKind kind) {
-    int count = 0;
-    for (ptrdiff_t i = 0; i < arrlen(findings); i++)
-        count += findings[i].kind == kind;
-    return count;
-}
-
-static void keep_candidates(GfSearchResult *result, const Run *run, const GfOutcome *played) {
-    for (ptrdiff_t i = 0; i < arrlen(played->findings); i++) {
-        const GfFinding *finding = &played->findings[i];
-        bool has_room = count_of_kind(result->candidates, finding->kind) < MOST_CANDIDATES;
-        if (has_room && !gf_findings_with_cause(result->candidates, finding->cause))
-            arrput(result->candidates, candidate_of(*finding, run));
-    }
-    if (run->number == 1 || played->slowest_busy > result->slowest.busy) {
-        GfFinding slowest = {GF_FOUND_SLOWEST, played->slowest_frame, .busy = played->slowest_busy};
-        gf_finding_free(&result->slowest);
-        result->slowest = candidate_of(slowest, run);
     }
 }
 
@@ -187,134 +158,102 @@ static int *learn_features(Search *search, const GfOutcome *played) {
         if (reached.frame <= last && (!arrlen(frames) || arrlast(frames) != reached.frame))
             arrput(frames, reached.frame);
         if (!*known_from && reached.feature >= GF_LOAD_FEATURES)
-            search->result.branches++;
+            search->result->branches++;
         /* Reaching it in half the time is new again, since that leaves a run more frames to go on with. */
         *known_from = search->origin + 1 + (reached.frame - search->origin) / 2;
     }
     return frames;
 }
 
-/* Adds points at the last few of the frames, where those lie beyond the run's own point. */
-static bool add_points(Search *search, GfMachine *machine, const Run *run, const int *frames,
-                       GfError *error) {
-    int start = search->origin + gf_moves_length(search->points[run->point].moves);
-    for (ptrdiff_t i = GF_MAX(arrlen(frames) - POINTS_FROM_RUN, 0); i < arrlen(frames); i++) {
-        if (frames[i] <= start)
+/* Adds points at the last few of the frames, by playing the run again. */
+static bool add_points(Search *search, const Run *run, const int *frames, GfError *error) {
+    for (ptrdiff_t i = GF_MAX(arrlen(frames) - POINTS_FROM_RUN, 0); i < arrlen(frames) && !must_stop(search);
+         i++) {
+        int length = frames[i] - search->origin;
+        GfPoint point;
+        if (gf_point_after(gf_points_nearest(search->points, run->moves, length), run->moves, length, &point,
+                           error)) {
+            arrput(search->points, point);
             continue;
-        if (!add_point(search, machine, run, frames[i], error))
-            return false;
+        }
+        gf_point_free(&point);
+        /* A hang is dated from before the frame in which a run finds it. */
+        return error->status == GF_FAILED;
     }
     return true;
 }
 
-static bool learn_from_run(Search *search, GfMachine *machine, const Run *run, GfUnpacker *answer,
-                           GfError *error) {
-    GfOutcome played = gf_outcome_unpack(answer);
-    keep_candidates(&search->result, run, &played);
+static bool learn_from_run(Search *search, const Run *run, GfError *error) {
+    GfSearchResult *result = search->result;
+    GfUnpacker in = gf_unpacker(run->answer);
+    GfOutcome played = gf_outcome_unpack(&in);
+    result->runs++;
     gf_execution_add(search->execution, played.ran);
+    if (arrlen(played.shots)) {
+        played.shots[0].run = run->number;
+        gf_sheet_keep_distinct(&result->places, arrpop(played.shots));
+    }
     int *frames = learn_features(search, &played);
+    GfCandidateRun origin = {run->number, run->moves, search->origin, search->points,
+                             .judges_lag = !gf_deadline_has_passed(search->desc->deadline, 1)};
+    bool ok = gf_candidates_add(&result->candidates, &origin, &played, error);
     gf_outcome_free(&played);
-    bool ok = true;
-    if (!search->desc->is_unguided)
-        ok = add_points(search, machine, run, frames, error);
+    bool is_last_round = search->runs[search->run_count - 1].number == search->desc->runs;
+    if (ok && !search->desc->is_unguided && !is_last_round)
+        ok = add_points(search, run, frames, error);
     arrfree(frames);
     return ok;
 }
 
-static bool play_planned_runs(Search *search, GfMachine *machine, GfError *error) {
-    const GfSearchDesc *desc = search->desc;
-    /* Where each copy starts an emulator's process, that costs more than a run does. */
-    bool is_cheap = gf_emulator_can(gf_machine_emulator(machine), GF_CAN_FORK_CHEAPLY, NULL);
-    search->copies = is_cheap || desc->has_hooks ? search->run_count : GF_MIN(desc->jobs, search->run_count);
-    g_autoptr(GPtrArray) answers =
-        gf_on_copies(machine, search->copies, desc->jobs, play_runs_of_copy, search, error);
-    if (!answers)
-        return false;
-    GfUnpacker readers[ROUND_RUNS];
-    for (int i = 0; i < search->copies; i++)
-        readers[i] = gf_unpacker(answers->pdata[i]);
-    for (int i = 0; i < search->run_count; i++)
-        if (!learn_from_run(search, machine, &search->runs[i], &readers[i % search->copies], error))
-            return false;
-    return true;
-}
-
-static bool play_round(Search *search, GfMachine *machine, int runs_done, GfError *error) {
+static bool play_round(Search *search, GfError *error) {
+    int runs_done = search->result->runs;
     search->run_count = GF_MIN(ROUND_RUNS, search->desc->runs - runs_done);
     for (int i = 0; i < search->run_count; i++)
         search->runs[i] = plan_run(search, runs_done + i + 1);
-    bool played = play_planned_runs(search, machine, error);
-    for (int i = 0; i < search->run_count; i++)
-        arrfree(search->runs[i].moves);
+    bool ok = play_planned_runs(search, error);
+    for (Run *run = search->runs; run < search->runs + search->run_count; run++) {
+        /* A signal to the whole group of processes ends the points too, and what was found still counts. */
+        if (run->answer && (ok || gf_interrupt()))
+            ok = learn_from_run(search, run, error);
+        g_clear_pointer(&run->answer, g_bytes_unref);
+        arrfree(run->moves);
+    }
     drop_most_used_points(search);
     if (search->desc->progress)
-        search->desc->progress(runs_done + search->run_count);
-    return played;
+        search->desc->progress(search->result->runs);
+    return ok || gf_interrupt();
 }
 
 static bool play_rounds(Search *search, GfMachine *machine, GfError *error) {
     const GfSearchDesc *desc = search->desc;
-    Point origin = {0};
-    if (!desc->has_hooks) {
-        origin.state = gf_snapshot_take(machine, error);
-        if (!origin.state)
-            return false;
-    }
-    arrput(search->points, origin);
     if (!gf_choices_make(&search->choices, gf_machine_console(machine), desc->buttons, error))
         return false;
-    for (int runs_done = 0; runs_done < desc->runs; runs_done += ROUND_RUNS)
-        if (!play_round(search, machine, runs_done, error))
+    if (!gf_point_at_origin(machine, desc->allowed_lag, arraddnptr(search->points, 1), error))
+        return false;
+    while (search->result->runs < desc->runs && !must_stop(search))
+        if (!play_round(search, error))
             return false;
     return true;
-}
-
-static void pack_result(GByteArray *out, const GfSearchResult *result) {
-    GF_PACK(out, result->branches);
-    gf_findings_pack(out, result->candidates);
-    gf_finding_pack(out, &result->slowest);
-    GF_PACK_ARRAY(out, result->ran);
-}
-
-static void unpack_result(GfUnpacker in, GfSearchResult *result) {
-    GF_UNPACK(&in, result->branches);
-    result->candidates = gf_findings_unpack(&in);
-    result->slowest = gf_finding_unpack(&in);
-    GF_UNPACK_ARRAY(&in, result->ran);
 }
 
 void gf_search_result_free(GfSearchResult *result) {
-    gf_findings_free(result->candidates);
-    gf_finding_free(&result->slowest);
-    arrfree(result->ran);
+    gf_candidates_free(&result->candidates);
+    gf_shots_free(result->places);
 }
 
-static bool search_on_copy(GfMachine *copy, int index, void *user, GByteArray *answer, GfError *error) {
-    (void)index;
-    gf_machine_explain_crashes(copy, false);
-    GF_AUTO Search *search = gf_alloc(1, sizeof *search);
-    search->desc = user;
-    search->origin = gf_frame(copy);
-    search->seed = search->desc->seed;
-    search->execution = gf_execution_new(false);
-    bool played = play_rounds(search, copy, error);
-    search->result.ran = gf_execution_take(search->execution, gf_machine_symbols(copy));
-    gf_execution_free(search->execution);
-    if (played)
-        pack_result(answer, &search->result);
-
-    for (ptrdiff_t i = 0; i < arrlen(search->points); i++)
-        free_point(&search->points[i]);
-    arrfree(search->points);
-    gf_choices_free(&search->choices);
-    gf_search_result_free(&search->result);
-    return played;
-}
-
-bool gf_guided_search(GfMachine *machine, const GfSearchDesc *desc, GfSearchResult *result, GfError *error) {
-    g_autoptr(GBytes) answer = gf_on_copy(machine, search_on_copy, (void *)desc, error);
-    if (!answer)
+bool gf_guided_search(GfMachine *machine, const GfSearchDesc *desc, GfExecution *execution,
+                      GfSearchResult *result, GfError *error) {
+    *result = (GfSearchResult){0};
+    Search search = {desc, gf_frame(machine), .seed = desc->seed, .execution = execution, .result = result};
+    size_t size = GF_FEATURES * sizeof *search.known_from;
+    search.known_from = gf_shared_new(size, error);
+    if (!search.known_from)
         return false;
-    unpack_result(gf_unpacker(answer), result);
-    return true;
+    bool played = play_rounds(&search, machine, error);
+    for (ptrdiff_t i = 0; i < arrlen(search.points); i++)
+        gf_point_free(&search.points[i]);
+    arrfree(search.points);
+    gf_choices_free(&search.choices);
+    gf_shared_free(search.known_from, size);
+    return played;
 }

@@ -120,7 +120,7 @@ static GfAbilityResult *try_each(GfMachine *machine) {
          "only the screen can be checked"},
         {"cycles", try_cycles, gf_emulator_offers(emulator, GF_CAN_TRACE),
          "profiles, budgets and run_ticks fail"},
-        {"states", try_states, gf_emulator_offers(emulator, GF_CAN_SAVE_STATE), "explore cannot run"},
+        {"states", try_states, gf_emulator_offers(emulator, GF_CAN_SAVE_STATE), "init cannot look for play"},
         {"sound", try_sound, gf_emulator_offers(emulator, GF_CAN_HEAR), "play is silent"},
         {"crashes", try_crashes, gf_emulator_offers(emulator, GF_CAN_WATCH),
          "crashes go unseen, so a test of a crashed game can pass"},

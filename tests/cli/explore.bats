@@ -83,3 +83,83 @@ LUA
     says "16 runs"
     never_says "it reset itself"
 }
+
+# scenes BUTTONS OPTION...
+scenes() {
+    goldframe explore "$ROMS/scenes_md.bin" --from 20 --frames 70 --runs 6 --json found.json --buttons "$@"
+}
+
+@test "explore leaves out the lag of a menu, of a pause, and of a room that is unpacked" {
+    run -0 scenes start+down
+    jq -e '.finds == [] and any(.left_out[]; .message | contains("draw_menu"))' found.json
+    run -0 scenes c
+    says "left out, as a change of scene"
+    run -0 scenes up+c --runs 16
+    jq -e 'any(.left_out[]; .message | test("pause_while_held|pad_read"))' found.json
+}
+
+@test "explore reports a freeze in play, and a stretch of lag whole" {
+    run -1 scenes b
+    jq -e '[.finds[] | [.kind, (.message | contains("find_path"))]] == [["lag", true]]' found.json
+    run -1 scenes a --frames 30
+    says "in 7 late ticks, mostly in explode"
+    goldframe profile "$ROMS/scenes_md.bin" --from 20 --frames 90 --replay "$(jq -r '.finds[0].replay' found.json)" --json lag.json
+    [ "$(jq -c '[.frames[] | select(.lag).frame] | [first, last, length]' lag.json)" = \
+        "$(jq -c '.finds[0] | [.frame, .last_frame, .lag_frames]' found.json)" ]
+    [ "$(identify -format %m goldframe-out/explore.png)" = PNG ]
+}
+
+@test "runs branch from a point with the state that its hooks had there" {
+    write_test a_test.lua crash_md.bin <<'LUA'
+setup(function(m)
+  m:run(20)
+  local frames = m.frame
+  m:each_frame(function()
+    frames = frames + 1
+    assert(frames == m.frame, "a hook's count was lost")
+  end)
+end)
+LUA
+    run -0 goldframe explore "$ROMS/crash_md.bin" --test a_test.lua --frames 40 --runs 24 --buttons left+right
+}
+
+@test "a hook that does not repeat itself stops explore, with what it said" {
+    write_test a_test.lua crash_md.bin <<'LUA'
+setup(function(m)
+  m:run(20)
+  m:each_frame(function() assert(not os.remove("once"), "only once") end)
+end)
+LUA
+    touch once
+    run -2 goldframe explore "$ROMS/crash_md.bin" --test a_test.lua --frames 30 --runs 1 --from 21
+    says "the same input gave two results"
+    says "only once"
+}
+
+@test "--seconds ends a search that has no limit of runs" {
+    run -1 timeout 120 goldframe explore "$ROMS/crash_gba.gba" --frames 30 --seconds 3 --buttons down+b --json found.json
+    jq -e '.stopped_by == "seconds" and .finds[0].kind == "crash"' found.json
+}
+
+@test "an interrupt prints what explore has found" {
+    write_test a_test.lua crash_md.bin <<'LUA'
+setup(function(m)
+  m:run(20)
+  m:each_frame(function()
+    io.open("frames", "a"):write("x"):close()
+    assert(m.frame < 25, "too late")
+  end)
+end)
+LUA
+    for signal in INT TERM; do
+        : >frames
+        env --default-signal=INT setsid goldframe explore "$ROMS/crash_md.bin" --test a_test.lua --frames 30 --runs 99999 \
+            --buttons left --json "$signal.json" >log 2>&1 3>&- &
+        while [ "$(stat -c %s frames)" -lt 200 ] && kill -0 $!; do sleep 0.1; done
+        kill "-$signal" -- "-$!"
+        wait $! || status=$?
+        [ "$status" = $((128 + $(kill -l "$signal"))) ]
+        grep "too late" log
+        jq -e '.stopped_by == "interrupt" and [.finds[].kind] == ["assertion"]' "$signal.json"
+    done
+}

@@ -1,0 +1,43 @@
+#include "search/shot.h"
+
+#include "base/image.h"
+
+void gf_shots_take(GfShot **shots, GfMachine *machine) {
+    const GfImage *screen = gf_machine_screen(machine, &(GfError){0});
+    if (screen)
+        arrput(*shots, ((GfShot){gf_frame(machine), .screen = gf_image_copy(screen)}));
+}
+
+GfShot *gf_shots_copy(const GfShot *shots) {
+    GfShot *copy = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(shots); i++)
+        arrput(copy, ((GfShot){shots[i].frame, shots[i].run, gf_image_copy(shots[i].screen)}));
+    return copy;
+}
+
+void gf_shots_free(GfShot *shots) {
+    for (ptrdiff_t i = 0; i < arrlen(shots); i++)
+        gf_image_free(shots[i].screen);
+    arrfree(shots);
+}
+
+void gf_shots_pack(GByteArray *out, const GfShot *shots) {
+    GF_PACK_ARRAY(out, shots);
+    for (ptrdiff_t i = 0; i < arrlen(shots); i++) {
+        const GfImage *screen = shots[i].screen;
+        GF_PACK(out, *screen);
+        gf_pack(out, screen->pixels, gf_image_area(screen) * sizeof *screen->pixels);
+    }
+}
+
+GfShot *gf_shots_unpack(GfUnpacker *in) {
+    GfShot *shots;
+    GF_UNPACK_ARRAY(in, shots);
+    for (ptrdiff_t i = 0; i < arrlen(shots); i++) {
+        GfImage size;
+        GF_UNPACK(in, size);
+        shots[i].screen = gf_image_new(size.width, size.height);
+        gf_unpack(in, shots[i].screen->pixels, gf_image_area(&size) * sizeof *size.pixels);
+    }
+    return shots;
+}
