@@ -26,6 +26,24 @@ gf_registry(gf_core console/console.h GfConsole gf_console console/*/console.c)
 gf_registry(gf_core emulator/emulator.h GfAdapter gf_adapter emulator/*/adapter.c)
 target_link_libraries(gf_core PUBLIC gf_settings)
 
+# openMSX loads this from a file in memory, so it is embedded, and can have no sanitizer.
+get_target_property(sources gf_core SOURCES)
+set(plugin_sources ${sources})
+list(FILTER sources EXCLUDE REGEX "/openmsx/plugin/")
+list(FILTER plugin_sources INCLUDE REGEX "/openmsx/plugin/")
+set_target_properties(gf_core PROPERTIES SOURCES "${sources};${CMAKE_CURRENT_BINARY_DIR}/gf_openmsx_plugin.c")
+add_library(gf_openmsx_plugin MODULE ${plugin_sources} base/descriptors.c)
+gf_strict(gf_openmsx_plugin)
+target_include_directories(gf_openmsx_plugin PRIVATE .)
+target_compile_definitions(gf_openmsx_plugin PRIVATE _GNU_SOURCE)
+target_compile_options(gf_openmsx_plugin PRIVATE -fno-sanitize=all)
+target_link_libraries(gf_openmsx_plugin PRIVATE m)
+target_link_options(gf_openmsx_plugin PRIVATE -fno-sanitize=all -pthread -s LINKER:-z,now)
+set_target_properties(gf_openmsx_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+add_custom_command(OUTPUT gf_openmsx_plugin.c DEPENDS gf_openmsx_plugin ${embed} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DNAME=gf_openmsx_plugin -DINPUT=$<TARGET_FILE:gf_openmsx_plugin> -P ${embed})
+
 # That, and all else but the commands. The programs and the unit tests link it statically.
 add_library(gf_harness STATIC $<TARGET_OBJECTS:gf_core>)
 gf_add_folders(gf_harness report script runner starter search selftest debugger)

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/watchdog.h"
@@ -91,35 +92,6 @@ bool gf_child_start(GfChild *child, GfChildMain child_main, void *user, GfError 
     return pid > 0;
 }
 
-/* The requester's process id, with the new child's end of a socket attached. It goes in one send, so several
-   processes can share the socket that carries requests. */
-typedef struct {
-    pid_t requester;
-    struct iovec data;
-    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-    struct msghdr message;
-} Request;
-
-static void init_request(Request *request) {
-    *request = (Request){.data = {&request->requester, sizeof request->requester},
-                         .message = {.msg_iov = &request->data,
-                                     .msg_iovlen = 1,
-                                     .msg_control = request->control,
-                                     .msg_controllen = sizeof request->control}};
-}
-
-static void send_request(int socket, int attached) {
-    Request request;
-    init_request(&request);
-    request.requester = getpid();
-    struct cmsghdr *header = CMSG_FIRSTHDR(&request.message);
-    header->cmsg_len = CMSG_LEN(sizeof attached);
-    header->cmsg_level = SOL_SOCKET;
-    header->cmsg_type = SCM_RIGHTS;
-    memcpy(CMSG_DATA(header), &attached, sizeof attached);
-    TEMP_FAILURE_RETRY(sendmsg(socket, &request.message, MSG_NOSIGNAL));
-}
-
 bool gf_receive_bytes(int socket, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t count = TEMP_FAILURE_RETRY(read(socket, (char *)bytes + done, size - done));
@@ -134,7 +106,7 @@ bool gf_child_request(int socket, GfChild *child, GfError *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return cannot_start(error);
-    send_request(socket, ends[1]);
+    gf_send_descriptors(socket, &ends[1], 1);
     close(ends[1]);
     /* If the request was lost or the fork failed, nobody holds the other end now, and this returns at once.
      */
@@ -155,18 +127,16 @@ static pid_t fork_sibling(void) {
 }
 
 bool gf_child_grant(int socket, GfChildMain child_main, void *user) {
-    Request request;
-    init_request(&request);
-    if (TEMP_FAILURE_RETRY(recvmsg(socket, &request.message, MSG_CMSG_CLOEXEC)) <= 0)
-        return false;
-    const struct cmsghdr *header = CMSG_FIRSTHDR(&request.message);
-    if (!header)
-        return true; /* there was no room for another descriptor, and the requester sees it closed */
+    pid_t requester;
     int attached;
-    memcpy(&attached, CMSG_DATA(header), sizeof attached);
+    int received = gf_receive_descriptors(socket, &requester, &attached, 1);
+    if (received < 0)
+        return false;
+    if (received == 0)
+        return true; /* there was no room for another descriptor, and the requester sees it closed */
 
-    bool is_for_parent = request.requester == getppid();
-    pid_t parent = is_for_parent ? request.requester : getpid();
+    bool is_for_parent = requester == getppid();
+    pid_t parent = is_for_parent ? requester : getpid();
     pid_t pid = is_for_parent ? fork_sibling() : fork();
     if (pid == 0) {
         close(socket);

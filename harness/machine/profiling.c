@@ -89,7 +89,7 @@ GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *de
                          .frame_cycles = gf_info(machine)->frame_cycles,
                          .power_cycles = machine->power_cycles,
                          .lists_functions = lists_functions,
-                         .follows_video = desc->video || !lists_functions,
+                         .follows_video = desc->video || (!lists_functions && !detail.skips_video),
                          .is_measuring = true,
                          .has_tick_function = machine->tick_function};
     GfProfilerDesc wanted = {

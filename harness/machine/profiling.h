@@ -38,6 +38,7 @@ typedef struct {
     void (*on_frame)(void *user, const GfFrameLoad *load, const GfFrameDetail *detail); /* or NULL */
     void (*on_z80_frame)(void *user, const GfFrameDetail *detail); /* or NULL; it comes before `on_frame` */
     void *user;
+    bool skips_video; /* for a caller that reads only the CPU's figures */
 } GfProfileDetail;
 
 GfProfile *gf_profile_begin_detailed(GfMachine *machine, const GfProfileDesc *desc, GfProfileDetail detail,

@@ -139,7 +139,8 @@ static bool open_machine(SideState *side, GfSideAnswer *answer, GfError *error) 
     const GfCompareDesc *desc = side->desc;
     if (!(desc->counts_ticks ? open_in_ticks : open_in_frames)(side, error))
         return false;
-    side->profile = gf_profile_begin(side->machine, NULL, &side->why_uncounted);
+    side->profile = gf_profile_begin_detailed(side->machine, NULL, (GfProfileDetail){.skips_video = true},
+                                              &side->why_uncounted);
     if (desc->counts_ticks)
         gf_error(&side->why_unheard, "music keeps time in frames, so --ticks cannot compare it");
     else if (gf_compare_wants_sound(desc))

@@ -106,7 +106,7 @@ LUA
 
 @test "openMSX killed in the middle of a test costs that test" {
     write_test a_test.lua crash_msx.rom <<'LUA'
-test("is killed", function(m) m:run(3) assert(os.execute("kill -9 $(pgrep -P $PPID openmsx)")) m:run(3) end)
+test("is killed", function(m) m:run(3) assert(os.execute("kill -9 $(pgrep -n -s 0 openmsx)")) m:run(3) end)
 test("lives", function(m) m:run(3) end)
 LUA
     start goldframe test -j 1

@@ -174,3 +174,24 @@ LUA
     says "in write_rom"
     [ "$(sed -n 's/@.*//p' found | xargs)" = "up+a" ]
 }
+
+@test "openMSX's shortcuts give the pictures, pages and cycles that its own commands do" {
+    write_test a_test.lua layers.rom <<'LUA'
+setup(function(m) m:run(330) end)
+test("t", function(m)
+  m:hold("a+left")
+  for i = 1, 8 do
+    m:run(i)
+    m:golden("screen " .. i)
+    m:golden("page " .. i, { view = "page" .. i % 2 })
+  end
+end)
+LUA
+    goldframe test --update --option shortcuts=off
+    goldframe test
+    for way in on off; do
+        goldframe profile "$ROMS/layers.rom" --from 215 --frames 240 --option "shortcuts=$way" --json "$way.json"
+    done
+    [ "$(jq -c '[.frames, .functions]' on.json)" = "$(jq -c '[.frames, .functions]' off.json)" ]
+    run -2 goldframe shot "$ROMS/layers.rom" --frames 1 -o shot.png --option shortcuts=no
+}

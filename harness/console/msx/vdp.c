@@ -1,5 +1,7 @@
 #include "console/msx/vdp.h"
 
+#include <string.h>
+
 #include "base/image.h"
 
 /* The mode bits, as the data book numbers them. */
@@ -33,20 +35,30 @@ bool gf_vdp_is_yjk(const uint8_t *registers) {
     return registers[GF_VDP_MODE4] & GF_VDP_MODE4_YJK;
 }
 
+enum { FRAME_HEIGHT = 240 };
+
+int gf_vdp_picture_top(const uint8_t *registers) {
+    return (FRAME_HEIGHT - gf_vdp_lines(registers)) / 2 + (registers[GF_VDP_ADJUST] >> 4 ^ 7) - 7;
+}
+
 GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, int text_border,
                             const uint8_t *registers) {
-    enum { FRAME_HEIGHT = 240, NARROW_WIDTH = 256 };
+    enum { NARROW_WIDTH = 256 };
     const GfVdpMode *mode = gf_vdp_mode(registers);
     GfImage *picture = gf_image_new(mode->width, gf_vdp_lines(registers));
     /* Each half of register 18 moves the picture by 8 to -7. */
     int left = (frame_width - NARROW_WIDTH) / 2 + ((registers[GF_VDP_ADJUST] & 15) ^ 7) - 7 +
                (mode->layout == GF_VDP_TEXT ? text_border : 0);
-    int top = (FRAME_HEIGHT - picture->height) / 2 + (registers[GF_VDP_ADJUST] >> 4 ^ 7) - 7;
+    int top = gf_vdp_picture_top(registers);
     int frame_scale = frame->width / frame_width, scale = mode->width > NARROW_WIDTH ? 2 : 1;
     for (int y = 0; y < picture->height; y++) {
         const uint32_t *line = &frame->pixels[(top + y) * (frame->height / FRAME_HEIGHT) * frame->width];
-        for (int x = 0; x < picture->width; x++)
-            picture->pixels[y * picture->width + x] = line[left * frame_scale + x * frame_scale / scale];
+        uint32_t *row = &picture->pixels[y * picture->width];
+        if (frame_scale == scale)
+            memcpy(row, &line[left * scale], (size_t)picture->width * sizeof *row);
+        else
+            for (int x = 0; x < picture->width; x++)
+                row[x] = line[left * frame_scale + x * frame_scale / scale];
     }
     return picture;
 }

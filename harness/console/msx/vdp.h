@@ -90,6 +90,8 @@ bool gf_vdp_is_yjk(const uint8_t *registers);
  */
 enum { GF_VDP_TEXT_BORDER = 9 };
 GfImage *gf_vdp_cut_picture(const GfImage *frame, int frame_width, int text_border, const uint8_t *registers);
+/* The first line of such a frame that it takes. */
+int gf_vdp_picture_top(const uint8_t *registers);
 
 /* Of a bitmap mode. */
 int gf_vdp_line_bytes(const GfVdpMode *mode);

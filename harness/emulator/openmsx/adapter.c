@@ -1,6 +1,7 @@
 /* openMSX with C-BIOS, as a child process that the Tcl files of tcl/ drive. */
 #include <glib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "console/msx/msx.h"
 #include "console/msx/power_on.h"
@@ -27,7 +28,9 @@ typedef struct {
     bool has_input; /* the child has been sent `input` */
     GfInput input;
 
-    /* What a forked copy starts from. `state` is NULL unless it is the machine as it now stands. */
+    /* What a forked copy starts from: a parked fork of openMSX, or else a state. They are -1 and NULL unless
+       they hold the machine as it now stands. */
+    int parked;
     uint8_t *state, *disk;
     size_t state_size, disk_size;
 } OpenMsx;
@@ -36,17 +39,27 @@ static OpenMsx *msx_of(GfEmulator *emulator) {
     return (OpenMsx *)emulator;
 }
 
+/* Call whenever the machine changes, or what is asked of its tap. */
+static void forget_parked(OpenMsx *msx) {
+    if (msx->parked >= 0)
+        close(msx->parked);
+    msx->parked = -1;
+}
+
 /* Call whenever the machine changes. */
 static void forget_state(OpenMsx *msx) {
+    forget_parked(msx);
     gf_openmsx_forget_memory(&msx->memory);
     g_clear_pointer(&msx->state, free);
 }
 
 static void close_emulator(GfEmulator *emulator) {
     OpenMsx *msx = msx_of(emulator);
+    forget_parked(msx);
     gf_link_close(&msx->link);
     gf_openmsx_tap_close(&msx->tap);
     gf_openmsx_forget_display(&msx->display);
+    gf_openmsx_peek_free(&msx->display.peek);
     free(msx->state);
     free(msx->disk);
     free(msx->startup.program);
@@ -96,7 +109,7 @@ static bool reset(GfEmulator *emulator, GfError *error) {
     if (!gf_openmsx_keep_picture(&msx->display, error))
         return false;
     forget_state(msx);
-    msx->display.has_video = false;
+    gf_openmsx_forget_video(&msx->display);
     if (!gf_link_call(&msx->link, error, "press_reset", ""))
         return false;
     return gf_openmsx_restart_trace(&msx->tap, error);
@@ -141,16 +154,21 @@ static uint8_t *battery(GfEmulator *emulator, size_t *size) {
     return *size ? gf_memdup(gf_link_reply(link).data, *size) : NULL;
 }
 
+static GfOpenMsxTap *tap_to_change(GfEmulator *emulator) {
+    forget_parked(msx_of(emulator));
+    return &msx_of(emulator)->tap;
+}
+
 static bool trace(GfEmulator *emulator, const GfTraceRequest *request, GfError *error) {
-    return gf_openmsx_trace(&msx_of(emulator)->tap, request, error);
+    return gf_openmsx_trace(tap_to_change(emulator), request, error);
 }
 
 static bool watch(GfEmulator *emulator, const uint32_t *addresses, size_t count, GfError *error) {
-    return gf_openmsx_watch(&msx_of(emulator)->tap, addresses, count, error);
+    return gf_openmsx_watch(tap_to_change(emulator), addresses, count, error);
 }
 
 static bool stop_at(GfEmulator *emulator, uint32_t cycle, GfStopHook hook, void *user, GfError *error) {
-    return gf_openmsx_stop_at(&msx_of(emulator)->tap, (GfStop){hook, user, cycle}, error);
+    return gf_openmsx_stop_at(tap_to_change(emulator), (GfStop){hook, user, cycle}, error);
 }
 
 static bool read_registers(GfEmulator *emulator, GfRegisters *registers, GfError *error) {
@@ -165,8 +183,8 @@ static bool set_registers(GfEmulator *emulator, const GfRegisters *registers, Gf
 
 static bool breakpoints(GfEmulator *emulator, const GfBreakpoints *request, GfHitHook hook, void *user,
                         GfError *error) {
-    OpenMsx *msx = msx_of(emulator);
-    return gf_openmsx_set_breakpoints(&msx->tap.breakpoints, &msx->link, request, hook, user, error);
+    GfOpenMsxTap *tap = tap_to_change(emulator);
+    return gf_openmsx_set_breakpoints(&tap->breakpoints, tap->link, request, hook, user, error);
 }
 
 static bool prepare_call(GfEmulator *emulator, GfCall *call, GfError *error) {
@@ -177,14 +195,14 @@ static bool call(GfEmulator *emulator, const GfCall *request, GfCallResult *resu
     OpenMsx *msx = msx_of(emulator);
     if (!gf_openmsx_keep_picture(&msx->display, error))
         return false;
-    msx->display.has_video = false;
+    gf_openmsx_forget_video(&msx->display);
     bool has_run = gf_openmsx_call(&msx->tap, request, result, error);
     forget_state(msx);
     return has_run;
 }
 
 static double hear(GfEmulator *emulator, GfSoundSink sink, void *user) {
-    return gf_openmsx_hear(&msx_of(emulator)->tap, sink, user);
+    return gf_openmsx_hear(tap_to_change(emulator), sink, user);
 }
 
 /* Of the abilities that need the tap, only cycles depend on the machine. */
@@ -199,7 +217,7 @@ static bool can_find(GfEmulator *emulator, GfFaultKind kind, GfError *why_not) {
 }
 
 static bool poison(GfEmulator *emulator, const GfPoison *request, GfError *error) {
-    return gf_openmsx_poison(&msx_of(emulator)->link, request, error);
+    return gf_openmsx_poison(tap_to_change(emulator)->link, request, error);
 }
 
 static uint64_t suspect_reads(GfEmulator *emulator) {
@@ -252,9 +270,16 @@ static bool load_state(GfEmulator *emulator, const uint8_t *state, size_t size, 
 
 static bool before_fork(GfEmulator *emulator, GfError *error) {
     OpenMsx *msx = msx_of(emulator);
-    if (msx->state)
+    if (msx->state || msx->parked >= 0)
         return true;
-    if (gf_msx_is_disk(msx->desc.rom->data, msx->desc.rom->size)) {
+    /* Forks of openMSX would all write to one disk. */
+    if (!gf_msx_is_disk(msx->desc.rom->data, msx->desc.rom->size)) {
+        if (!gf_openmsx_prove_peeks(&msx->display, error))
+            return false;
+        msx->parked = gf_link_park(&msx->link);
+        if (msx->parked >= 0)
+            return true;
+    } else {
         free(msx->disk);
         msx->disk = gf_openmsx_read_file(&msx->link.child, GF_OPENMSX_MEDIUM, &msx->disk_size, error);
         if (!msx->disk)
@@ -267,6 +292,8 @@ static bool before_fork(GfEmulator *emulator, GfError *error) {
 static bool after_fork(GfEmulator *emulator, GfError *error) {
     OpenMsx *msx = msx_of(emulator);
     gf_link_close(&msx->link);
+    if (msx->parked >= 0)
+        return gf_link_copy(&msx->link, msx->parked, error);
     const GfRom *rom = msx->desc.rom;
     GfByteView medium =
         msx->disk ? (GfByteView){msx->disk, msx->disk_size} : (GfByteView){rom->data, rom->size};
@@ -310,12 +337,14 @@ static GfEmulator *open_emulator(const GfEmulatorDesc *desc, GfError *error) {
     OpenMsx *msx = gf_alloc(1, sizeof *msx);
     msx->emulator = (GfEmulator){&ops, gf_adapter_openmsx.name, NULL};
     msx->desc = *desc;
+    msx->parked = -1;
     msx->link = (GfLink){.answer = gf_openmsx_tap_answer, .user = &msx->tap};
     msx->memory.link = &msx->link;
     gf_openmsx_display_open(&msx->display, &msx->link, desc->region);
     gf_openmsx_tap_open(&msx->tap, &msx->desc, &msx->memory);
     if (gf_openmsx_plan_startup(&msx->startup, &msx->desc, error))
         msx->emulator.version = msx->version = gf_openmsx_power_on(&msx->startup, &msx->link, error);
+    msx->display.peek.is_hopeless = !msx->startup.takes_shortcuts;
     if (msx->version)
         return &msx->emulator;
     close_emulator(&msx->emulator);

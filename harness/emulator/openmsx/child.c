@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -9,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/memory.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -17,7 +19,7 @@
 // clang-format off
 #define SCRIPTS(X) \
     X(link) X(hooks) X(cpu) X(memory) X(vdp) X(frames) X(display) X(input) X(notices) X(machine) X(stops) \
-    X(breakpoints) X(calls) X(samples) \
+    X(breakpoints) X(calls) X(samples) X(forks) \
     X(faults) X(check_machine) X(check_rom) X(check_stack) X(check_ram) X(check_ram_flags) X(check_registers) X(check_races) X(checks) \
     X(tap_markers) X(tap_interrupts) X(tap_code) X(tap_flow) X(tap_named) X(tap_video) X(tap_sound) X(tap) \
     X(session)
@@ -26,6 +28,11 @@
 #define LIST(name) gf_file_emulator_openmsx_tcl_##name##_tcl,
 SCRIPTS(DECLARE)
 extern const char gf_file_emulator_openmsx_settings_xml_in[];
+extern const char gf_openmsx_plugin[];
+extern const unsigned gf_openmsx_plugin_size;
+
+/* For a child's forks to end, which they do unless a checkpoint still needs one. */
+enum { FORKS_END_MILLISECONDS = 100 };
 
 static bool replace_contents(int file, GfByteView bytes) {
     if (ftruncate(file, 0) != 0)
@@ -55,7 +62,7 @@ static uint8_t *read_contents(int file, size_t *size) {
 static bool make_file(GfOpenMsxFile file, GfByteView contents, int *ours, int *theirs) {
     int ends[2] = {-1, -1};
     int status = 0;
-    if (file == GF_OPENMSX_CALLS)
+    if (file == GF_OPENMSX_CALLS || file == GF_OPENMSX_FORKS)
         status = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
     else if (file == GF_OPENMSX_REPLIES)
         status = pipe2(ends, O_CLOEXEC);
@@ -74,6 +81,7 @@ static bool make_files(GfOpenMsxChild *child, GfByteView medium, int theirs[GF_O
     const GfByteView contents[GF_OPENMSX_FILES] = {
         [GF_OPENMSX_SETTINGS] = {(const uint8_t *)settings, strlen(settings)},
         [GF_OPENMSX_SCRIPT] = {(const uint8_t *)script, strlen(script)},
+        [GF_OPENMSX_PLUGIN] = {(const uint8_t *)gf_openmsx_plugin, gf_openmsx_plugin_size},
         [GF_OPENMSX_MEDIUM] = medium};
     for (GfOpenMsxFile file = 0; file < GF_OPENMSX_FILES; file++)
         if (!make_file(file, contents[file], &child->files[file], &theirs[file]))
@@ -108,7 +116,7 @@ static void become_openmsx(const char *program, const char *machine, int theirs[
         {"SDL_RENDER_DRIVER", "software"}};
     for (size_t i = 0; i < GF_COUNT(settings); i++)
         setenv(settings[i][0], settings[i][1], true);
-    execl(program, program, "-setting", "/proc/self/fd/4", "-script", "/proc/self/fd/5", "-machine", machine,
+    execl(program, program, "-setting", "/proc/self/fd/8", "-script", "/proc/self/fd/9", "-machine", machine,
           (char *)NULL);
     dprintf(GF_OPENMSX_ERROR_LOG, "cannot run %s: %s\n", program, strerror(errno));
     _exit(GF_CANNOT_RUN);
@@ -119,12 +127,22 @@ static void close_files(const GfOpenMsxChild *child) {
         close(child->files[i]);
 }
 
-bool gf_openmsx_child_start(GfOpenMsxChild *child, const char *program, const char *machine,
-                            GfByteView medium, GfError *error) {
+static void clear_files(GfOpenMsxChild *child, int theirs[GF_OPENMSX_FILES]) {
     *child = (GfOpenMsxChild){.owner = getpid()};
-    int theirs[GF_OPENMSX_FILES];
     for (int i = 0; i < GF_OPENMSX_FILES; i++)
         theirs[i] = child->files[i] = -1;
+}
+
+static void close_their_ends(const int theirs[GF_OPENMSX_FILES]) {
+    close(theirs[GF_OPENMSX_CALLS]);
+    close(theirs[GF_OPENMSX_REPLIES]);
+    close(theirs[GF_OPENMSX_FORKS]);
+}
+
+bool gf_openmsx_child_start(GfOpenMsxChild *child, const char *program, const char *machine,
+                            GfByteView medium, GfError *error) {
+    int theirs[GF_OPENMSX_FILES];
+    clear_files(child, theirs);
     pid_t pid = -1;
     if (make_files(child, medium, theirs))
         pid = fork();
@@ -136,16 +154,56 @@ bool gf_openmsx_child_start(GfOpenMsxChild *child, const char *program, const ch
     } else {
         child->pid = pid;
     }
-    close(theirs[GF_OPENMSX_CALLS]);
-    close(theirs[GF_OPENMSX_REPLIES]);
+    close_their_ends(theirs);
     return pid > 0;
+}
+
+int gf_openmsx_child_offer_socket(GfOpenMsxChild *child) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return -1;
+    bool is_sent = gf_send_descriptors(child->files[GF_OPENMSX_FORKS], &ends[1], 1);
+    close(ends[1]);
+    child->has_forked |= is_sent;
+    if (is_sent)
+        return ends[0];
+    close(ends[0]);
+    return -1;
+}
+
+bool gf_openmsx_child_copy(GfOpenMsxChild *child, int parked, GfError *error) {
+    int theirs[GF_OPENMSX_FILES];
+    clear_files(child, theirs);
+    bool ok = true;
+    for (GfOpenMsxFile file = 0; ok && file < GF_OPENMSX_OWN_FILES; file++)
+        ok = make_file(file, (GfByteView){0}, &child->files[file], &theirs[file]);
+    if (ok)
+        ok = gf_send_descriptors(parked, theirs, GF_OPENMSX_OWN_FILES);
+    if (!ok) {
+        gf_error(error, "cannot copy openMSX: %s", strerror(errno));
+        close_files(child);
+    }
+    close_their_ends(theirs);
+    child->pid = ok ? -1 : 0;
+    child->is_copy = true;
+    return ok;
+}
+
+/* Other forks of goldframe hold this end too, so closing it would not hang up. */
+static void end_child(const GfOpenMsxChild *child) {
+    shutdown(child->files[GF_OPENMSX_CALLS], SHUT_RDWR);
+    if (child->is_copy)
+        return;
+    if (child->has_forked)
+        poll(&(struct pollfd){.fd = child->files[GF_OPENMSX_REPLIES]}, 1, FORKS_END_MILLISECONDS);
+    gf_child_kill(&(GfChild){child->pid, .socket = -1});
 }
 
 void gf_openmsx_child_close(GfOpenMsxChild *child) {
     if (!child->pid)
         return;
     if (child->owner == getpid())
-        gf_child_kill(&(GfChild){child->pid, .socket = -1});
+        end_child(child);
     close_files(child);
     child->pid = 0;
 }

@@ -8,34 +8,28 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "emulator/openmsx/files.h"
 
 typedef struct {
     const uint8_t *data;
     size_t size;
 } GfByteView;
 
-/* The child's file descriptors, by number: link.tcl and the child's command line name them too. */
-typedef enum {
-    GF_OPENMSX_CALLS,
-    GF_OPENMSX_LOG,
-    GF_OPENMSX_ERROR_LOG,
-    GF_OPENMSX_REPLIES,
-    GF_OPENMSX_SETTINGS,
-    GF_OPENMSX_SCRIPT,
-    GF_OPENMSX_MEDIUM,   /* the cartridge or the disk */
-    GF_OPENMSX_EXCHANGE, /* pictures and states pass through it */
-    GF_OPENMSX_SAMPLES,  /* the recording of the sound */
-    GF_OPENMSX_FILES
-} GfOpenMsxFile;
-
 typedef struct {
     pid_t pid, owner;            /* `pid` is 0 while there is no child */
-    int files[GF_OPENMSX_FILES]; /* our ends */
+    int files[GF_OPENMSX_FILES]; /* our ends, or -1 */
+    bool is_copy;                /* and so no child of this process */
+    bool has_forked;
 } GfOpenMsxChild;
 
 /* The child's medium starts as a copy of those bytes. */
 bool gf_openmsx_child_start(GfOpenMsxChild *child, const char *program, const char *machine,
                             GfByteView medium, GfError *error);
+/* Gives a socket whose other end waits in the child for its next `park`, or -1. */
+int gf_openmsx_child_offer_socket(GfOpenMsxChild *child);
+/* Asks the parked fork at that socket for a copy, whose first reply is its process id. Until the caller
+   stores that, `pid` is -1. */
+bool gf_openmsx_child_copy(GfOpenMsxChild *child, int parked, GfError *error);
 /* Ends any child, unless it belongs to the process from which this one was forked. */
 void gf_openmsx_child_close(GfOpenMsxChild *child);
 /* The error for a child that has stopped answering. */

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/bytes.h"
 #include "base/process.h"
@@ -115,6 +116,27 @@ bool gf_link_call(GfLink *link, GfError *error, const char *procedure, const cha
     if (!sent)
         return false;
     return await_reply(link, error);
+}
+
+static bool is_yes(GfLink *link, const char *procedure) {
+    return gf_link_call(link, &(GfError){0}, procedure, "") && gf_link_reply_number(link);
+}
+
+int gf_link_park(GfLink *link) {
+    if (!is_yes(link, "can_fork"))
+        return -1;
+    int parked = gf_openmsx_child_offer_socket(&link->child);
+    if (parked < 0 || is_yes(link, "park"))
+        return parked;
+    close(parked);
+    return -1;
+}
+
+bool gf_link_copy(GfLink *link, int parked, GfError *error) {
+    if (!gf_openmsx_child_copy(&link->child, parked, error) || !await_reply(link, error))
+        return false;
+    link->child.pid = (pid_t)gf_link_reply_number(link);
+    return true;
 }
 
 GfByteView gf_link_reply(const GfLink *link) {

@@ -29,6 +29,12 @@ typedef struct {
 /* Closes its child. Another may then be started. */
 void gf_link_close(GfLink *link);
 
+/* Parks a fork of the child as it stands, and gives the socket to it, or -1 if this openMSX cannot fork. The
+   fork ends once every process has closed that. */
+int gf_link_park(GfLink *link);
+/* Makes a copy of a parked fork the link's child. */
+bool gf_link_copy(GfLink *link, int parked, GfError *error);
+
 /* Calls a procedure. Its arguments are words that Tcl never parses: a letter of `types` for each, `i` for an
    int, `s` for a string (NULL is empty) and `b` for a GfByteView. */
 bool gf_link_call(GfLink *link, GfError *error, const char *procedure, const char *types, ...);

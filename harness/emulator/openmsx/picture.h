@@ -9,7 +9,9 @@ typedef struct {
     uint8_t text_border; /* as gf_vdp_cut_picture takes it */
 } GfOpenMsxChip;
 
-/* Whether the mode needs a screenshot of 640x480 pixels, and not of 320x240. */
-bool gf_openmsx_needs_wide_shot(const GfVideo *video);
-/* The active area of a raw screenshot, taken of this state. Only its registers and palette are read. */
-GfImage *gf_openmsx_picture(const GfImage *shot, const GfVideo *video, GfOpenMsxChip chip, GfError *error);
+/* Of the screenshot that the mode needs: 320 or 640. */
+int gf_openmsx_shot_width(const GfVideo *video);
+/* The active area of a raw screenshot, taken of this state. Only its registers and palette are read. Its
+ * lines may be doubled, and with `is_swapped` its red and blue have changed places. */
+GfImage *gf_openmsx_picture(const GfImage *shot, const GfVideo *video, GfOpenMsxChip chip, bool is_swapped,
+                            GfError *error);

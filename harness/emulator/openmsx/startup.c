@@ -19,14 +19,20 @@ bool gf_openmsx_plan_startup(GfOpenMsxStartup *startup, const GfEmulatorDesc *de
     *startup = (GfOpenMsxStartup){.desc = desc, .program = gf_openmsx_find_program()};
     if (!startup->program)
         return gf_error(error, "openmsx is not on the PATH; " GF_OPENMSX_HOW_TO_GET);
-    static const char *const names[] = {"machine", "mapper", "system_roms", "extension", NULL};
-    const char **values[] = {&startup->machine, &startup->mapper, &startup->system_roms, &startup->extension};
+    static const char *const names[] = {"machine", "mapper", "system_roms", "extension", "shortcuts", NULL};
+    const char *shortcuts = "on";
+    const char **values[] = {&startup->machine, &startup->mapper, &startup->system_roms, &startup->extension,
+                             &shortcuts};
     for (const char *const *option = desc->options; *option; option += 2) {
         int index = gf_index_of(names, option[0]);
         if (index < 0)
             return gf_error_unknown(error, "openMSX option", option[0], names);
         *values[index] = option[1];
     }
+    static const char *const switches[] = {"off", "on", NULL};
+    if (gf_index_of(switches, shortcuts) < 0)
+        return gf_error_unknown(error, "value of \"shortcuts\"", shortcuts, switches);
+    startup->takes_shortcuts = gf_index_of(switches, shortcuts);
     if (startup->machine && desc->model)
         return gf_error(error, "give either model or the option \"machine\", which names a model too");
     return gf_msx_choose_hardware(desc->model, desc->slot, &startup->hardware, error);
@@ -39,6 +45,8 @@ bool gf_openmsx_start_empty(const GfOpenMsxStartup *startup, GfLink *link, GfByt
                             GfError *error) {
     GF_AUTO char *machine = gf_format("%s_JP", cbios_machines[startup->hardware.model]);
     if (!gf_openmsx_child_start(&link->child, startup->program, machine, medium, error))
+        return false;
+    if (!startup->takes_shortcuts && !gf_link_call(link, error, "refuse_plugin", ""))
         return false;
     if (startup->desc->region == GF_PAL && !gf_link_call(link, error, "add_european_roms", ""))
         return false;

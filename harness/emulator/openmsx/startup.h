@@ -11,7 +11,8 @@ typedef struct {
     const GfEmulatorDesc *desc;
     char *program; /* the owner frees it */
     const char *machine, *mapper, *system_roms,
-        *extension; /* the user's options, each of which may be NULL */
+        *extension;       /* the user's options, each of which may be NULL */
+    bool takes_shortcuts; /* the plug-in, and peeks */
     GfMsxHardware hardware;
 } GfOpenMsxStartup;
 

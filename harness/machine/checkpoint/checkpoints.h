@@ -1,5 +1,5 @@
 /* A machine's checkpoints: when one is taken, and which are kept. Each is a parked fork, which is exact where
-   a core's saved state is not. A fork of openMSX's adapter holds a stored machine. */
+   a core's saved state is not. A fork of openMSX's adapter holds a copy of its machine. */
 #pragma once
 
 #include "machine/state.h"

@@ -34,15 +34,37 @@ proc shoot_next_frame {options} {
 }
 
 # openMSX hands a picture over only when the next frame starts, some 20 lines into the blank.
-proc take_picture {wide} {
+proc take_picture {width} {
     # From version 21, openMSX would choose the size by the picture.
     set narrow [expr {$::major_version >= 21 ? "-size 320" : ""}]
-    look_ahead [list shoot_next_frame [expr {$wide ? "-doublesize" : $narrow}]]
+    look_ahead [list shoot_next_frame [expr {$width > 320 ? "-doublesize" : $narrow}]]
 }
 
+# Has openMSX draw all up to the beam. It draws only when something changes, so the backdrop does, for no time.
+proc draw_to_beam {} {
+    set backdrop [vdp_register 7]
+    debug write {VDP regs} 7 [expr {$backdrop ^ 1}]
+    debug write {VDP regs} 7 $backdrop
+}
+
+# Gives whether the CPU can address 128 KB of video memory. If so, a read of status register 8 has the command engine
+# catch up with the CPU, and takes no slot from it.
+proc settle_vram {} {
+    if {[debug size {physical VRAM}] != 0x20000 || !([vdp_register 8] & 0x08)} {return 0}
+    debug read {VDP status regs} 8
+    return 1
+}
+
+# Brings what peek.c reads up to date. Gives the chip's registers, what settle_vram does, and the beam's line.
+proc settle_vdp {draws} {
+    if {$draws} draw_to_beam
+    binary format a*cs [get_vdp] [settle_vram] [machine_info VDP_line_in_frame]
+}
+
+proc read_chips {} {debug read_block {physical VRAM} 0 0x20000}
 proc read_vram {} {debug read_block VRAM 0 [expr {min([debug size {physical VRAM}], 0x20000)}]}
 
 # Even the debugger's reads take memory slots from a running command, and so would delay it.
-proc get_vram {} {
-    if {[is_engine_busy]} {look_ahead read_vram} else read_vram
+proc get_vram {reader} {
+    if {[is_engine_busy]} {look_ahead $reader} else $reader
 }

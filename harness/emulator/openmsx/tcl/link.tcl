@@ -7,6 +7,7 @@ foreach variable [info globals] {
     foreach trace [trace info variable ::$variable] {trace remove variable ::$variable {*}$trace}
 }
 set message_callback ""
+set openmsx_procedures [info procs]
 
 # openMSX starts Tcl without the library that defines these.
 proc tcl::mathfunc::min {a b} {expr {$a < $b ? $a : $b}}
@@ -14,11 +15,28 @@ proc tcl::mathfunc::max {a b} {expr {$a > $b ? $a : $b}}
 
 regexp {\d+} [openmsx_info version] major_version
 
-set medium /proc/self/fd/6
-set exchange /proc/self/fd/7
-set replies [open /proc/self/fd/3 WRONLY]
-fconfigure $replies -translation binary -buffersize 65536
+# files.h has their numbers.
+set exchange /proc/self/fd/5
+set medium /proc/self/fd/7
+set plugin /proc/self/fd/10
+
+proc open_replies {} {
+    set ::replies [open /proc/self/fd/3 WRONLY]
+    fconfigure $::replies -translation binary -buffersize 65536
+}
+
+open_replies
 fconfigure stdin -translation binary -blocking 1
+
+# Loads the commands of plugin/ when they are first wanted, and gives whether it could.
+proc has_plugin {} {
+    if {![info exists ::has_plugin]} {
+        set ::has_plugin [expr {[info tclversion] eq "8.6" && ![catch {load $::plugin Goldframe}]}]
+    }
+    return $::has_plugin
+}
+
+proc refuse_plugin {} {set ::has_plugin 0}
 
 proc send {tag bytes} {
     puts -nonewline $::replies [binary format aia* $tag [string length $bytes] $bytes]

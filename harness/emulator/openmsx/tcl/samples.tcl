@@ -1,7 +1,7 @@
 # The sound as samples. openMSX writes them to a WAV file, which is read and emptied as it grows. It holds back up
 # to some 1,500 samples until the recording stops.
 
-set wav_file /proc/self/fd/8
+set wav_file /proc/self/fd/6
 set wav_header_size 44
 set heard_bytes ""
 

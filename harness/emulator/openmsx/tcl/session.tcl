@@ -4,7 +4,7 @@ proc run_session {} {
     # Version 20 dropped the renderer that settings.xml.in names. Its other takes over at the next event.
     if {$::major_version >= 20} leave_timer
     serve
-    exit
+    end_session
 }
 
 # At each frame and each timer, openMSX has Tcl handle one event. If none is queued, Tcl asks another thread for more,

@@ -18,6 +18,9 @@ proc add_wait_loop {jump head end needs_status_0 needs_interrupts may_return ste
 # A halt or a polling loop that has already begun is seen to wait.
 proc start_flow {time} {
     foreach table {discovered entered sites wait_loops} {array unset ::$table}
+    if {[has_plugin]} {
+        start_quick_flow [expr {$::wants_flow && !$::wants_every_branch}] [expr {$::bank_size ? $::banks : ""}]
+    }
     set ::wait {}
     set ::interrupted_waits {}
     hook tap_flow_interrupt moment interrupt_taken interrupt_flow
@@ -139,9 +142,12 @@ proc resume_flow {time pc sp} {
     mute_wait
 }
 
+# The plug-in puts a quicker one in its place.
+interp alias {} at_flow {} at_flow_plainly
+
 # The tap's hot path, which is why it spells out `now`, `record_flow` and the reads of registers. What is in ROM
-# cannot change, so it is decoded and discovered only once.
-proc at_flow {pc} {
+# cannot change, so it is decoded and discovered only once. plugin/flow.c must agree with it.
+proc at_flow_plainly {pc} {
     global wait sites interrupts
     if {[llength $wait]} {
         # A halted CPU stands on the next instruction.
