@@ -38,9 +38,12 @@ function(msx_compile result name sources defines)
     set(${result} ${objects} PARENT_SCOPE)
 endfunction()
 
+# For code whose speed matters. They make SDCC slower.
+set(MSX_FAST_FLAGS --max-allocs-per-node 20000 --reserve-regs-iy)
+
 # All of src/msx2, from which the linker takes only the files that a ROM uses.
 file(GLOB library_sources CONFIGURE_DEPENDS ${MSX_LIBRARY_DIR}/*.c)
-msx_compile(library_objects msx2 "${library_sources};crt0.s" "" --max-allocs-per-node 20000 --reserve-regs-iy)
+msx_compile(library_objects msx2 "${library_sources};crt0.s" "" ${MSX_FAST_FLAGS})
 list(POP_BACK library_objects MSX_CRT0)
 set(MSX_LIBRARY ${MSX_BUILD_DIR}/msx2.lib)
 add_custom_command(OUTPUT ${MSX_LIBRARY} DEPENDS ${library_objects} VERBATIM

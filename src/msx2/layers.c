@@ -1,7 +1,7 @@
 #include "slots.h"
 
 uint8_t layers_hidden_page;
-const LayerBox *layers_windows;
+const uint8_t *const *layers_windows;
 const uint8_t *layers_clearance;
 uint8_t layers_margin, layers_star_counts[2];
 
@@ -26,7 +26,7 @@ static void unpack(uint8_t page, const uint8_t *packed) {
 void layers_init(const LayerArt *art) {
     static const LayerBox screen = {0, LAST_Y, 0, LAST_X};
 
-    layers_windows = art->windows;
+    layers_windows = art->window_lists;
     layers_clearance = art->clearance;
     layers_margin = art->margin;
     vdp_wait_engine();
@@ -35,6 +35,9 @@ void layers_init(const LayerArt *art) {
     unpack(LAYERS_SHEET_PAGE, art->sheet);
     unpack(LAYERS_FOREGROUND_PAGE, art->foreground);
 
+    /* Not every start-up code clears the variables. */
+    layers_zero(&layers_command, sizeof layers_command);
+    layers_zero(&layers_mend_command, sizeof layers_mend_command);
     slots_clear();
     layers_star_counts[0] = layers_star_counts[1] = 0;
     layers_box = screen;
@@ -53,5 +56,5 @@ void layers_flip(void) {
     vdp_wait_blank();
     vdp_show_page(layers_hidden_page);
     layers_hidden_page ^= 1;
-    layers_command.page = layers_hidden_page;
+    layers_command.page = layers_mend_command.page = layers_hidden_page;
 }

@@ -16,12 +16,13 @@ typedef struct {
     uint8_t top, bottom, left, right;
 } LayerBox;
 
-/* As `top`, this makes a box that is empty and overlaps nothing. */
-enum { LAYERS_NOWHERE = 0xFF };
+/* A window starts at every cell of the screen, and has a list of tight boxes that cover the foreground in it,
+ * most often one. Windows overlap, so that one is enough for a small object. */
+enum { LAYERS_CELL = 8, LAYERS_WINDOW = 28 };
 
-/* A window starts at every cell of the screen, and has a few boxes that cover the foreground in it. Windows
- * overlap, so that one is enough for a small object. */
-enum { LAYERS_CELL = 16, LAYERS_WINDOW = 40, LAYERS_WINDOW_BOXES = 4 };
+/* In the list each box follows the engine's operation that draws it: HMMM if it is whole bytes with no clear
+ * pixel, and else LMMM with TIMP. */
+enum { LAYERS_LIST_END = 0, LAYERS_SOLID = 0xD0, LAYERS_MASKED = 0x98 };
 
 /* The map of what is clear has cells of this many pixels. */
 enum { LAYERS_FINE_CELL = 4 };
@@ -41,8 +42,8 @@ enum { LAYERS_RUN = 0x80 };
 /* What the converter, msx2_art, makes of a set of PNG files. */
 typedef struct {
     uint16_t palette[16];
-    const uint8_t *sheet, *foreground; /* packed */
-    const LayerBox *windows;           /* row by row; a window's empty boxes come last */
+    const uint8_t *sheet, *foreground;  /* packed */
+    const uint8_t *const *window_lists; /* row by row */
     /* For each fine cell, the side of the largest square that is clear from any even x in it. */
     const uint8_t *clearance;
     uint8_t margin; /* pixels of colour 0 around each image in page 2 */

@@ -1,43 +1,51 @@
 /* The two plain methods: erase every object, then draw every object, a pixel at a time. */
 #include "slots.h"
 
-static bool covers_another(const LayerObject *object) {
-    slots_reach(object->image);
-    if (!slots_near()) {
-        return false;
+/* layers_box is the place of the object in hand. */
+static bool covers_another(void) {
+    static LayerBox own;
+    own = layers_box;
+    slots_search_higher();
+    for (const uint8_t *found = slots_search_lower(); found != slots_stop; found = slots_search(found)) {
+        if (slot_place(found) && layers_box.top <= own.bottom && own.top <= layers_box.bottom &&
+            layers_box.left <= own.right && own.left <= layers_box.right) {
+            slot_place(slot);
+            return true;
+        }
     }
-    layers_area_from_command();
-    bool covers = slots_next_overlap();
-    layers_place(object);
-    layers_aim_at_box();
-    return covers;
+    slot_place(slot);
+    return false;
 }
 
 static void redraw(const LayerObject *objects, uint8_t count, bool may_or) {
     if (count > LAYERS_MAX_OBJECTS) {
         count = LAYERS_MAX_OBJECTS;
     }
-    for (uint8_t left = slots_begin(objects, count); left; left--, slot += SLOT_SIZE) {
-        if (layers_place(slot_read())) {
+    slots_begin(count);
+    for (slot = slots_stop + SLOT_SIZE; slot != slots_end; slot += SLOT_SIZE) {
+        slot_wake();
+        if (slot_place(slot)) {
             layers_aim_at_box();
             layers_copy_foreground(VDP_LMMM | VDP_IMP);
         }
         slot_empty();
     }
-    for (slots_rewind(); count; count--, objects++, slot += SLOT_SIZE) {
-        slot_write(objects);
-        if (!layers_place(objects)) {
+    for (slot = slots_stop + SLOT_SIZE; count; count--, objects++, slot += SLOT_SIZE) {
+        Placed placed = layers_place(objects);
+        if (!placed) {
             continue;
         }
+        slot_write(objects, placed);
         layers_aim_at_box();
         /* The palette makes OR right over the foreground, but over another object it would mix colours. */
-        if (may_or && !covers_another(objects)) {
+        if (may_or && !covers_another()) {
             layers_copy_image(VDP_LMMM | VDP_OR);
         } else {
             layers_copy_image(VDP_LMMM | VDP_TIMP);
             layers_copy_foreground(VDP_LMMM | VDP_TIMP);
         }
     }
+    slots_finish();
 }
 
 void layers_draw_three_step(const LayerObject *objects, uint8_t count) {

@@ -1,40 +1,50 @@
 #include "placement.h"
 
-VdpCommand layers_command;
-LayerBox layers_box, layers_area;
+VdpCommand layers_command, layers_mend_command;
+LayerBox layers_box;
 uint8_t layers_to_sheet_x, layers_to_sheet_y;
+
+void layers_zero(void *start, uint16_t size) {
+    for (uint8_t *byte = start; size; size--) {
+        *byte++ = 0;
+    }
+}
 
 static LayerObject unclipped;
 
-/* The rare case, kept apart because it takes 16-bit arithmetic. */
-static bool clip(void) {
-    int16_t right = unclipped.x + (unclipped.image->width - 1);
-    if (unclipped.x >= SCREEN_WIDTH || right < 0) {
-        return false;
+/* layers_box holds the low bytes of the edges, so a far edge below its near one has passed a multiple of 256.
+ */
+enum { JUST_BEFORE_SCREEN = 0xFF };
+
+static bool clip_columns(void) {
+    if (layers_box.left <= layers_box.right) {
+        return !HIGH(unclipped.x);
     }
-    if (unclipped.x < 0) {
-        layers_box.left = 0;
-    }
-    if (right > LAST_X) {
+    if (!HIGH(unclipped.x)) {
         layers_box.right = LAST_X;
+        return true;
     }
-    int16_t bottom = unclipped.y + (unclipped.image->height - 1);
-    if (unclipped.y >= SCREEN_HEIGHT || bottom < 0) {
-        return false;
-    }
-    if (unclipped.y < 0) {
-        layers_box.top = 0;
-    }
-    if (bottom > LAST_Y) {
-        layers_box.bottom = LAST_Y;
-    }
-    return true;
+    layers_box.left = 0;
+    return HIGH(unclipped.x) == JUST_BEFORE_SCREEN;
 }
 
-static void read_image(const uint8_t *field) {
-    uint8_t x = LOW(unclipped.x), y = LOW(unclipped.y);
-    layers_box.left = x;
-    layers_box.top = y;
+static bool clip_lines(void) {
+    if (HIGH(unclipped.y)) {
+        if (layers_box.top <= layers_box.bottom) {
+            return false;
+        }
+        layers_box.top = 0;
+        return HIGH(unclipped.y) == JUST_BEFORE_SCREEN;
+    }
+    if (layers_box.bottom < layers_box.top || layers_box.bottom > LAST_Y) {
+        layers_box.bottom = LAST_Y;
+    }
+    return layers_box.top <= LAST_Y;
+}
+
+void layers_place_whole(const LayerImage *image) {
+    const uint8_t *field = &image->width;
+    uint8_t x = layers_box.left, y = layers_box.top;
     layers_box.right = *field++ + x - 1;
     layers_box.bottom = *field++ + y - 1;
     if (x & 1) {
@@ -44,26 +54,22 @@ static void read_image(const uint8_t *field) {
     layers_to_sheet_y = *field - y;
 }
 
-bool layers_place(const LayerObject *object) {
+Placed layers_place(const LayerObject *object) {
     unclipped = *object;
     if (!unclipped.image) {
-        return false;
+        return PLACED_NOWHERE;
     }
-    read_image(&unclipped.image->width);
+    layers_box.left = LOW(unclipped.x);
+    layers_box.top = LOW(unclipped.y);
+    layers_place_whole(unclipped.image);
     if (HIGH(unclipped.x) || HIGH(unclipped.y) || layers_box.right < layers_box.left ||
-        layers_box.bottom < layers_box.top || layers_box.bottom >= SCREEN_HEIGHT) {
-        return clip();
+        layers_box.bottom < layers_box.top || layers_box.bottom > LAST_Y) {
+        if (clip_columns() && clip_lines()) {
+            return PLACED_CLIPPED;
+        }
+        return PLACED_NOWHERE;
     }
-    return true;
-}
-
-void layers_area_from_command(void) {
-    uint8_t edge = LOW(layers_command.x);
-    layers_area.left = edge;
-    layers_area.right = edge + LOW(layers_command.width) - 1;
-    edge = layers_command.y;
-    layers_area.top = edge;
-    layers_area.bottom = edge + LOW(layers_command.height) - 1;
+    return PLACED_WHOLE;
 }
 
 /* The command's high bytes stay 0. A width of 256 so becomes 0, which the engine takes as the whole line. */
@@ -72,48 +78,6 @@ void layers_aim_at_box(void) {
     LOW(layers_command.width) = layers_box.right - layers_box.left + 1;
     layers_command.y = layers_box.top;
     LOW(layers_command.height) = layers_box.bottom - layers_box.top + 1;
-}
-
-static void aim_at_overlap(const uint8_t *edge) {
-    uint8_t value = *edge++;
-    if (value < layers_area.top) {
-        value = layers_area.top;
-    }
-    layers_command.y = value;
-    value = *edge++;
-    if (layers_area.bottom < value) {
-        value = layers_area.bottom;
-    }
-    LOW(layers_command.height) = value - layers_command.y + 1;
-
-    value = *edge++;
-    if (value < layers_area.left) {
-        value = layers_area.left;
-    }
-    LOW(layers_command.x) = value;
-    value = *edge;
-    if (layers_area.right < value) {
-        value = layers_area.right;
-    }
-    LOW(layers_command.width) = value - LOW(layers_command.x) + 1;
-}
-
-bool layers_aim_at_overlap(const LayerBox *box) {
-    const uint8_t *edge = &box->top;
-    uint8_t value = *edge++;
-    if (layers_area.bottom < value) {
-        return false;
-    }
-    value = *edge++;
-    if (value < layers_area.top) {
-        return false;
-    }
-    value = *edge++;
-    if (layers_area.right < value || *edge < layers_area.left) {
-        return false;
-    }
-    aim_at_overlap(edge - 3);
-    return true;
 }
 
 void layers_copy_image(uint8_t operation) {

@@ -75,6 +75,45 @@ test("the methods can take turns", function(m)
   play_random_scenes(m, space, { "three_step", "or", "fast", "fast" }, 2, 40)
 end)
 
+test("objects that rest stay whole while others cross over and under them", function(m)
+  math.randomseed(5)
+  local check, objects = layers.checker(m, space), {}
+  for i = 1, 12 do
+    objects[i] = { image = random(#space.images), x = random(-8, 60), y = random(-8, 50) }
+  end
+  for picture = 1, 80 do
+    for i, object in ipairs(objects) do
+      if i % 4 == 2 or random(30) == 1 then
+        object.x, object.y = object.x + random(-4, 4), object.y + random(-4, 4)
+      elseif random(10) == 1 then
+        object.image = space.digits + random(0, 9)
+      elseif random(30) == 1 then
+        object.image = random(#space.images)
+      end
+    end
+    layers.show(m, space, "fast", objects)
+    check(objects, nil, "picture " .. picture)
+  end
+end)
+
+-- The library measures its images afresh in rounds of 128 pictures, and forgets those of two rounds ago.
+test("a large object is still found after a long rest", function(m)
+  local check = layers.checker(m, space)
+  local planet, shot = { image = space.planet, x = 80, y = 80 }, { image = space.shot, x = 10, y = 100 }
+  for _ = 1, 4 do
+    layers.show(m, space, "fast", { planet, shot })
+  end
+  for _ = 1, 2 * 128 do
+    m:write_u8("shown", 0)
+    m:run(2)
+  end
+  for x = 130, 136, 2 do
+    shot.x = x
+    layers.show(m, space, "fast", { planet, shot })
+    check({ planet, shot }, nil, "the shot at " .. x)
+  end
+end)
+
 test("a pile of too many objects shows the first 64", function(m)
   math.randomseed(3)
   local check, objects = layers.checker(m, space), {}

@@ -15,6 +15,10 @@ local function cycles_to_draw(m, method, picture)
   return (last.frame - first.frame) * m.frame_cycles + last.start + last.cycles - first.start, commands
 end
 
+-- The BIOS counts this down at each blank, and at every third scans the keyboard, for 5,600 cycles. A picture here
+-- takes three frames too, so left alone the scan would fall into all of them or none.
+local SCNCNT, FRAMES_A_SCAN = 0xF3F6, 3
+
 local function objects_per_frame(m, method, kind)
   local check, cycles = layers.checker(m, art), 0
   for seed = 1, scenes.SEEDS do
@@ -23,6 +27,7 @@ local function objects_per_frame(m, method, kind)
       if index <= scenes.WARM_UP then
         layers.show(m, art, method, picture)
       else
+        m:write_u8(SCNCNT, (seed * scenes.TIMED + index) % FRAMES_A_SCAN + 1)
         cycles = cycles + cycles_to_draw(m, method, picture)
       end
     end
@@ -32,7 +37,7 @@ local function objects_per_frame(m, method, kind)
 end
 
 local LEAST = {
-  fast = { sparse = 14.1, busy = 9.4, crowded = 7.6 },
+  fast = { sparse = 15.0, busy = 11.0, crowded = 9.4 },
   ["or"] = { sparse = 4.7, busy = 4.2, crowded = 4.0 },
   three_step = { sparse = 3.1, busy = 3.1, crowded = 3.1 },
 }
@@ -64,7 +69,7 @@ end)
 local GAMES = {
   { rom = "layers_three_step", draw = "layers_draw_three_step", cycles = 330000, rate = 9 },
   { rom = "layers_or", draw = "layers_draw_or", cycles = 278000, rate = 11 },
-  { rom = "layers", draw = "layers_draw", cycles = 130000, rate = 28 },
+  { rom = "layers", draw = "layers_draw", cycles = 85000, rate = 29.9 },
 }
 
 for _, game in ipairs(GAMES) do
@@ -82,3 +87,37 @@ for _, game in ipairs(GAMES) do
     assert(rate >= game.rate, "only " .. rate .. " pictures a second")
   end)
 end
+
+-- Runs so many frames, and counts the pictures that take more than two.
+local function count_late_pictures(m, frames, before_frame)
+  local late, page, flipped = 0, m:shown_page(), m.frame
+  for frame = 1, frames do
+    before_frame(frame)
+    m:run(1)
+    if m:shown_page() ~= page then
+      late = late + (m.frame - flipped > 2 and 1 or 0)
+      page, flipped = m:shown_page(), m.frame
+    end
+  end
+  assert(m.frame - flipped <= 2, "the game has stopped")
+  return late
+end
+
+test("with fire held, no picture of layers takes a third frame", function(m)
+  local late = count_late_pictures(m, 660, function() m:hold("a") end)
+  print("msx2.layers_late_pictures " .. late)
+  assert_equal(late, 0)
+end)
+
+test("few do when the ship also flies about", function(m)
+  local ways = { "a", "a+up", "a+down", "a+right", "a+left", "a+right+up", "a+right+down", "a+left+down" }
+  math.randomseed(2)
+  local late = count_late_pictures(m, 1800, function(frame)
+    if frame % 25 == 1 then
+      m:release()
+      m:hold(ways[math.random(#ways)])
+    end
+  end)
+  print("msx2.layers_late_pictures_flying " .. late)
+  assert(late <= 40, late .. " pictures were late")
+end)

@@ -27,4 +27,4 @@ end
 
 test("three_step", function(m) film(m, "three_step", { "before", "erased", "drawn", "restored" }) end)
 test("or", function(m) film(m, "or", { "before", "erased", "drawn" }) end)
-test("fast", function(m) film(m, "fast", { "before", "moved", "mended" }) end)
+test("fast", function(m) film(m, "fast", { "before", "moved", "half_mended", "mended" }) end)

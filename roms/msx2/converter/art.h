@@ -60,8 +60,14 @@ static inline int larger(int a, int b) {
     return a > b ? a : b;
 }
 
-/* Finds the boxes of the window whose top left corner is (x, y). */
-void cover_window(const Picture *foreground, int x, int y, LayerBox boxes[LAYERS_WINDOW_BOXES]);
+typedef struct {
+    LayerBox box;
+    bool solid; /* whole bytes, with no clear pixel */
+} Patch;
+
+/* Covers the foreground in the window whose top left corner is (x, y). Returns the number of patches. */
+enum { MAX_PATCHES = 3 };
+int cover_window(const Picture *foreground, int x, int y, Patch patches[MAX_PATCHES]);
 
 void assign_palette(Art *art);
 void lay_out_sheet(Art *art);

@@ -69,19 +69,46 @@ static void write_foreground(FILE *out, const Art *art) {
     write_packed(out, "foreground", page, SCREEN_HEIGHT);
 }
 
+/* Writes a window's list into `list`, and returns its length. */
+static int make_list(uint8_t *list, const Picture *foreground, int x, int y) {
+    Patch patches[MAX_PATCHES];
+    int count = cover_window(foreground, x, y, patches), length = 0;
+    for (int i = 0; i < count; i++) {
+        list[length++] = patches[i].solid ? LAYERS_SOLID : LAYERS_MASKED;
+        memcpy(list + length, &patches[i].box, sizeof(LayerBox));
+        length += sizeof(LayerBox);
+    }
+    list[length++] = LAYERS_LIST_END;
+    return length;
+}
+
 static void write_windows(FILE *out, const Picture *foreground) {
-    fputs("static const LayerBox windows[] = {\n", out);
-    for (int y = 0; y < SCREEN_HEIGHT; y += LAYERS_CELL) {
-        for (int x = 0; x < PAGE_WIDTH; x += LAYERS_CELL) {
-            LayerBox boxes[LAYERS_WINDOW_BOXES];
-            cover_window(foreground, x, y, boxes);
-            for (const LayerBox *box = boxes; box < boxes + LAYERS_WINDOW_BOXES; box++) {
-                fprintf(out, "{%d,%d,%d,%d},", box->top, box->bottom, box->left, box->right);
-            }
-            fputc('\n', out);
+    enum { COLUMNS = PAGE_WIDTH / LAYERS_CELL, ROWS = (SCREEN_HEIGHT + LAYERS_CELL - 1) / LAYERS_CELL };
+    enum { LONGEST_LIST = MAX_PATCHES * (1 + sizeof(LayerBox)) + 1 };
+    static uint8_t lists[ROWS * COLUMNS * LONGEST_LIST];
+    int starts[ROWS * COLUMNS], used = 0;
+
+    fputs("static const uint8_t lists[] = {\n", out);
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        uint8_t *list = lists + used;
+        int length = make_list(list, foreground, i % COLUMNS * LAYERS_CELL, i / COLUMNS * LAYERS_CELL);
+        /* Windows that hold the same part of the foreground share a list. */
+        starts[i] = 0;
+        while (memcmp(lists + starts[i], list, length) != 0) {
+            starts[i]++;
+        }
+        if (starts[i] + length > used) {
+            starts[i] = used;
+            write_bytes(out, list, length);
+            used += length;
         }
     }
-    fputs("};\n\n", out);
+
+    fputs("};\n\nstatic const uint8_t *const windows[] = {", out);
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        fprintf(out, "%s&lists[%d],", i % COLUMNS ? "" : "\n", starts[i]);
+    }
+    fputs("\n};\n\n", out);
 }
 
 static void write_clearance(FILE *out, const Picture *foreground) {

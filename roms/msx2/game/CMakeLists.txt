@@ -1,5 +1,5 @@
 # One game, drawn by each of the three methods.
-msx_compile(objects game "controls.c;enemies.c;player.c;scenery.c" "")
+msx_compile(objects game "controls.c;enemies.c;player.c;scenery.c" "" ${MSX_FAST_FLAGS})
 add_custom_target(layers_game DEPENDS ${objects})
 add_dependencies(layers_game space)
 

@@ -22,12 +22,23 @@ static void advance_clock(uint8_t passed) {
     game_clock += passed;
 }
 
+/* The scenery is drawn whole twice in each page before it rests. That takes longer than a picture may, so it
+ * is done before the clock starts. */
+static void settle_scenery(void) {
+    enum { PICTURES = 4 };
+    for (uint8_t i = 0; i < PICTURES; i++) {
+        DRAW(objects, FIRST_ENEMY);
+        layers_flip();
+    }
+}
+
 void main(void) {
     static Pace pace;
 
     layers_init(&space);
     scenery_start();
     player_start();
+    settle_scenery();
     pace_start(&pace);
     for (;;) {
         stars_erase();

@@ -1,3 +1,4 @@
+/* Not vdp.c, since MSXgl has a file of that name and puts all objects in one folder. */
 #include "vdp.h"
 
 enum { WRITE_REGISTER = 0x80, NAME_TABLE_MASK = 0x1F };
