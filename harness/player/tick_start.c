@@ -25,16 +25,20 @@ static void note_frame(void *user, const GfFrameLoad *load, const GfFrameDetail 
     }
 }
 
-/* A function that is called once in each tick, from its first on. The profile may have cut its last call
- * short. */
-static bool runs_each_tick(const GfProfile *profile, const GfFunction *row, int first_frame) {
-    if (row->is_unnamed || row->is_section || row->is_helper || !first_frame)
-        return false;
+/* The one under way in that frame counts too. */
+static int count_ticks_from(const GfProfile *profile, int frame) {
     const GfTick *ticks = profile->figures->ticks;
-    int64_t count = 0;
+    int count = 0;
     for (ptrdiff_t i = 0; i < arrlen(ticks); i++)
-        count += ticks[i].frame + GF_MAX(ticks[i].frames, 1) > first_frame;
-    if (count < FEWEST_TICKS || llabs((int64_t)row->calls - count) > 1)
+        count += ticks[i].frame + GF_MAX(ticks[i].frames, 1) > frame;
+    return count;
+}
+
+/* Whether it was called once in each of so many ticks. The profile may have cut its last call short. */
+static bool runs_each_tick(const GfProfile *profile, const GfFunction *row, int ticks) {
+    if (row->is_unnamed || row->is_section || row->is_helper)
+        return false;
+    if (ticks < FEWEST_TICKS || llabs((int64_t)row->calls - ticks) > 1)
         return false;
     uint32_t *entries = NULL;
     bool has_one_entry =
@@ -44,14 +48,18 @@ static bool runs_each_tick(const GfProfile *profile, const GfFunction *row, int 
     return has_one_entry;
 }
 
-/* Of those that began last, the one with the most cycles is the nearest to the loop itself. */
+/* Of those that began in the latest tick, the one with the most cycles is the nearest to the loop itself. */
 static void choose(const Watch *watch, char **function, int *frame) {
     const GfFunction *rows = watch->profile->figures->functions, *best = NULL;
+    int fewest_ticks = 0;
     for (ptrdiff_t i = GF_FIRST_FUNCTION; i < arrlen(watch->first_frames); i++) {
         int first = watch->first_frames[i];
-        bool is_better = !best || first > *frame || (first == *frame && rows[i].total > best->total);
-        if (is_better && runs_each_tick(watch->profile, &rows[i], first)) {
+        int ticks = first ? count_ticks_from(watch->profile, first) : 0;
+        bool is_better =
+            !best || ticks < fewest_ticks || (ticks == fewest_ticks && rows[i].total > best->total);
+        if (is_better && runs_each_tick(watch->profile, &rows[i], ticks)) {
             best = &rows[i];
+            fewest_ticks = ticks;
             *frame = first;
         }
     }

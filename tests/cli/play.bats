@@ -140,7 +140,8 @@ same_picture() {
     xdotool key period g comma comma Down period period
     title "frame 61, paused, recording"
     close_window 0
-    [ "$(grep -v '^#' walk.replay | xargs)" = "right@50-59 down@60" ]
+    first=$(grep -oP '^right@t\K\d+' walk.replay)
+    [ "$(grep @ walk.replay | xargs)" = "right@t$first-$((first + 9)) down@t$((first + 10))" ]
     [ ! -e walk_frame_61.png ]
 }
 
