@@ -95,7 +95,8 @@ scenes() {
     run -0 scenes c
     says "left out, as a change of scene"
     run -0 scenes up+c --runs 16
-    jq -e 'any(.left_out[]; .message | test("pause_while_held|pad_read"))' found.json
+    says "never reached"
+    never_says pause_while_held
 }
 
 @test "explore reports a freeze in play, and a stretch of lag whole" {

@@ -179,11 +179,12 @@ LUA
     write_test a_test.lua layers.rom <<'LUA'
 setup(function(m) m:run(330) end)
 test("t", function(m)
+  m:allow_hazard("uninitialised_read", "video memory") -- the lines of a page below the screen
   m:hold("a+left")
   for i = 1, 8 do
     m:run(i)
     m:golden("screen " .. i)
-    m:golden("page " .. i, { view = "page" .. i % 2 })
+    m:golden("page " .. i, m:view("page" .. i % 2))
   end
 end)
 LUA
