@@ -144,6 +144,13 @@ for _, region in ipairs { "pal", "ntsc" } do
   end
 end
 
+test("maps that are lent the same tiles share a cache, and others do not", function(m)
+  for _, part in ipairs { ".cache", ".cache_slots" } do
+    assert_equal(m:get("cached_wrapping" .. part), m:get("cached_bands" .. part))
+    assert(m:get("cached" .. part) ~= m:get("cached_bands" .. part))
+  end
+end)
+
 local function shown_camera(m)
   return m:get("streamer.bands[0].x.camera"), m:get("streamer.y.camera")
 end

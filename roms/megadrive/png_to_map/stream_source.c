@@ -186,10 +186,19 @@ static size_t write_lines(FILE *out, const char *name, const Lines *lines, int l
     return count * sizeof *lines->loads + (count + line_count) * sizeof(int16_t) + line_count * LINE_BYTES;
 }
 
+/* Maps that are lent the same tiles are never shown together, so a game's levels can share one cache. The
+ * linker makes one of the common symbols that have the same name. */
+static void write_cache(const Options *options, FILE *out) {
+    fprintf(out, "#define png_cache tile_cache_at_%d\n", options->first_tile);
+    fprintf(out, "#define png_cache_slots tile_cache_at_%d_of_%d\n", options->first_tile, options->max_tiles);
+    fputs("__attribute__((common)) TileCache png_cache;\n", out);
+    fprintf(out, "__attribute__((common)) TileSlot png_cache_slots[%d];\n\n", options->max_tiles);
+}
+
 static void write_map(const Stream *stream, Method method, int slot_count, FILE *out) {
     const World *world = stream->world;
     if (method == CACHED)
-        fprintf(out, "static TileCache png_cache;\nstatic TileSlot png_cache_slots[%d];\n\n", slot_count);
+        write_cache(&world->options, out);
     fputs("static const StreamBand png_bands[] = {", out);
     for (const StreamBand *band = stream->bands; band < stream->bands + arrlen(stream->bands); band++)
         fprintf(out, "\n    {%d, %d, %d},", band->top, band->bottom, band->columns);
