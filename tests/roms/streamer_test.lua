@@ -3,6 +3,7 @@
 local paths = require "camera_paths"
 
 local FRAMES = tonumber(os.getenv("SCROLL_FRAMES") or 300)
+local FLUSH_CYCLES = 17000 -- within an NTSC blank. late_transfers does not see the cells, which the CPU writes
 local PLANE_A, PLANE_B = 0xC000, 0xE000
 
 local function rows(count)
@@ -25,6 +26,7 @@ local MAPS = {
   { name = "resident_rows", picture = "odd_sized", bands = rows(34) },
   { name = "odd_sized", picture = "odd_sized" },
   { name = "all_new_cached", picture = "unrepeated", wraps = "xy" },
+  { name = "all_new_rows", picture = "unrepeated", bands = rows(64), flush_cycles = 26000 },
 }
 for number, map in ipairs(MAPS) do
   map.number, map.wraps, map.bands = number, map.wraps or "", map.bands or { { 0 } }
@@ -136,6 +138,7 @@ for _, region in ipairs { "pal", "ntsc" } do
         local p = follow(m, wander(m, map, view, map.number * 10 + leg), FRAMES // 3)
         assert_equal(p.lag_frames, 0)
         p:budget("late_transfers", 0)
+        p:budget("streamer_flush", map.flush_cycles or FLUSH_CYCLES)
         check:finish()
         jump(m, map, view)
       end
@@ -244,6 +247,7 @@ local BUDGETS = {
   { "streamed_scattered", "planned", 18000 },
   { "streamed_9_bands", "planned_bands", 48000 },
   { "streamed_29_bands", "resident_rows", 70000 },
+  { "streamed_29_bands_all_new", "all_new_rows", 125000 },
   { "streamed_cached", "cached", 62000 },
   { "streamed_cached_all_new", "all_new_cached", 94000 },
 }
@@ -264,6 +268,7 @@ for _, budget in ipairs(BUDGETS) do
     local move, flush = p:cycles("streamer_move").max, p:cycles("streamer_flush").max
     print("move and flush: " .. move + flush .. " " .. flush) -- for ci/bench
     p:budget("streamer_move", cycles - flush)
+    p:budget("streamer_flush", map.flush_cycles or FLUSH_CYCLES)
     p:budget("late_transfers", 0)
   end)
 end

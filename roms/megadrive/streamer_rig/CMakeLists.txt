@@ -33,5 +33,6 @@ rig_map(cached_bands repeated --tiles 720 --bands 40,72+160)
 rig_map(resident_rows odd_sized --bands 8x33)
 rig_map(odd_sized odd_sized --tiles 700)
 rig_map(all_new_cached unrepeated --wrap xy --tiles 1189)
+rig_map(all_new_rows unrepeated --bands 8x63)
 
 megadrive_rom(streamer_rig SOURCES main.c ${MEGADRIVE_STREAMER} ${maps})

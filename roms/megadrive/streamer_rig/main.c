@@ -3,11 +3,11 @@
 #include "streamer.h"
 
 extern const StreamMap all_new, all_new_wrapping, planned, planned_wrapping, cached, cached_wrapping,
-    planned_bands, cached_bands, resident_rows, odd_sized, all_new_cached;
+    planned_bands, cached_bands, resident_rows, odd_sized, all_new_cached, all_new_rows;
 
-static const StreamMap *const maps[] = {&all_new,       &all_new_wrapping, &planned,       &planned_wrapping,
-                                        &cached,        &cached_wrapping,  &planned_bands, &cached_bands,
-                                        &resident_rows, &odd_sized,        &all_new_cached};
+static const StreamMap *const maps[] = {&all_new,       &all_new_wrapping, &planned,        &planned_wrapping,
+                                        &cached,        &cached_wrapping,  &planned_bands,  &cached_bands,
+                                        &resident_rows, &odd_sized,        &all_new_cached, &all_new_rows};
 
 /* Tests write these. The ROM clears the first two when it has acted on them. */
 volatile uint16_t map_to_start = 1; /* counted from 1 */
