@@ -107,6 +107,10 @@ typedef struct {
     uint32_t function, depth, start, cycles;
 } GfSlice;
 
+/* Cuts an stb_ds array down to `most`. A caller is never shorter than its callee, so no callee is left
+ * without it. */
+void gf_drop_shortest_slices(GfSlice **slices, size_t most);
+
 /* Instructions that ran with no taken branch between them. One whose `end` is its `first` has the cycles of
    the helpers and the stalls that the instruction there set off. */
 typedef struct {

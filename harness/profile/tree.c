@@ -43,15 +43,29 @@ void gf_move_under_caller(GfProfiler *profiler, uint32_t parent, uint32_t node) 
     profiler->figures.nodes[node].parent = parent;
 }
 
+void gf_drop_shortest_slices(GfSlice **slices, size_t most) {
+    for (uint64_t shortest = 2; arrlenu(*slices) > most; shortest *= 2) {
+        size_t kept = 0;
+        for (size_t i = 0; i < arrlenu(*slices); i++)
+            if ((*slices)[i].cycles >= shortest)
+                (*slices)[kept++] = (*slices)[i];
+        arrsetlen(*slices, kept);
+    }
+}
+
 void gf_add_slice(GfProfiler *profiler, GfSlice **slices, uint32_t function, uint32_t depth, uint64_t since) {
     since = GF_MAX(since, profiler->frame.start);
     GfSlice slice = {function, depth, (uint32_t)(since - profiler->frame.start),
                      (uint32_t)(profiler->charged_until - since)};
     GfSlice *last = arrlen(*slices) ? &arrlast(*slices) : NULL;
     if (last && function < GF_FIRST_FUNCTION && last->function == function && last->depth == depth &&
-        last->start + last->cycles == slice.start)
+        last->start + last->cycles == slice.start) {
         last->cycles += slice.cycles;
-    else if (slice.cycles && arrlen(*slices) < MOST_SLICES)
+        return;
+    }
+    if (arrlen(*slices) == MOST_SLICES)
+        gf_drop_shortest_slices(slices, MOST_SLICES / 2);
+    if (slice.cycles)
         arrput(*slices, slice);
 }
 

@@ -174,14 +174,16 @@ LUA
 @test "the report shows each file's lines" {
     covered_test covered_md.bin
     goldframe test --coverage all.info
-    in_browser goldframe-out/report.html <<'JS'
+    in_browsers goldframe-out/report.html <<'JS'
 one("#coverage").click();
+fits();
 all(".files .link").find((link) => link.textContent.endsWith("branches.c")).click();
 check(all("tr.missed").some((row) => row.textContent.includes("return 7;")), "a missed line is not marked");
 check(all("tr.ran").some((row) => row.textContent.endsWith("2    walk(seed);")), "a line lacks its count");
 shows("main", "never reached: never_called");
-press("x");
-press("j");
+fits();
+await press("x");
+await press("j");
 shows("main h2", "seven");
 JS
 }

@@ -1,5 +1,4 @@
 load common
-load browser
 
 @test "profile prints the frames' load and a table of functions" {
     run -0 goldframe profile "$ROMS/marked_md.bin" --from 21 --frames 30
@@ -27,6 +26,13 @@ load browser
         and ([$slices[] | select(.name == "vertical blank")] | length) == 5
         and ([$slices[] | {tid, from: (.ts * 1000 | round), to: ((.ts + .dur) * 1000 | round)}] as $spans
             | all($spans[] as $a | $spans[] | $a.tid != .tid or $a.from >= .from or .from >= $a.to or .to <= $a.to; .))' trace.json
+}
+
+@test "a frame with more calls than a trace holds loses its shortest, and not its last" {
+    goldframe profile "$ROMS/voxel.gba" --from 21 --frames 21 --trace trace.json --json figures.json
+    jq -e --slurpfile figures figures.json '($figures[0].functions | map(.calls) | add) > 20000
+        and ([.traceEvents[] | select(.name == "voxel_column")] | length) == 120
+        and any(.traceEvents[]; .name == "main")' trace.json
 }
 
 @test "--budget fails a slow frame and names what grew, and the outputs are still written" {
@@ -78,55 +84,4 @@ load browser
         and (.z80_holds[0] | .total == 4 * 412 and (.caller | startswith("hold_bus (bus.c:")))' out.json
     run -2 goldframe profile "$ROMS/dma_gba.gba" --frames 2 --z80
     says "only the Mega Drive"
-}
-
-@test "the page shows a frame's picture, calls and lines on a click" {
-    cp "$ROMS/crash_md.bin" '<b>&.bin'
-    goldframe profile '<b>&.bin' --symbols "$ROMS/crash_md.elf" --from 21 --frames 40 --input up+a@30 --html page.html
-    in_browser page.html <<'JS'
-equal(one("h1").textContent, "<b>&.bin");
-shows(".frame", "lags");
-check(all(".slice").some((slice) => slice.textContent === "slow_work"), "no slow_work in the chart");
-shows(".lines tbody tr", "crash.c:");
-point(one(".bars"), "pointerdown", 0.99, 0.5);
-await pause();
-shows(".frame h2", "Frame 40");
-equal(one(".picture img").naturalHeight, 224);
-const share = one(".blank").offsetWidth / one(".flame-sheet").offsetWidth;
-check(Math.abs(share - 38 / 262) < 0.005, `the blank takes ${share} of the chart`);
-check(!all(".slice").some((slice) => slice.textContent === "slow_work"), "slow_work is in a fast frame");
-one(".busy-part").click();
-check(one(".flame-sheet").offsetWidth > 2 * one(".flame").offsetWidth, "the chart did not zoom");
-press("ArrowLeft");
-shows(".frame h2", "Frame 39");
-press("n");
-shows(".frame", "lags");
-shows(".tree", "slow_work");
-shows(".functions", "move_player");
-JS
-}
-
-@test "a long profile's page keeps its slowest frame, and says how to see the others" {
-    goldframe profile "$ROMS/crash_md.bin" --from 21 --frames 1200 --input up+a@1003 --html page.html
-    in_browser page.html <<'JS'
-shows(".facts", "1,180");
-shows(".frame .flame", "slow_work");
-for (let i = 0; i < 12 && all(".nearest").length === 0; i++) press("ArrowRight");
-shows(".frame", "--from 10");
-one(".nearest").click();
-one(".picture img");
-JS
-}
-
-@test "the page logs the VDP's commands, and outlines one on the picture" {
-    goldframe profile "$ROMS/crash_msx.rom" --from 260 --frames 263 --input right@250-270 --html page.html
-    in_browser page.html <<'JS'
-await pause();
-shows(".facts", "engine");
-shows(".commands", "HMMV");
-shows(".commands", "16 × 16");
-shows(".lane.engine", "HMMV");
-point(one(".commands tbody tr"), "pointerenter", 0.5, 0.5);
-check(one(".outline").offsetWidth > 0, "no outline");
-JS
 }

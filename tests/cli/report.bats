@@ -23,12 +23,14 @@ remake() {
     fail_on_a_blemish
     mv goldframe-out/report.html .
     rm -r goldframe-out golden
-    in_browser report.html <<'JS'
-while (!all(".stage").length) await pause();
+    in_browsers report.html <<'JS'
+await until(() => all(".stage").length > 0);
 shows(".row", "has a blemish");
 shows(".diagnosis", "64 pixels");
 equal(all(".stage img").map((image) => image.alt + image.naturalWidth).join(), "expected320,actual320,difference320");
 const gallery = all(".gallery img");
+await until(() => gallery.every((image) => image.complete));
+fits();
 check(gallery.every((image) => image.naturalWidth > 0), "a view or the animation is broken");
 check(gallery[0].src.startsWith("data:image/gif") && gallery.some((image) => image.alt === "plane_a"), "no context");
 shows("main", "goldframe test maze_test.lua");
@@ -36,24 +38,26 @@ one("a[download='input.replay']");
 
 point(one(".stage"), "pointermove", 47.5 / 320, 63.5 / 224);
 shows(".close-up", "expected #000049actual #FFFFFFx 47, y 63: differs");
-press("p");
-press("ArrowRight");
+await press("p");
+await press("ArrowRight");
 shows(".close-up", "x 48, y 63: the same");
 const width = one(".stage").offsetWidth;
-press("+");
+await press("+");
 check(one(".stage").offsetWidth > width, "it did not zoom");
 equal(getComputedStyle(one(".stage img")).imageRendering, "pixelated");
 
-press("2");
-Object.assign(one("[type=range]"), { value: 25 }).dispatchEvent(new Event("input"));
-check(getComputedStyle(all(".slider .layer")[1]).clipPath.includes("25%"), "the slider does not clip");
-press("3");
+await press("2");
+await tabTo("[type=range]");
+await press("ArrowLeft", "ArrowLeft");
+check(getComputedStyle(all(".slider .layer")[1]).clipPath.includes("48%"), "the slider does not clip");
+fits();
+await press("3");
 equal(all(".blink .layer")[1].getAnimations().length, 1);
 
 const light = getComputedStyle(document.body).backgroundColor;
-press("t");
+await press("t");
 check(getComputedStyle(document.body).backgroundColor !== light, "the theme did not change");
-press("j");
+await press("j");
 shows("h2", "holds");
 one(".gallery img[alt=screen]");
 JS
@@ -64,25 +68,26 @@ JS
     # shellcheck disable=SC2016 # the variables are jq's
     GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary.md remake '.tests[1].checks += [
         { kind: "budget", name: "draw", frame: 1, status: "passed", used: 300, limit: 1200, unit: "cycles" },
-        { kind: "budget", name: "move", frame: 1, status: "failed", used: 1412, limit: 1200, unit: "cycles" },
+        { kind: "budget", name: ("move" * 20), frame: 1, status: "failed", used: 1412, limit: 1200, unit: "cycles" },
+        { kind: "golden", name: ("title" * 20), frame: 100000, status: "passed" },
         { kind: "cycles", name: "timing", frame: 1, status: "failed",
-          changes: [{ name: "move max", before: 1000, after: 1412 }] }]
+          changes: [{ name: "move max", before: 1000, after: 1412 }, { name: ("draw" * 20), before: 1000000, after: 2000000 }] }]
         | .tests |= [range(1000) as $i | .[$i % 2] | .name += " \($i)"]'
     says '::error file=maze_test.lua,line=6,title=has a blemish 1::maze_test.lua:6: golden "screen" differs'
     grep -F '| move max | 1,000 | 1,412 | +41.2% |' summary.md
     (($(stat -c %s summary.md) < 100000))
-    in_browser remade/report.html <<'JS'
+    in_browsers remade/report.html <<'JS'
 equal(all(".row").length, 1000);
 equal(all(".row").findIndex((row) => row.textContent.includes("holds")), 500);
 shows(".budgets", "300 of 1,200 cycles900 spare (75%)");
 shows(".budgets", "212 over");
 equal(one(".meter i").style.width, "25%");
 shows(".changes", "+41.2%");
-press("/");
-Object.assign(document.activeElement, { value: "blemish 999" }).dispatchEvent(new Event("input"));
+fits();
+await type("/999");
 equal(all(".row:not([hidden])").length, 1);
 shows("h2", "has a blemish 999");
-while (!all(".stage").length) await pause();
+await until(() => all(".stage").length > 0);
 JS
 }
 
@@ -102,7 +107,7 @@ LUA
     says 'title=../../</script><script>alert(1)</script>"'"'"'&]]>\x1B[2J\x01�%250A%2C%0A\x3A%3Awarning'
     run -1 grep '<script' ../summary.md
     [[ $(xmllint --xpath 'string(//testcase/@name)' remade/junit.xml) == '../../</script><script>alert(1)'* ]]
-    in_browser remade/report.html <<'JS'
+    in_chromium remade/report.html <<'JS'
 equal(all("script").length, 3);
 shows("h2", "\x3c/script>\x3cscript>alert(1)\x3c/script>\"'&]]>\u241b[2J");
 shows(".log", "\x3c!--\x3cscript>");
@@ -111,7 +116,7 @@ JS
     never_says $'\033'
     run -0 goldframe test
     [ "$(find golden -mindepth 3 -maxdepth 3 -name '*.png' | wc -l)" = 3 ]
-    [ "$(find .. -name '*.png' -not -path '*/failures/*' -not -path '*/chromium/*' | wc -l)" = 3 ]
+    [ "$(find .. -name '*.png' -not -path '*/failures/*' -not -path '*/browser/*' | wc -l)" = 3 ]
 }
 
 @test "merge loses nothing of a test's result" {
@@ -134,16 +139,16 @@ test("level", function(m) m:golden("screen") m:golden("it's $HOME") end)
 test("many", function(m) for i = 1, 22 do m:golden(tostring(i), m:view("palette")) end end)
 LUA
     run -1 goldframe test
-    in_browser goldframe-out/report.html <<'JS'
+    in_browsers goldframe-out/report.html <<'JS'
 shows("footer", "0 of 25 ticked");
-press("j");
+await press("j");
 equal(all("main code")[2].textContent, "goldframe accept --out goldframe-out maze/level/screen.png 'maze/level/it'\\''s $HOME.png'");
-press("x");
+await press("x");
 all("main .tick")[0].click();
 check(all(".row .tick")[1].indeterminate, "the row does not show that some are ticked");
-press("j");
+await press("j");
 all("main .tick")[21].click();
-press("k");
+await press("k");
 equal(all("main .tick").map((box) => box.checked).join(), "false,true");
 shows("footer", "2 of 25 ticked");
 equal(one("footer code").textContent, "goldframe accept --out goldframe-out 'maze/level/it'\\''s $HOME.png' maze/many/22.png");
@@ -165,16 +170,16 @@ LUA
     hazard='{"kind":"null_access","status":"allowed","frame":63,"instruction":512,"text":"a write to <b>0x2"}'
     sed -E 's/"(hazards|unchecked)":/"real_\1":/g' goldframe-out/report.html |
         sed 's/"name":"level",/&"unchecked":["rom_write: no hook"],"hazards":['"$hazard"'],/' >page.html
-    in_browser page.html <<'JS'
+    in_chromium page.html <<'JS'
 const names = () => all(".row:not([hidden]) > b + span").map((name) => name.textContent).join();
-const type = (value) => Object.assign(one("#find"), { value }).dispatchEvent(new Event("input"));
-type("Level");
+await type("/Level");
 equal(names(), "level,level 2,the last level");
 equal(one("h2").textContent, "level");
 shows(".row", "1 hazard");
 shows(".hazard", "alloweda write to <b>0x2 in frame 63");
 shows("#unchecked", "rom_write: no hook");
-type("");
+fits();
+await press(...Array(5).fill("Backspace"));
 equal(names(), "the last level,level 2,level");
 JS
 }
@@ -190,8 +195,8 @@ JS
     [ "$(identify -format '%[gamma]' gamma.png)" = 1 ]
     mv gamma.png "golden/maze/has a blemish/screen.png"
     FAULT=1 run -1 goldframe test
-    in_browser goldframe-out/report.html <<'JS'
-while (!all(".stage").length) await pause();
+    in_browsers goldframe-out/report.html <<'JS'
+await until(() => all(".stage").length > 0);
 point(one(".stage"), "pointermove", 47.5 / 320, 63.5 / 224);
 shows(".close-up", "expected #000049");
 JS

@@ -78,7 +78,7 @@ LUA
 @test "the report draws the lost note, and plays the sound" {
     store_tune
     SKIP=5 run -1 goldframe test
-    in_browser goldframe-out/report.html <<'JS'
+    in_browsers goldframe-out/report.html <<'JS'
 shows(".diagnosis", "FM 3 lacks the A4 of frame 155");
 shows(".roll-labels", "FM 3");
 equal(all(".lanes .same").length, 7);

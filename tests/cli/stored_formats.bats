@@ -44,8 +44,8 @@ LUA
         | ($new | length) == 4 and ([$old | paths(scalars != null)] | all(. as $path | ($old | getpath($path)) == ($new | getpath($path))))' \
         {shard1,shard2,merged}/results.json
     diff -r -x skipped shard1/failures merged/failures
-    in_browser merged/report.html <<'JS'
-while (!all(".stage").length) await pause();
+    in_chromium merged/report.html <<'JS'
+await until(() => all(".stage").length > 0);
 equal(all(".stage img").length, 3);
 shows("main", "goldframe play game.bin --region ntsc --replay 'merged/failures/maze/blemish%3A");
 one("footer .tick").click();

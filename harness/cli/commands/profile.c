@@ -56,15 +56,19 @@ static bool read_budget(Budget *budget, GfError *error) {
 typedef struct {
     GfProfile *profile;
     GfTraceFile *trace;
-    GfProfilePage *page;
+    GfKeptFrames *kept;
 } Outputs;
 
 static void add_frame(void *user, const GfFrameLoad *load, const GfFrameDetail *detail) {
     Outputs *outputs = user;
     if (outputs->trace)
         gf_trace_add_frame(outputs->trace, outputs->profile->figures, load, detail);
-    if (outputs->page)
-        gf_profile_page_add_frame(outputs->page, load, detail);
+    if (outputs->kept)
+        gf_kept_frames_add(outputs->kept, outputs->profile->figures, detail);
+}
+
+static void add_z80_frame(void *user, const GfFrameDetail *detail) {
+    gf_kept_frames_add_z80(((Outputs *)user)->kept, detail);
 }
 
 static bool record(GfMachine *machine, Outputs *outputs, GfError *error) {
@@ -76,10 +80,11 @@ static bool record(GfMachine *machine, Outputs *outputs, GfError *error) {
     if (!gf_run(machine, from - 1, error))
         return false;
     if (html_path)
-        outputs->page = gf_profile_page_new(machine, frames - from + 1);
+        outputs->kept = gf_kept_frames_new(machine, frames - from + 1);
     bool wants_lines = lines > 0 && gf_has_lines(gf_machine_symbols(machine));
     GfProfileDetail detail = {.counts_blocks = html_path || wants_lines,
                               .on_frame = trace_path || html_path ? add_frame : NULL,
+                              .on_z80_frame = html_path ? add_z80_frame : NULL,
                               .user = outputs};
     GfProfileDesc desc = {.functions = functions,
                           .idle = idle,
@@ -111,7 +116,7 @@ static bool write_files(const Outputs *outputs, int64_t limit, GfError *error) {
     if (written && json_path)
         written = gf_profile_write_json(outputs->profile, json_path, error);
     if (written && html_path)
-        written = gf_profile_page_write(outputs->page, outputs->profile, limit, html_path, error);
+        written = gf_profile_page_write(outputs->kept, outputs->profile, limit, html_path, error);
     return written;
 }
 
@@ -148,7 +153,7 @@ static bool run(const GfInvocation *call, GfError *error) {
     Outputs outputs = {0};
     bool ok = record_and_report(machine, &outputs, error);
     gf_print_hazards(machine);
-    gf_profile_page_free(outputs.page);
+    gf_kept_frames_free(outputs.kept);
     gf_profile_free(outputs.profile);
     gf_close(machine);
     return ok;

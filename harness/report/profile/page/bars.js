@@ -1,56 +1,32 @@
-// The frames, and the chart with a bar for each.
-
-function wordsOf(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new Uint32Array(bytes.buffer);
-}
-
-// A frame's words: busy, lag, engine, and then a row and its cycles for each of the top functions.
-const TOP_FUNCTIONS = 3;
-const FRAME_WORDS = 3 + 2 * TOP_FUNCTIONS;
-const frameWords = wordsOf(data.frames);
-const frameCount = frameWords.length / FRAME_WORDS;
-const busyAt = (index) => frameWords[index * FRAME_WORDS];
-const lagsAt = (index) => frameWords[index * FRAME_WORDS + 1] === 1;
-const engineAt = (index) => frameWords[index * FRAME_WORDS + 2];
-const detailAt = (index) => data.details[data.first_frame + index];
-const isOver = (index) => lagsAt(index) || busyAt(index) > data.budget;
-const percent = (part, total = data.frame_cycles) => `${((100 * part) / total).toFixed(1)}%`;
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
-
-function ratingAt(index) {
-  if (lagsAt(index)) return "bad";
-  return isOver(index) ? "warn" : "good";
-}
-
-// The frame from `first` up to `end` with the highest figure.
-function highest(figure, first = 0, end = frameCount) {
-  let best = first;
-  for (let index = first; index < end; index++) if (figure(index) > figure(best)) best = index;
-  return best;
-}
-
-const hasEngine = engineAt(highest(engineAt)) > 0;
+// The chart with a bar for each frame.
 
 function barChart(onSelect) {
-  const [LEFT, TOP, BOTTOM, FEWEST_SHOWN] = [44, 8, 24, 30];
-  const canvas = el("canvas.bars", { role: "img", "aria-label": "Busy cycles of each frame" });
+  const [LEFT, TOP, BOTTOM, FEWEST_SHOWN, PALE] = [48, 8, 24, 30, 0.45];
+  const canvas = el("canvas.bars", {
+    role: "slider", tabindex: 0, "aria-valuemin": data.first_frame, "aria-valuemax": data.first_frame + frameCount - 1,
+  });
   const slider = el("input.bars-window", { type: "range", min: 0, "aria-label": "First frame shown" });
-  let [first, shown, selected] = [0, frameCount, 0];
+  let [chart, first, shown, selected] = [charts[0], 0, frameCount, 0];
 
   // Where frames outnumber pixels, a column stands for the worst of its frames.
   const columnCount = () => Math.min(shown, Math.max(1, canvas.clientWidth - LEFT));
   const columnStart = (column) => first + Math.floor((column * shown) / columnCount());
-  const weight = (index) => busyAt(index) + (lagsAt(index) ? data.frame_cycles : 0);
+  const rating = (index) => chart.rating?.(index) ?? "good";
+  const weight = (index) => chart.value(index) + (rating(index) === "bad" ? data.frame_cycles : 0);
+  const amount = (value) => (chart.frame ? percent(value, chart.frame) : counted(value, "byte"));
+  const describe = (index) => `frame ${frameNumber(index)}: ${amount(chart.value(index))}`;
   const shareAt = ({ clientX }) =>
     clamp((clientX - canvas.getBoundingClientRect().left - LEFT) / (canvas.clientWidth - LEFT), 0, 0.99999);
 
   function frameUnder(event) {
     const column = Math.floor(shareAt(event) * columnCount());
-    const withDetailFirst = (index) => weight(index) + (detailAt(index) ? 3 * data.frame_cycles : 0);
-    return highest(withDetailFirst, columnStart(column), columnStart(column + 1));
+    return highest(withDetailFirst(weight), columnStart(column), columnStart(column + 1));
+  }
+
+  // Of the frames that are shown, so that a zoom gets away from a loading screen's peak.
+  function topOfScale() {
+    const most = (figure) => figure(highest(figure, first, first + shown));
+    return Math.max(chart.limit ?? 0, most(chart.value), most((index) => chart.line?.[index] ?? 0), (chart.frame ?? 0) / 1000, 1);
   }
 
   function draw() {
@@ -60,35 +36,50 @@ function barChart(onSelect) {
     const style = getComputedStyle(canvas);
     const use = (name) => (pen.fillStyle = style.getPropertyValue(`--${name}`));
     const floor = height - BOTTOM;
-    const most = Math.max(data.budget, busyAt(highest(busyAt)), engineAt(highest(engineAt)), 1);
-    const yOf = (cycles) => Math.round(floor - ((floor - TOP) * cycles) / most);
+    const most = topOfScale();
+    const yOf = (value) => Math.round(floor - ((floor - TOP) * value) / most);
     const xOf = (index) => LEFT + ((index - first) * (width - LEFT)) / shown;
     const columns = columnCount();
     const step = (width - LEFT) / columns;
-    const thickness = step > 4 ? step - 1 : step;
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = "11px system-ui, sans-serif";
     pen.textBaseline = "middle";
 
-    for (const part of [0, 0.25, 0.5, 0.75, 1]) {
-      use("line");
-      pen.fillRect(LEFT, yOf(part * most), width, 1);
-      use("faint");
-      pen.fillText(percent(part * most), 0, yOf(part * most));
-    }
-    use("line");
-    pen.fillRect(xOf(selected) - 1, 0, Math.max(step, 1) + 1, floor);
-    for (let column = 0; column < columns; column++) {
+    function drawColumn(column) {
       const [from, end] = [columnStart(column), columnStart(column + 1)];
       const index = highest(weight, from, end);
-      const [x, y] = [LEFT + column * step, Math.min(yOf(busyAt(index)), floor - 1)];
-      use(ratingAt(index));
-      pen.fillRect(x, y, thickness, floor - y);
+      const hasGap = step > 4 && !chart.continues?.(end);
+      // Whole pixels leave no seam between bars that join.
+      const x = Math.round(LEFT + column * step);
+      const thickness = Math.round(LEFT + (column + 1) * step) - x - hasGap;
+      const value = chart.value(index);
+      const fillUpTo = (top) => top > 0 && pen.fillRect(x, floor, thickness, Math.min(yOf(top) - floor, -1));
+      use(rating(index));
+      pen.globalAlpha = PALE;
+      fillUpTo(value);
+      pen.globalAlpha = 1;
+      fillUpTo(Math.min(value, chart.inner?.(index) ?? value));
       use("text");
-      if (hasEngine) pen.fillRect(x, yOf(engineAt(highest(engineAt, from, end))) - 1, thickness, 2);
+      if (chart.line) pen.fillRect(x, yOf(Math.max(...chart.line.subarray(from, end))) - 1, thickness, 2);
+    }
+
+    // The scale is in bytes, or in thousandths of a frame.
+    const unit = chart.frame ? chart.frame / 1000 : 1;
+    for (let mark = 0; mark <= most / unit + 0.5; mark += roundStep(most / unit / 6)) {
+      use("line");
+      pen.fillRect(LEFT, yOf(mark * unit), width, 1);
+      use("faint");
+      pen.fillText(chart.frame ? `${grouped(mark / 10)}%` : grouped(mark), 0, yOf(mark * unit), LEFT - 4);
+    }
+    use("line");
+    if (selected >= first) pen.fillRect(xOf(selected) - 1, 0, Math.max(step, 1) + 1, floor);
+    for (let column = 0; column < columns; column++) drawColumn(column);
+    // Dashes of two colours show on the bars and off them.
+    for (let x = LEFT; chart.limit !== undefined && x < width; x += 5) {
+      use((x - LEFT) % 10 ? "panel" : "text");
+      pen.fillRect(x, yOf(chart.limit), 5, 1);
     }
     use("accent");
-    for (let x = LEFT; x < width; x += 9) pen.fillRect(x, yOf(data.budget), 5, 1);
     if (selected >= first) pen.fillRect(xOf(selected) - 2, floor + 2, Math.max(step, 1) + 3, 4);
     use("faint");
     const every = roundStep((shown * 90) / width);
@@ -98,6 +89,9 @@ function barChart(onSelect) {
       pen.fillText(label, Math.min(x, width - pen.measureText(label).width), height - 8);
     }
     Object.assign(slider, { hidden: shown === frameCount, max: frameCount - shown, value: first });
+    canvas.setAttribute("aria-label", `${chart.name} of each frame`);
+    canvas.setAttribute("aria-valuenow", data.first_frame + selected);
+    canvas.setAttribute("aria-valuetext", describe(selected));
   }
 
   // Keeps the frame at `share` of the width where it is.
@@ -114,11 +108,23 @@ function barChart(onSelect) {
     draw();
   }
 
+  function show(other) {
+    chart = other;
+    draw();
+  }
+
+  // These keys scroll the page unless the chart has the focus.
+  const page = () => Math.ceil(shown / 10);
+  canvas.addEventListener("keydown", keyHandler({
+    Home: () => onSelect(0),
+    End: () => onSelect(frameCount - 1),
+    PageUp: () => onSelect(selected + page()),
+    PageDown: () => onSelect(selected - page()),
+    ArrowUp: () => onSelect(selected + 1),
+    ArrowDown: () => onSelect(selected - 1),
+  }));
   canvas.addEventListener("pointerdown", (event) => onSelect(frameUnder(event)));
-  canvas.addEventListener("pointermove", (event) => {
-    const index = frameUnder(event);
-    canvas.title = `frame ${grouped(data.first_frame + index)}: ${percent(busyAt(index))}`;
-  });
+  canvas.addEventListener("pointermove", (event) => (canvas.title = describe(frameUnder(event))));
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();
     zoom(event.deltaY < 0 ? 1.5 : 1 / 1.5, shareAt(event));
@@ -128,11 +134,18 @@ function barChart(onSelect) {
     draw();
   });
   addEventListener("resize", draw);
-  return { nodes: [canvas, slider], draw, zoom, select };
+  return { nodes: [canvas, slider], draw, zoom, select, show, focus: () => canvas.focus() };
 }
 
-// The least of 1, 2, 5, 10, 20, ... that is not below `least`.
-function roundStep(least) {
-  const power = 10 ** Math.max(0, Math.floor(Math.log10(least)));
-  return [1, 2, 5, 10].map((digit) => digit * power).find((step) => step >= least);
+// A listener that runs the action of each key in `actions`. It leaves shortcuts and typing alone.
+function keyHandler(actions) {
+  return (event) => {
+    // Many keyboards type a bracket with AltGr or Option.
+    const isShortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !"[]".includes(event.key));
+    const isTyping = event.target.matches("input[type=number]") || (event.target.matches("input") && event.key.length > 1);
+    if (isShortcut || isTyping || !actions[event.key]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    actions[event.key]();
+  };
 }
