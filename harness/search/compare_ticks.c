@@ -2,9 +2,25 @@
 
 #include <goldframe/profile.h>
 
+#include "base/image.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "machine/replay.h"
 #include "machine/ticks.h"
+
+/* How a run of the old build ends. */
+typedef struct {
+    bool has_crashed;
+    uint64_t picture;
+} Ending;
+
+/* A replay in frames, as the old build played it. */
+typedef struct {
+    GfSpan *ticks;
+    GfSpan *lead; /* its frames before the first tick */
+    GfSpan lost;  /* the first later press during which no tick starts; zeroed if there is none */
+    Ending ending;
+} Conversion;
 
 static void append_spans(GfSpan **list, GfSpan **moved) {
     for (ptrdiff_t i = 0; i < arrlen(*moved); i++)
@@ -12,27 +28,116 @@ static void append_spans(GfSpan **list, GfSpan **moved) {
     arrfree(*moved);
 }
 
-/* A crash is for the comparison to meet. */
-static bool count_frames_in_ticks(GfMachine *old, GfReplay *replay, int ticks, GfError *error) {
+/* A crash is for the comparison to meet, and so is no error here. */
+static bool play_to_end(GfMachine *old, const GfReplay *replay, int ticks, Ending *ending, GfError *error) {
+    *ending = (Ending){0};
     if (!gf_machine_begin_replay(old, replay, error))
         return false;
     gf_machine_explain_crashes(old, false);
-    if (!gf_tick(old, ticks, error) && error->kind != GF_ERROR_CRASH)
-        return false;
-    replay->ticks = gf_spans_in_ticks(gf_machine_input_spans(old), gf_machine_ticks(old));
-    arrfree(replay->frames);
-    return true;
+    if (!gf_machine_play_ticks(old, replay->ticks, ticks, error)) {
+        ending->has_crashed = error->kind == GF_ERROR_CRASH;
+        return ending->has_crashed;
+    }
+    const GfImage *screen = gf_machine_screen(old, error);
+    if (screen)
+        ending->picture = gf_image_hash(screen);
+    return screen;
 }
 
-static bool read_file(const GfTickInputDesc *input, GfReplay *replay, GfError *error) {
+static GfSpan find_lost_press(const GfSpan *flat, const GfTick *ticks) {
+    ptrdiff_t next = 0; /* the first tick to start in the span, or after it */
+    for (const GfSpan *span = flat; span < flat + arrlen(flat); span++) {
+        while (next < arrlen(ticks) && ticks[next].frame < span->first)
+            next++;
+        if (next == 0)
+            continue;
+        GfInput unseen = gf_input_without(span->input, gf_spans_at(flat, ticks[next - 1].frame, &(int){0}));
+        if (next < arrlen(ticks))
+            unseen = gf_input_without(unseen, gf_spans_at(flat, ticks[next].frame, &(int){0}));
+        if (!gf_input_equal(unseen, (GfInput){0}))
+            return (GfSpan){unseen, span->first, span->last};
+    }
+    return (GfSpan){0};
+}
+
+static void convert(const GfSpan *flat, const GfTick *ticks, Conversion *conversion) {
+    conversion->ticks = gf_spans_in_ticks(flat, ticks);
+    conversion->lost = find_lost_press(flat, ticks);
+    int lead_end = arrlen(ticks) ? ticks->frame - 1 : GF_LAST_FRAME;
+    for (const GfSpan *span = flat; span < flat + arrlen(flat); span++)
+        gf_spans_extend(&conversion->lead, (GfSpan){span->input, span->first, GF_MIN(span->last, lead_end)});
+}
+
+static bool play_in_frames(const GfTickInputDesc *input, const GfReplay *replay, Conversion *conversion,
+                           GfError *error) {
     GfMachine *old = gf_open(input->old, error);
     if (!old)
         return false;
-    bool is_read = gf_replay_load(gf_machine_console(old), input->replay, replay, error);
-    if (is_read && replay->frames && !replay->ticks)
-        is_read = count_frames_in_ticks(old, replay, input->ticks, error);
+    bool played = play_to_end(old, replay, input->ticks, &conversion->ending, error);
+    if (played)
+        convert(gf_machine_input_spans(old), gf_machine_ticks(old), conversion);
     gf_close(old);
-    return is_read;
+    return played;
+}
+
+static bool ends_as(const GfTickInputDesc *input, const GfReplay *replay, Ending wanted) {
+    GfMachine *old = gf_open(input->old, &(GfError){0});
+    if (!old)
+        return false;
+    Ending ending;
+    bool played = play_to_end(old, replay, input->ticks, &ending, &(GfError){0});
+    gf_close(old);
+    return played && ending.has_crashed == wanted.has_crashed && ending.picture == wanted.picture;
+}
+
+/* Input that no tick has may be what starts the game, and two builds that stay on their title never differ.
+   Frames before the first tick are kept only if they matter, since a quicker boot would get them in play. */
+static bool count_frames_in_ticks(const GfConsole *console, const GfTickInputDesc *input, GfReplay *replay,
+                                  GfError *error) {
+    Conversion conversion = {0};
+    if (!play_in_frames(input, replay, &conversion, error))
+        return false;
+    arrfree(replay->frames);
+    replay->ticks = conversion.ticks;
+    if (conversion.lead && !ends_as(input, replay, conversion.ending))
+        replay->frames = g_steal_pointer(&conversion.lead);
+    arrfree(conversion.lead);
+    if (!conversion.lost.first || ends_as(input, replay, conversion.ending))
+        return true;
+    GF_AUTO char *buttons = gf_input_format(console, conversion.lost.input);
+    return gf_error(error,
+                    "%s: no tick starts while %s is down in frame %s, and in ticks the old build ends on "
+                    "another picture; hold it for longer, or compare with --frames",
+                    input->replay, buttons, GF_GROUPED(conversion.lost.first));
+}
+
+static const GfConsole *console_of(const GfMachineDesc *desc, GfError *error) {
+    GfMachine *machine = gf_open(desc, error);
+    if (!machine)
+        return NULL;
+    const GfConsole *console = gf_machine_console(machine);
+    gf_close(machine);
+    return console;
+}
+
+/* The file's frames become ticks that count from the flag's `after`, if that has one. */
+static bool read_file(const GfTickInputDesc *input, GfReplay *replay, GfError *error) {
+    const GfConsole *console = console_of(input->old, error);
+    if (!console)
+        return false;
+    g_auto(GfReplay) flag = {0};
+    if (!gf_replay_read(console, input->input, NULL, &flag, error))
+        return false;
+    if (!gf_replay_load(console, input->replay, replay, error))
+        return false;
+    if (!replay->frames || replay->ticks)
+        return true;
+    if (replay->start)
+        return count_frames_in_ticks(console, input, replay, error);
+    replay->start = flag.start;
+    bool is_counted = count_frames_in_ticks(console, input, replay, error);
+    replay->start = NULL;
+    return is_counted;
 }
 
 /* Plain numbers in --input count ticks too. */

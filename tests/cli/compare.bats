@@ -61,6 +61,21 @@ load common
     says "new: the game crashed in frame 20"
 }
 
+@test "--ticks keeps the frames of a replay that lead to its first tick, and loses no press in silence" {
+    rom=$ROMS/scenes_md.bin
+    printf 'start@30-31\ndown@50-51\n' >menu.replay
+    run -0 goldframe compare "$rom" "$rom" --ticks 25 --replay menu.replay --input "after draw_menu" --json all.json
+    jq -e '.cycles | map(.functions.draw_menu.calls) == [1, 1]' all.json
+    printf 'a@10\na@30\n' >twice.replay
+    run -2 goldframe compare "$rom" "$rom" --ticks 10 --replay twice.replay --tick explode
+    says "twice.replay: no tick starts while a is down in frame 30"
+}
+
+@test "--ticks drops the frames of a replay that the old build never read" {
+    printf 'up@1-22\nup@33\n' >idle.replay
+    run -0 goldframe compare "$ROMS/ticks_slow_md.bin" "$ROMS/ticks_md.bin" --ticks 20 --replay idle.replay
+}
+
 @test "compare takes frames or ticks, and compares no sound in ticks" {
     rom=$ROMS/ticks_md.bin
     run -2 goldframe compare "$rom" "$rom"
