@@ -56,7 +56,7 @@ bool gf_replay_parse(const GfConsole *console, const char *text, const char *sou
                      GfError *error);
 /* The same from a replay file. One that has neither a span nor the heading is refused. */
 bool gf_replay_load(const GfConsole *console, const char *path, GfReplay *replay, GfError *error);
-/* A replay file's text, in the oldest version that can hold it. The caller frees it. */
+/* A replay file's text. The caller frees it. */
 char *gf_replay_format(const GfConsole *console, const GfReplay *replay);
 void gf_replay_clear(GfReplay *replay);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GfReplay, gf_replay_clear)

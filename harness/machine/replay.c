@@ -25,6 +25,16 @@ static void schedule_frames(GfMachine *machine, const GfSpan *spans, int after) 
     arrfree(all);
 }
 
+/* A span that lacks its `t` would count frames from power-on, and the name would not even be looked up. */
+static bool check_start_is_used(const GfReplay *replay, GfError *error) {
+    if (!replay->start || replay->ticks)
+        return true;
+    return gf_fail_as(error, GF_ERROR_MISTAKE,
+                      "`after %.40s` starts a count of ticks, but no span counts in them; write one like "
+                      "right@t10-200",
+                      replay->start);
+}
+
 static bool run_to_start(GfMachine *machine, const GfReplay *replay, GfError *error) {
     if (!replay->start || gf_run_until_call(machine, replay->start, MOST_FRAMES_TO_START, error))
         return true;
@@ -63,6 +73,8 @@ static bool rehearse(GfMachine *copy, void *user, GByteArray *answer, GfError *e
 }
 
 bool gf_machine_schedule(GfMachine *machine, const GfReplay *replay, int last_frame, GfError *error) {
+    if (!check_start_is_used(replay, error))
+        return false;
     schedule_frames(machine, replay->frames, machine->frame);
     if (!replay->ticks)
         return true;
@@ -131,6 +143,8 @@ bool gf_replay(GfMachine *machine, const char *path, GfError *error) {
     g_auto(GfReplay) replay = {0};
     if (!gf_replay_load(machine->rom->console, path, &replay, error))
         return false;
+    if (!check_start_is_used(&replay, error))
+        return gf_error_prefix(error, "%s", path);
     if (!replay.frames && !replay.ticks)
         return gf_fail_as(
             error, GF_ERROR_MISTAKE,

@@ -145,6 +145,8 @@ static bool try_statements(Script *script, GfError *error) {
 }
 
 static bool try_replay(Script *script, const GfMark *last, GfError *error) {
+    if (!script->replay.ticks)
+        g_clear_pointer(&script->replay.start, free);
     if (!gf_machine_schedule(script->copy, &script->replay, script->last_frame, error))
         return false;
     for (ptrdiff_t i = 0; i <= arrlen(script->marks); i++) {

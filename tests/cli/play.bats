@@ -101,6 +101,11 @@ same_picture() {
     done
 }
 
+@test "a recording in which nothing was pressed can be played again" {
+    goldframe play "$ROMS/ticks_md.bin" --frames 40 --record idle.replay
+    goldframe shot "$ROMS/ticks_md.bin" --replay idle.replay --frames 40 -o a.png
+}
+
 @test "a recording counts frames if its ticks would not do the same" {
     run -0 goldframe play "$ROMS/ticks_slow_md.bin" --input up@5 --frames 40 --record walk.replay
     says "The recording counts frames, and not ticks: no tick started while up was down"

@@ -33,6 +33,26 @@ END
     run -1 cmp still.png ticks.png
 }
 
+@test "a replay in ticks is read as an editor on Windows leaves it" {
+    printf '\xef\xbb\xbf# Goldframe Replay 1\r\nAFTER\tupdate # go\r\n UP @ T5 - T7\r\nUp@60\r\n' >walk.replay
+    write_test walk_test.lua ticks_md.bin <<<'test("walks", function(m)
+        m:replay("walk.replay")
+        assert_equal(m:u16("position"), 4)
+    end)'
+    goldframe test
+}
+
+@test "an after line that names no function, or that no span counts from, is refused" {
+    run -2 goldframe shot "$ROMS/ticks_md.bin" --input "after Update, up@t5" --frames 30 -o a.png
+    says 'did you mean "update"'
+    printf 'after update\nup@5-7\n' >walk.replay
+    run -2 goldframe shot "$ROMS/ticks_md.bin" --replay walk.replay --frames 30 -o a.png
+    says "no span counts in them"
+    write_test walk_test.lua ticks_md.bin <<<'test("walks", function(m) m:replay("walk.replay") end)'
+    run -1 goldframe test
+    says "no span counts in them"
+}
+
 @test "ticks past the last frame are not played" {
     timeout 60 goldframe shot "$ROMS/ticks_md.bin" --input up@t5-99999999 --frames 30 -o a.png
 }
