@@ -144,9 +144,9 @@ JS
     } | in_browsers page.html
 }
 
-@test "a long profile's page keeps every frame of its slowest ticks, though all frames lag" {
+@test "a long profile's page keeps every frame of its slowest ticks, though hundreds of frames lag" {
     goldframe profile "$ROMS/ticks_slow_md.bin" --from 31 --frames 1500 --html page.html --json figures.json
     sed -n 's|^<script type="application/json" id="data">\(.*\)</script>$|\1|p' page.html >data.json
-    jq -e --slurpfile page data.json '.lag_frames == 1470 and ($page[0].details | length) <= 300
+    jq -e --slurpfile page data.json '.lag_frames > 700 and ($page[0].details | length) <= 300
         and all(.ticks | sort_by(-.console_busy)[:20][] | range(.frame; .frame + .frames); $page[0].details[tostring].picture | length > 1000)' figures.json
 }

@@ -59,10 +59,12 @@ function flameChart(index) {
   const rows = [];
   let chosen;
 
-  function box(slice) {
+  function box(slice, next) {
     const { row, name, depth, start, length } = slice;
     const node = el("div.slice", { title: describeSlice(slice), onclick: () => zoomTo(slice) }, name);
     Object.assign(node.style, { left: across(start), top: `${depth * LANE_ROW}px`, width: length ? across(length) : "" });
+    // A moment's name ends where the next begins.
+    if (length === 0 && next) node.style.maxWidth = across(next.start - start);
     if (length === 0) node.classList.add("moment");
     else if (row === ROW_WAITING) node.classList.add("waiting");
     else node.style.background = colourOf(row, name);
@@ -75,7 +77,8 @@ function flameChart(index) {
     const depths = [...new Set(slices.map((slice) => slice.depth))].sort((a, b) => a - b);
     rows.push(...depths.map((depth) => slices.filter((slice) => slice.depth === depth)));
     return [label && el("div.lane-label", el("span", label)),
-      el(`div.lane.${kind}`, { style: `height: ${(depths.at(-1) + 1) * LANE_ROW}px` }, slices.map(box))];
+      el(`div.lane.${kind}`, { style: `height: ${(depths.at(-1) + 1) * LANE_ROW}px` },
+        slices.map((slice, i) => box(slice, slices[i + 1])))];
   }
 
   const sheet = el("div.flame-sheet",

@@ -92,6 +92,6 @@ function callTree(cpu, title) {
     ...below(0).filter((node) => node.row !== ROW_WAITING),
     ...below(-1).map((root) => (root.id === 0 ? { ...root, id: null, total: root.self } : root)),
   ].filter((node) => node.total > 0).sort((a, b) => b.total - a.total);
-  return el("section.tree", el("div.heading", el("h2", title), el("span.faint", "shares of the busy cycles")),
+  return el("section.tree", el("div.heading", el("h2", title), el("span.faint", cpu === data ? "shares of the busy cycles" : "shares of all but its waiting")),
     el("div.scroll", roots.map(branch)));
 }
