@@ -7,44 +7,45 @@
 #include "ray.h"
 
 typedef struct {
-    int end;           /* the depth of its last sample */
-    int step;          /* a power of two */
-    int parts;         /* 1, 2 or 4: a step that would draw TALL_ROWS or more is taken again in this many */
-    int hurried_parts; /* the same for a column that is running late; 0 for no split */
-    int group;         /* 1, 2 or 4 samples: all but the first are found by hops across the far map */
-    bool far;          /* reads the blurred map */
+    int end;   /* the depth of its last sample */
+    int step;  /* a power of two */
+    int tall;  /* a step that would draw this many rows or more is split... */
+    int parts; /* ...and taken again in this many: 1, 2 or 4 */
+    int group; /* 1, 2 or 4 samples: all but the first are found by hops across the far map */
+    bool far;  /* reads the blurred map */
+    /* Pixels to a turn, 1 to 4, of the loops that draw a step and a part of one. More take more IWRAM. */
+    int unroll, part_unroll;
 } Band;
 
 /* A streak is one sample stretched over many rows. Splitting only the steps that would make one spends
  * samples where they show, and since a column has only so many rows, it bounds how many more there can be. */
 #if defined VOXEL_128_SAMPLES /* the usual workload for comparing with other renderers */
-enum { SPLITS = false };
+enum { SAMPLES = 128, KEEPS_PACE = false };
 static const Band bands[] = {
-    {.end = 64, .step = 2, .parts = 1, .group = 1},
-    {.end = 128, .step = 2, .parts = 1, .group = 2, .far = true},
-    {.end = 272, .step = 4, .parts = 1, .group = 4, .far = true},
-    {.end = 512, .step = 8, .parts = 1, .group = 4, .far = true},
+    {.end = 64, .step = 2, .parts = 1, .group = 1, .unroll = 4},
+    {.end = 128, .step = 2, .parts = 1, .group = 2, .far = true, .unroll = 4},
+    {.end = 272, .step = 4, .parts = 1, .group = 4, .far = true, .unroll = 4},
+    {.end = 512, .step = 8, .parts = 1, .group = 4, .far = true, .unroll = 4},
 };
 #elif defined VOXEL_WIDE /* twice the columns, and the strips to copy as well */
-enum { SPLITS = true };
+enum { SAMPLES = 51, KEEPS_PACE = true };
 static const Band bands[] = {
-    {.end = 32, .step = 4, .parts = 4, .group = 1},
-    {.end = 64, .step = 4, .parts = 2, .group = 1},
-    {.end = 192, .step = 8, .parts = 2, .group = 2, .far = true},
-    {.end = 512, .step = 16, .parts = 2, .group = 2, .far = true},
+    {.end = 32, .step = 4, .tall = 5, .parts = 4, .group = 1, .unroll = 4, .part_unroll = 4},
+    {.end = 64, .step = 4, .tall = 5, .parts = 2, .group = 1, .unroll = 4, .part_unroll = 4},
+    {.end = 192, .step = 8, .tall = 5, .parts = 2, .group = 2, .far = true, .unroll = 4, .part_unroll = 4},
+    {.end = 512, .step = 16, .tall = 5, .parts = 2, .group = 2, .far = true, .unroll = 4, .part_unroll = 2},
 };
 #else
-enum { SPLITS = true };
+enum { SAMPLES = 53, KEEPS_PACE = true };
 static const Band bands[] = {
-    {.end = 20, .step = 4, .parts = 4, .hurried_parts = 2, .group = 1},
-    {.end = 32, .step = 4, .parts = 4, .group = 1},
-    {.end = 64, .step = 4, .parts = 2, .group = 1},
-    {.end = 288, .step = 8, .parts = 2, .group = 2, .far = true},
-    {.end = 512, .step = 16, .parts = 2, .group = 2, .far = true},
+    {.end = 32, .step = 4, .tall = 5, .parts = 4, .group = 1, .unroll = 4, .part_unroll = 3},
+    {.end = 64, .step = 4, .tall = 5, .parts = 2, .group = 1, .unroll = 4, .part_unroll = 2},
+    {.end = 224, .step = 8, .tall = 5, .parts = 2, .group = 2, .far = true, .unroll = 3, .part_unroll = 2},
+    {.end = 512, .step = 16, .tall = 4, .parts = 2, .group = 2, .far = true, .unroll = 3, .part_unroll = 2},
 };
 #endif
 
-enum { TALL_ROWS = 5, BANDS = sizeof bands / sizeof *bands, START_DEPTH = NEAR_DEPTH - 1 };
+enum { BANDS = sizeof bands / sizeof *bands, START_DEPTH = NEAR_DEPTH - 1 };
 
 /* A place on the map in one word, so that one add moves it: y above x, each with 6 bits of fraction. */
 typedef uint32_t Place;
@@ -73,10 +74,6 @@ ALWAYS_INLINE Place strides_over(Strides strides, int depth) {
     return depth % 4 ? strides.one * depth : strides.four * (depth / 4);
 }
 
-ALWAYS_INLINE int band_parts(const Band *band, bool hurry) {
-    return !hurry ? band->parts : band->hurried_parts ? band->hurried_parts : 1;
-}
-
 /* A step in whole texels of the far map, as a distance in that array. It is up to half a texel out, and it
  * does not wrap: the map's margins see to that. */
 ALWAYS_INLINE int32_t band_hop(const Ray *ray, const Band *band) {
@@ -84,7 +81,7 @@ ALWAYS_INLINE int32_t band_hop(const Ray *ray, const Band *band) {
     return round_off(ray->dy, shift) * TERRAIN_FAR_SIZE + round_off(ray->dx, shift);
 }
 
-/* What the tuned voxel_column must draw. Only tests need to link it. */
-int voxel_column_plain(const Ray *ray, uint8_t *pixel);
+/* What the tuned voxel_column must draw, in the steps that end nearer than `limit`. Only tests link it. */
+int voxel_column_plain(const Ray *ray, uint8_t *pixel, int limit);
 
 #endif

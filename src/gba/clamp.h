@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-static inline int32_t clamp(int32_t value, int32_t low, int32_t high) {
+static inline __attribute__((always_inline)) int32_t clamp(int32_t value, int32_t low, int32_t high) {
     return value < low ? low : value > high ? high : value;
 }
 

@@ -21,14 +21,7 @@ enum { COLUMN_OVERSHOOT = 3 };
  * Returns the pixels covered, SCREEN_HEIGHT at most. */
 __attribute__((long_call)) int voxel_column(const Ray *ray, uint8_t *pixel);
 
-/* Turns what an older, taller column left above a new one back into sky. */
-ALWAYS_INLINE void column_trim(uint8_t *bottom, int old_rows, int new_rows) {
-    uint8_t *pixel = bottom + new_rows * COLUMN_STRIDE;
-    int rows = old_rows - new_rows;
-    for (; rows >= 4; rows -= 4, pixel += 4 * COLUMN_STRIDE)
-        pixel[0] = 0, pixel[COLUMN_STRIDE] = 0, pixel[2 * COLUMN_STRIDE] = 0, pixel[3 * COLUMN_STRIDE] = 0;
-    for (; rows > 0; rows--, pixel += COLUMN_STRIDE)
-        *pixel = 0;
-}
+/* Whether a display that is running late may draw two columns with one ray. */
+extern const bool voxel_columns_may_merge;
 
 #endif

@@ -27,20 +27,22 @@ static int draw(uint8_t *pixel, int rows, Sample sample) {
     return rows;
 }
 
-int voxel_column_plain(const Ray *ray, uint8_t *pixel) {
+int voxel_column_plain(const Ray *ray, uint8_t *pixel, int limit) {
     Strides strides = strides_of(ray);
     Place place = place_of(&ray->camera) + strides_over(strides, START_DEPTH);
     int depth = START_DEPTH, place_depth = START_DEPTH, rows = 0;
     for (const Band *band = bands; band < bands + BANDS; band++) {
-        int part = band->step / band_parts(band, ray->hurry);
+        int part = band->step / band->parts;
         for (int hops = 0; depth < band->end; hops = (hops + 1) % band->group) {
             depth += band->step;
+            if (depth >= limit)
+                return rows;
             if (hops == 0) {
                 place += strides_over(strides, depth - place_depth);
                 place_depth = depth;
             }
             Sample sample = take(ray, band, place, hops, depth);
-            bool splits = sample.top - rows >= TALL_ROWS;
+            bool splits = sample.top - rows >= band->tall;
             for (int inside = depth - band->step + part; splits && inside < depth; inside += part) {
                 Place there = place + strides_over(strides, inside - place_depth);
                 rows = draw(pixel, rows, take(ray, band, there, 0, inside));

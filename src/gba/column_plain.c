@@ -1,6 +1,8 @@
 /* Voxel Space as it is first written: every depth, two multiplies and a divide for each, run from ROM. */
 #include "column.h"
 
+const bool voxel_columns_may_merge = false;
+
 int voxel_column(const Ray *ray, uint8_t *pixel) {
     const VoxelCamera *camera = &ray->camera;
     int rows = 0;

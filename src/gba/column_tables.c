@@ -7,6 +7,8 @@ ALWAYS_INLINE void put_index(const Ray *ray, void *column, int row, uint8_t colo
     ((uint8_t *)column)[row * COLUMN_STRIDE] = colour;
 }
 
+const bool voxel_columns_may_merge = false;
+
 int voxel_column(const Ray *ray, uint8_t *pixel) {
     return table_walk(ray, 1, put_index, pixel);
 }

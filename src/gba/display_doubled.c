@@ -1,9 +1,9 @@
 /* 120 columns, drawn straight into a mode 4 page: video memory copies a stored byte to its neighbour, which
  * doubles each pixel for nothing. */
-#include "column.h"
+#include "column_pair.h"
 #include "screen.h"
 
-enum { COLUMNS = SCREEN_WIDTH / 2, FRAMES = 1, LATE_CHECK_COLUMNS = 4 };
+enum { COLUMN_BITS = 1, COLUMNS = SCREEN_WIDTH >> COLUMN_BITS, FRAMES = 1 };
 
 static Ray ray;
 /* The rows of ground in each column of each page, so that only the skyline's change needs clearing. */
@@ -15,23 +15,19 @@ void voxel_init(const VoxelTerrain *terrain) {
     screen_turn_over();
 }
 
-IWRAM_CODE static void draw_columns(uint8_t *bottom, uint8_t *skyline) {
+IWRAM_CODE static void draw_columns(uint8_t *bottom, uint8_t *skyline, Probe *probes) {
     RaySweep sweep = ray_aim(&ray, ray.camera.yaw, COLUMNS, COLUMNS);
-    for (int first = 0; first < COLUMNS; first += LATE_CHECK_COLUMNS) {
-        ray.hurry = screen_is_late(FRAMES, first, COLUMNS);
-#pragma GCC unroll LATE_CHECK_COLUMNS
-        for (int i = 0; i < LATE_CHECK_COLUMNS; i++, bottom += 2, skyline++) {
-            int rows = voxel_column(&ray, bottom);
-            if (rows < *skyline)
-                column_trim(bottom, *skyline, rows);
-            *skyline = (uint8_t)rows;
-            ray_next(&ray, sweep);
-        }
+    ScreenPace pace = screen_pace(FRAMES);
+    bool may_merge = voxel_columns_may_merge;
+    for (int x = 0; x < COLUMNS; x += 2) {
+        bool merged = may_merge && screen_is_late(pace, x, COLUMNS);
+        column_pair_draw(&ray, sweep, &probes, x, merged, bottom + (x << COLUMN_BITS), 1 << COLUMN_BITS,
+                         skyline + x);
     }
 }
 
 void voxel_render(const VoxelCamera *camera) {
     ray.camera = *camera;
     int page = screen_begin(camera->horizon);
-    draw_columns(screen_page(page), skylines[page]);
+    draw_columns(screen_page(page), skylines[page], screen_probes(camera, COLUMN_BITS));
 }

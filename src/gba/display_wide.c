@@ -1,7 +1,7 @@
 /* 240 columns in mode 4. Video memory takes no single bytes, so columns are drawn into a strip in IWRAM,
  * which is then copied in words. A picture stays for two frames at least. */
 #define VOXEL_WIDE 1
-#include "column.h"
+#include "column_pair.h"
 #include "screen.h"
 
 enum { STRIPS = SCREEN_WIDTH / COLUMN_STRIDE, FRAMES = 2 };
@@ -32,20 +32,20 @@ IWRAM_CODE static void copy_strip(StripRow *to, int rows) {
     }
 }
 
-IWRAM_CODE static void draw_strips(StripRow *page, uint8_t *page_peaks) {
+IWRAM_CODE static void draw_strips(StripRow *page, uint8_t *page_peaks, Probe *probes) {
     RaySweep sweep = ray_aim(&ray, ray.camera.yaw, SCREEN_WIDTH, SCREEN_WIDTH);
+    ScreenPace pace = screen_pace(FRAMES);
+    bool may_merge = voxel_columns_may_merge;
     for (int i = 0; i < STRIPS; i++) {
         int peak = 0;
-        for (int x = 0; x < COLUMN_STRIDE; x++) {
-            uint8_t *bottom = (uint8_t *)strip + x;
-            ray.hurry = screen_is_late(FRAMES, i * COLUMN_STRIDE + x, SCREEN_WIDTH);
-            int rows = voxel_column(&ray, bottom);
-            if (rows < strip_skyline[x])
-                column_trim(bottom, strip_skyline[x], rows);
-            strip_skyline[x] = (uint8_t)rows;
-            if (rows > peak)
-                peak = rows;
-            ray_next(&ray, sweep);
+        for (int x = 0; x < COLUMN_STRIDE; x += 2) {
+            int column = i * COLUMN_STRIDE + x;
+            bool merged = may_merge && screen_is_late(pace, column, SCREEN_WIDTH);
+            column_pair_draw(&ray, sweep, &probes, column, merged, (uint8_t *)strip + x, 1,
+                             strip_skyline + x);
+            for (int side = x; side < x + 2; side++)
+                if (strip_skyline[side] > peak)
+                    peak = strip_skyline[side];
         }
         copy_strip(page + i, peak > page_peaks[i] ? peak : page_peaks[i]);
         page_peaks[i] = (uint8_t)peak;
@@ -55,5 +55,5 @@ IWRAM_CODE static void draw_strips(StripRow *page, uint8_t *page_peaks) {
 void voxel_render(const VoxelCamera *camera) {
     ray.camera = *camera;
     int page = screen_begin(camera->horizon);
-    draw_strips(screen_page(page), peaks[page]);
+    draw_strips(screen_page(page), peaks[page], screen_probes(camera, 0));
 }

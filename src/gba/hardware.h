@@ -15,8 +15,21 @@
 enum { SCREEN_WIDTH = 240, SCREEN_HEIGHT = 160, FRAME_LINES = 228, FRAME_CYCLES = 280896 };
 
 #define PALETTE ((volatile uint16_t *)0x05000000) /* 256 background colours, then 256 for sprites */
+#define OBJ_PALETTE (PALETTE + 256)
 #define VRAM ((volatile uint16_t *)0x06000000)
 #define OAM ((volatile uint16_t *)0x07000000)
+#define OBJ_VRAM ((void *)0x06010000) /* tiles of 32 bytes; the bitmap modes take the first 512 */
+enum { OBJ_TILES = 1024, OAM_ENTRIES = 128, OAM_MATRICES = 32, OAM_ENTRY_HALFWORDS = 4 };
+/* The three attributes of an entry. Positions wrap at their ranges. */
+enum {
+    OBJ_Y_RANGE = 256,
+    OBJ_AFFINE = 1 << 8,
+    OBJ_DOUBLE_SIZE = 1 << 9,
+    OBJ_HIDDEN = 1 << 9,
+    OBJ_WIDE = 1 << 14
+};
+enum { OBJ_X_RANGE = 512, OBJ_MATRIX_SHIFT = 9, OBJ_SIZE_SHIFT = 14 };
+enum { OBJ_PRIORITY_SHIFT = 10, OBJ_PALETTE_SHIFT = 12 };
 enum { PAGE_BYTES = 0xA000 }; /* from page 0 to page 1, in modes 4 and 5 */
 #define RGB15(red, green, blue) ((red) | (green) << 5 | (blue) << 10)
 
@@ -38,6 +51,7 @@ enum {
 enum { DISPSTAT_IN_VBLANK = 1 << 0, DISPSTAT_VBLANK_IRQ = 1 << 3 };
 #define REG_VCOUNT IO16(0x006)
 #define REG_BGCNT(n) IO16(0x008 + 2 * (n))
+enum { BGCNT_PRIORITY = 3 };
 #define REG_BGHOFS(n) IO16(0x010 + 4 * (n))
 #define REG_BGVOFS(n) IO16(0x012 + 4 * (n))
 

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+#include "ground_probe.h"
 #include "hardware.h"
 #include "projection.h"
 #include "voxel.h"
@@ -16,7 +17,8 @@ typedef struct {
     int32_t dx, dy; /* texels for each texel of depth, with RAY_BITS of fraction */
     VoxelCamera camera;
     VoxelTerrain terrain;
-    bool hurry; /* the picture is running late, so leave out what refinements can be */
+    const Probe *probes; /* NULL, or a list of which some are in this column */
+    int column;          /* needed only with probes */
 } Ray;
 
 ALWAYS_INLINE int32_t round_off(int32_t value, int bits) {

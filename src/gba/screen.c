@@ -1,28 +1,30 @@
 #include "screen.h"
 
 #include "clamp.h"
+#include "copy_dma.h"
 #include "hardware.h"
 
-enum { SKY_DMA = 0, COPY_DMA = 3, PALETTE_COLOURS = 256, FADE_ROWS = 64 };
+enum { SKY_DMA = 0, PALETTE_COLOURS = 256, FADE_ROWS = 64 };
 
 volatile int screen_age;
 static ScreenDesc screen;
+static const ScreenObjects *objects;
 static int hidden_page;
 /* A screen's worth above the horizon, one below it, and the row that the last line's DMA fetches. */
 static uint16_t sky[2 * SCREEN_HEIGHT + 1];
 static const uint16_t *next_sky, *volatile shown_sky;
 
 static void clear_pages(void) {
-    volatile uint32_t zero = 0; /* in RAM, since DMA from a cartridge cannot hold its address still */
-    REG_DMASAD(COPY_DMA) = (uintptr_t)&zero;
-    REG_DMADAD(COPY_DMA) = (uintptr_t)VRAM;
-    REG_DMACNT(COPY_DMA) = DMA_ENABLE | DMA_WORDS | DMA_SOURCE_FIXED | 2 * PAGE_BYTES / sizeof zero;
+    static volatile uint32_t zero; /* in RAM, since DMA from a cartridge cannot hold its address still */
+    dma_copy(VRAM, &zero, DMA_WORDS | DMA_SOURCE_FIXED | 2 * PAGE_BYTES / sizeof zero);
 }
 
 void screen_init(const ScreenDesc *desc, const VoxelTerrain *terrain) {
     REG_WAITCNT = WAITCNT_FAST_ROM;
     REG_DISPCNT = DISPCNT_BLANK | desc->mode;
     clear_pages();
+    if (objects)
+        objects->forget();
     for (int i = 0; i < PALETTE_COLOURS; i++)
         PALETTE[i] = terrain->palette[i];
     voxel_set_sky(terrain->palette[0], terrain->palette[0]);
@@ -51,6 +53,15 @@ void voxel_set_sky(uint16_t zenith, uint16_t horizon) {
     }
     while (fade < sky + sizeof sky / sizeof *sky)
         *fade++ = horizon;
+}
+
+void screen_set_objects(const ScreenObjects *new_objects) {
+    objects = new_objects;
+}
+
+Probe *screen_probes(const VoxelCamera *camera, int column_bits) {
+    static Probe none = {.first = PROBE_END};
+    return objects ? objects->begin(camera, column_bits, &none) : &none;
 }
 
 int screen_begin(int horizon) {
@@ -90,6 +101,8 @@ int voxel_show(void) {
     hidden_page ^= 1;
     shown_sky = next_sky;
     start_frame();
+    if (objects)
+        objects->show();
     return frames;
 }
 

@@ -4,14 +4,16 @@ set(VOXEL_DIR ${CMAKE_CURRENT_LIST_DIR})
 
 # For column_fast.c. GCC's scheduling and loop rewriting only add spills here, and the simple block order
 # keeps the samples that show nothing in one straight line.
-set(VOXEL_FAST_FLAGS -marm -fno-ivopts -fno-schedule-insns -fno-schedule-insns2 -fira-region=one
+set(VOXEL_FAST_FLAGS -O2 -marm -fno-ivopts -fno-schedule-insns -fno-schedule-insns2 -fira-region=one
     -freorder-blocks-algorithm=simple)
 
-add_library(voxel_map STATIC ${VOXEL_DIR}/tools/map.c)
+add_library(voxel_map STATIC ${VOXEL_DIR}/tools/map.c ${VOXEL_DIR}/tools/palette.c)
 target_include_directories(voxel_map PUBLIC ${VOXEL_DIR} ${VOXEL_DIR}/tools)
 target_link_libraries(voxel_map PUBLIC art_png m)
-add_executable(make_terrain ${VOXEL_DIR}/tools/make_terrain.c ${VOXEL_DIR}/tools/palette.c)
+add_executable(make_terrain ${VOXEL_DIR}/tools/make_terrain.c)
 target_link_libraries(make_terrain PRIVATE voxel_map)
+add_executable(make_sprite ${VOXEL_DIR}/tools/make_sprite.c)
+target_link_libraries(make_sprite PRIVATE voxel_map)
 add_executable(make_tables ${VOXEL_DIR}/tools/make_tables.c)
 target_include_directories(make_tables PRIVATE ${VOXEL_DIR})
 target_link_libraries(make_tables PRIVATE m)
@@ -24,6 +26,14 @@ function(voxel_terrain name)
     cmake_path(ABSOLUTE_PATH MAP_COLOUR)
     add_custom_command(OUTPUT ${name}.s DEPENDS make_terrain ${MAP_HEIGHT} ${MAP_COLOUR}
         COMMAND make_terrain ${name} ${MAP_HEIGHT} ${MAP_COLOUR} "${MAP_SKY}" ${name}.s VERBATIM)
+endfunction()
+
+# voxel_sprite(NAME file.png)
+# Writes NAME.c, which defines `const VoxelSprite NAME`, in the current build folder.
+function(voxel_sprite name picture)
+    cmake_path(ABSOLUTE_PATH picture)
+    add_custom_command(OUTPUT ${name}.c DEPENDS make_sprite ${picture}
+        COMMAND make_sprite ${name} ${picture} ${name}.c VERBATIM)
 endfunction()
 
 # Writes voxel_tables.c, for the two versions that use tables, in the current build folder.

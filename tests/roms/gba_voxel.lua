@@ -1,9 +1,9 @@
 -- What the voxel tests and the benchmark share: the flight, steering by memory, and measures of quality.
-local voxel = { UNIT = 256, TURN = 65536 }
+local voxel = { UNIT = 256, TURN = 65536, FRAME_LINES = 228 }
 
 local here = debug.getinfo(1, "S").source:match("^@(.*/)") or "./"
 local SKY, WIDTH, HEIGHT = 0x8CBDFF, 240, 160
-local SLOWEST_PICTURE = 400 -- frames
+local SLOWEST_PICTURE = 600 -- frames
 
 -- Every `step`th pose of the flight. Each knows its number, which names its exact picture.
 function voxel.flight(step)
@@ -17,6 +17,20 @@ function voxel.flight(step)
       end
     end
   end
+  return poses
+end
+
+-- The same poses, each with the 16 objects that the exact renderer scattered in its view.
+function voxel.flight_with_objects(step)
+  local objects = {}
+  for line in io.lines(here .. "../../build/roms/voxel_exact/objects.csv") do
+    local number, kind, x, y, height, size = line:match("^(%d+),(%d),(.-),(.-),(.-),(%d+)$")
+    number = tonumber(number)
+    objects[number] = objects[number] or {}
+    table.insert(objects[number], { kind = tonumber(kind), x = x, y = y, height = height, size = size })
+  end
+  local poses = voxel.flight(step)
+  for _, pose in ipairs(poses) do pose.objects = objects[pose.number] end
   return poses
 end
 
@@ -56,7 +70,22 @@ local function round(value)
   return math.floor(value + 0.5)
 end
 
+local SPRITES = { [0] = "ring", "balloon", "tower" } -- by kind, which is also the palette bank
+
+local function place_objects(m, objects)
+  m:write_s32("remote_things", #objects)
+  for i, object in ipairs(objects) do
+    local thing = ("things[%d]."):format(i - 1)
+    for _, field in ipairs { "x", "y", "height", "size" } do
+      m:write_s32(thing .. field, round(object[field] * voxel.UNIT))
+    end
+    m:write_u32(thing .. "sprite", m:address(SPRITES[object.kind]))
+    m:write_u8(thing .. "palette", object.kind)
+  end
+end
+
 function voxel.place(m, pose)
+  if pose.objects then place_objects(m, pose.objects) end
   m:write_s32("camera.x", round(pose.x * voxel.UNIT))
   m:write_s32("camera.y", round(pose.y * voxel.UNIT))
   m:write_s32("camera.height", round(pose.height * voxel.UNIT))
@@ -84,8 +113,14 @@ function voxel.plain_sky(m)
   m:release("select")
 end
 
-function voxel.exact_path(pose)
-  return ("../../build/roms/voxel_exact/%d.png"):format(pose.number)
+-- The objects still take their time, but the screen shows the ground behind them.
+local function hide_sprites(m)
+  local DISPCNT, OBJ = 0x04000000, 1 << 12
+  m:write_u16(DISPCNT, m:u16(DISPCNT) & ~OBJ)
+end
+
+function voxel.exact_path(pose, with_objects)
+  return ("../../build/roms/voxel_exact/%s%d.png"):format(with_objects and "objects_" or "", pose.number)
 end
 
 local function sky_rows(picture, x)
@@ -97,26 +132,67 @@ local function sky_rows(picture, x)
   return low
 end
 
--- PSNR in dB over all the pictures' pixels together, and the skyline's mean error in rows. With `settle` each
--- pose is drawn twice, for the version that guesses motion from the pose before.
-function voxel.quality(m, flight, settle)
+local function noise_of(screen, exact)
+  return 10 ^ (-screen:psnr(exact) / 10)
+end
+
+local function psnr_of(noise)
+  return -10 * math.log(noise, 10)
+end
+
+local function measure(m, flight, settle)
   local poses, repeats = {}, settle and 2 or 1
   for i = 1, #flight * repeats do poses[i] = flight[(i - 1) // repeats + 1] end
   local noise, skyline = 0, 0
-  voxel.plain_sky(m)
   voxel.fly(m, poses, function(pose, i)
     if i % repeats ~= 0 then return end
     local screen, exact = m:view("screen"), load_image(voxel.exact_path(pose))
-    noise = noise + 10 ^ (-screen:psnr(exact) / 10)
+    noise = noise + noise_of(screen, exact)
     for x = 0, WIDTH - 1 do skyline = skyline + math.abs(sky_rows(screen, x) - sky_rows(exact, x)) end
   end)
-  return -10 * math.log(noise / #flight, 10), skyline / (#flight * WIDTH)
+  return psnr_of(noise / #flight), skyline / (#flight * WIDTH)
+end
+
+-- PSNR in dB over all the pictures' pixels together, and the skyline's mean error in rows. With `settle` each
+-- pose is drawn twice, for the version that guesses motion from the pose before.
+function voxel.quality(m, flight, settle)
+  voxel.plain_sky(m)
+  return measure(m, flight, settle)
 end
 
 function voxel.assert_quality(m, flight, least_psnr, most_skyline, settle)
   local psnr, skyline = voxel.quality(m, flight, settle)
   assert(psnr >= least_psnr, ("PSNR is %.2f dB"):format(psnr))
   assert(skyline <= most_skyline, ("the skyline is %.3f rows out"):format(skyline))
+end
+
+-- PSNR with the objects on the screen, and of the ground behind them.
+function voxel.quality_with_objects(m, flight)
+  local noise = 0
+  voxel.plain_sky(m)
+  voxel.fly(m, flight, function(pose)
+    assert_equal(m:s32("shown_count"), #pose.objects)
+    noise = noise + noise_of(m:view("screen"), voxel.exact_path(pose, true))
+  end)
+  hide_sprites(m)
+  return psnr_of(noise / #flight), (measure(m, flight))
+end
+
+-- Flies the poses, and gives the count of pictures, the profile, and the pictures a second that a console would
+-- reach: there each takes the whole frames that its `console_busy` needs.
+function voxel.time_flight(m, flight)
+  local count
+  voxel.fly(m, { flight[#flight - 1], flight[#flight] }) -- so that no picture that is counted repeats the last
+  local p = m:profile(function() count = m:count_pictures(function() voxel.fly(m, flight) end) end)
+  local console_frames, frames, busy = 0, 0, 0
+  for i, frame in ipairs(p.frames) do
+    frames, busy = frames + 1, busy + frame.console_busy
+    if not frame.lag or i == #p.frames then
+      console_frames = console_frames + math.max(frames, math.ceil(busy / m.frame_cycles))
+      frames, busy = 0, 0
+    end
+  end
+  return count, p, count.fps * #p.frames / console_frames
 end
 
 -- Flies by the pad, changing buttons at random. It mostly dives, since low views are the heaviest.

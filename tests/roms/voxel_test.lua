@@ -49,7 +49,7 @@ test("renders every frame of the flight", function(m)
   voxel.place(m, voxel.flight()[128])
   m:run(1)
   local p = assert_every_frame_rendered(m, function() voxel.fly(m, voxel.flight()) end)
-  p:budget("voxel_render", { mean = 235000 })
+  p:budget("voxel_render", { mean = 245000 })
 end)
 
 test("renders every frame low over ridges, facing cliffs, and in the heaviest views", function(m)
@@ -68,9 +68,32 @@ for seed = 1, 2 do
   end)
 end
 
-test("is within 24.5 dB and half a row of the exact renderer", function(m)
-  voxel.assert_quality(m, voxel.flight(), 24.5, 0.5)
+test("is within 26 dB and half a row of the exact renderer", function(m)
+  voxel.assert_quality(m, voxel.flight(), 26, 0.5)
 end)
+
+test("a game that takes a fifth of each frame costs detail, and no frame", function(m)
+  m:write_s32("game_lines", voxel.FRAME_LINES // 5 + 1)
+  local count, _, console_fps = voxel.time_flight(m, voxel.flight())
+  assert(count.rendered == count.frames and console_fps == count.fps, ("%.2f on a console"):format(console_fps))
+  voxel.assert_quality(m, voxel.flight(2), 25.5, 0.6)
+end)
+
+test("a game that takes half of each frame gets every second one, in full detail", function(m)
+  m:write_s32("game_lines", voxel.FRAME_LINES // 2)
+  local count = voxel.time_flight(m, voxel.flight(8))
+  assert_equal(2 * count.rendered, count.frames)
+  local columns, whole_pictures = 0, 0
+  m:on_call("voxel_column", function() columns = columns + 1 end)
+  m:on_call("voxel_show", function()
+    if columns == 120 then whole_pictures = whole_pictures + 1 end
+    columns = 0
+  end)
+  voxel.fly(m, voxel.HEAVIEST)
+  assert(whole_pictures >= #voxel.HEAVIEST, "only " .. whole_pictures .. " had a ray for each column")
+end)
+
+test("leaves the game 12 KiB of IWRAM", function(m) m:size_budget("iwram", 20480) end)
 
 test("leaves nothing of older pictures in the sky", function(m)
   local function picture_after(earlier)

@@ -1,20 +1,14 @@
 /* The yardstick: renders each pose of a flight on the host, in floating point, from the original pictures,
- * with 240 columns and a sample at every depth. It shares no arithmetic with the console's loops. */
+ * with 240 columns and a sample at every depth. It shares no arithmetic with the console's loops.
+ * Each pose gets a second picture, with objects. */
 #include <math.h>
 #include <stb_image_write.h>
-#include <stdio.h>
 
-#include "map.h"
+#include "exact.h"
 #include "projection.h"
 
-enum { WIDTH = 240, HEIGHT = 160, TEXT_MAX = 4096 };
-
-typedef struct {
-    double x, y, height, yaw_degrees, horizon;
-} Pose;
-
 static Map map;
-static Rgb picture[HEIGHT][WIDTH];
+static Picture picture;
 
 static void render_column(const Pose *pose, int column, Rgb sky) {
     double yaw = pose->yaw_degrees * M_PI / 180, aside = (column + 0.5) / (WIDTH / 2.0) - 1;
@@ -23,14 +17,27 @@ static void render_column(const Pose *pose, int column, Rgb sky) {
     for (int z = NEAR_DEPTH; z <= FAR_DEPTH; z++) {
         uint32_t texel = terrain_index((int)floor(pose->x + dx * z), (int)floor(pose->y + dy * z));
         double top = pose->horizon + (pose->height - map.height[texel]) * FOCAL_LENGTH / z;
-        for (; row >= 0 && row + 0.5 >= top; row--)
-            picture[row][column] = map.colour[texel];
+        for (; row >= 0 && row + 0.5 >= top; row--) {
+            picture.colours[row][column] = map.colour[texel];
+            picture.depths[row][column] = z;
+        }
     }
-    for (; row >= 0; row--)
-        picture[row][column] = sky;
+    for (; row >= 0; row--) {
+        picture.colours[row][column] = sky;
+        picture.depths[row][column] = INFINITY;
+    }
 }
 
-static bool render_flight(FILE *flight, const char *name, Rgb sky, const char *folder) {
+static bool write_picture(const char *folder, const char *prefix, int number) {
+    char path[TEXT_MAX];
+    snprintf(path, sizeof path, "%s/%s%d.png", folder, prefix, number);
+    if (stbi_write_png(path, WIDTH, HEIGHT, sizeof(Rgb), picture.colours, sizeof *picture.colours))
+        return true;
+    perror(path);
+    return false;
+}
+
+static bool render_flight(FILE *flight, const char *name, Rgb sky, const char *folder, FILE *list) {
     char text[TEXT_MAX];
     for (int line = 1; fgets(text, sizeof text, flight); line++) {
         if (line == 1)
@@ -43,30 +50,43 @@ static bool render_flight(FILE *flight, const char *name, Rgb sky, const char *f
         }
         for (int column = 0; column < WIDTH; column++)
             render_column(&pose, column, sky);
-        snprintf(text, sizeof text, "%s/%d.png", folder, line - 1);
-        if (!stbi_write_png(text, WIDTH, HEIGHT, sizeof(Rgb), picture, sizeof *picture)) {
-            perror(text);
+        if (!write_picture(folder, "", line - 1))
             return false;
-        }
+        exact_objects_draw(&picture, &map, &pose, line - 1, list);
+        if (!write_picture(folder, "objects_", line - 1))
+            return false;
     }
     return true;
 }
 
 int main(int argc, char **argv) {
-    if (argc != 6) {
-        fputs("usage: voxel_exact HEIGHT.png COLOUR.png SKY_RRGGBB FLIGHT.csv OUT_FOLDER\n", stderr);
+    if (argc != 7) {
+        fputs("usage: voxel_exact HEIGHT.png COLOUR.png SKY_RRGGBB FLIGHT.csv OUT_FOLDER ART_FOLDER\n",
+              stderr);
         return 2;
     }
     Rgb sky;
-    if (!rgb_parse(&sky, argv[3]) || !map_load(&map, argv[1], argv[2]))
+    if (!rgb_parse(&sky, argv[3]) || !map_load(&map, argv[1], argv[2]) || !exact_objects_load(argv[6]))
         return 1;
     FILE *flight = fopen(argv[4], "r");
     if (!flight) {
         perror(argv[4]);
         return 1;
     }
+    char path[TEXT_MAX];
+    snprintf(path, sizeof path, "%s/objects.csv", argv[5]);
+    FILE *list = fopen(path, "w");
+    if (!list) {
+        perror(path);
+        fclose(flight);
+        return 1;
+    }
     stbi_write_force_png_filter = 0;
-    bool ok = render_flight(flight, argv[4], sky, argv[5]);
+    bool ok = render_flight(flight, argv[4], sky, argv[5], list);
     fclose(flight);
+    if (ferror(list) | fclose(list)) {
+        perror(path);
+        return 1;
+    }
     return ok ? 0 : 1;
 }

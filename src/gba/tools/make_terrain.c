@@ -24,21 +24,27 @@ static Rgb blurred_colour(int far_x, int far_y) {
     return (Rgb){(uint8_t)(red / AREA), (uint8_t)(green / AREA), (uint8_t)(blue / AREA)};
 }
 
-/* Long steps stride over peaks and lower the skyline. Taking the highest of four texels puts it back. */
-static int peak_height(int far_x, int far_y) {
-    int peak = 0;
-    for (int i = 0; i < 4; i++) {
-        int height = map.height[terrain_index(2 * far_x + i % 2, 2 * far_y + i / 2)];
+/* The highest ground in a square of `side` texels about a far texel. */
+static int peak_height(int far_x, int far_y, int side) {
+    int left = 2 * far_x + 1 - side / 2, top = 2 * far_y + 1 - side / 2, peak = 0;
+    for (int i = 0; i < side * side; i++) {
+        int height = map.height[terrain_index(left + i % side, top + i / side)];
         if (height > peak)
             peak = height;
     }
     return peak;
 }
 
+/* Long steps stride over peaks and lower the skyline. This mix of the peaks nearby puts it back best.
+ * It counts 1/256 of a texel. */
+static int far_height(int far_x, int far_y) {
+    return (peak_height(far_x, far_y, 2) + 3 * peak_height(far_x, far_y, 4)) * 256 / 4;
+}
+
 static void make_texels(Rgb sky) {
     for (int i = 0; i < FAR_TEXELS; i++)
         far_colours[i] = blurred_colour(i % TERRAIN_FAR_SIZE, i / TERRAIN_FAR_SIZE);
-    palette_init(&palette, sky);
+    palette_init(&palette, sky, PALETTE_SIZE);
     palette_fit(&palette, map.colour, MAP_TEXELS);
     palette_fit(&palette, far_colours, FAR_TEXELS);
 
@@ -47,7 +53,7 @@ static void make_texels(Rgb sky) {
     for (int i = 0; i < FAR_TEXELS; i++) {
         /* The fast loop reads a far texel's colour as a fraction of its height, so round to suit. */
         int colour = palette.nearest[rgb15(far_colours[i])];
-        int height = peak_height(i % TERRAIN_FAR_SIZE, i / TERRAIN_FAR_SIZE) - (colour >= PALETTE_SIZE / 2);
+        int height = (far_height(i % TERRAIN_FAR_SIZE, i / TERRAIN_FAR_SIZE) - colour + 128) / 256;
         far_texels[i] = (uint16_t)(clamp(height, 0, UINT8_MAX) << 8 | colour);
     }
 }

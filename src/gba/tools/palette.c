@@ -13,9 +13,10 @@ uint16_t rgb15(Rgb colour) {
                       narrow(colour.blue) << 2 * CHANNEL_BITS);
 }
 
-void palette_init(Palette *palette, Rgb sky) {
+void palette_init(Palette *palette, Rgb first, int size) {
     memset(palette, 0, sizeof *palette);
-    palette->colours[palette->count++] = rgb15(sky);
+    palette->size = size;
+    palette->colours[palette->count++] = rgb15(first);
     for (int colour = 0; colour < RGB15_COLOURS; colour++)
         palette->distance[colour] = FARTHEST + 1;
 }
@@ -39,7 +40,7 @@ void palette_fit(Palette *palette, const Rgb *colours, int count) {
     int uses[RGB15_COLOURS] = {0};
     for (int i = 0; i < count; i++)
         uses[rgb15(colours[i])]++;
-    while (palette->count < PALETTE_SIZE) {
+    while (palette->count < palette->size) {
         int worst = 0;
         int64_t worst_error = 0;
         for (int colour = 0; colour < RGB15_COLOURS; colour++) {
