@@ -2,6 +2,7 @@
  * those in between show the last one again, slid and enlarged by the hardware as if the camera had kept
  * moving. The 160x128 page lies on its side: each of its rows is one column of the picture. */
 #include "clamp.h"
+#include "copy_dma.h"
 #include "screen.h"
 #include "table_walk.h"
 
@@ -12,6 +13,7 @@ enum {
     ANGLES = 64,
     ANGLE_STEP = 4 * QUARTER_TURN / ANGLES,
     DEPTH_STEP = 2,
+    FRAMES = 3,
     YAW_PER_COLUMN = 199, /* in the middle of the view: 65,536 / (pi * IN_VIEW) */
     SCENERY_DEPTH = 96,   /* the depth for which enlarging passes for flying */
     MAX_ZOOM = AFFINE_ONE / 8,
@@ -25,25 +27,29 @@ typedef struct {
 } Motion;
 
 static Ray ray;
+static TableEye eye;
 static Motion next_motion, shown_motion;
 static volatile int frames_per_picture = 1;
 
-ALWAYS_INLINE void put_colour(const Ray *from, void *column, int row, uint8_t colour) {
-    (void)from;
-    ((uint16_t *)column)[SCREEN_HEIGHT - 1 - row] = PALETTE[colour];
+ALWAYS_INLINE void fill_rows(void *column, int from, int to, uint8_t index) {
+    uint16_t colour = PALETTE[index], *bottom = (uint16_t *)column + SCREEN_HEIGHT - 1;
+    do
+        bottom[-from] = colour;
+    while (++from < to);
 }
 
 /* Mode 5 has no clear colour, so the sky is drawn too. */
 IWRAM_CODE static void draw_sky(uint16_t *column, const uint16_t *sky, int rows) {
-    while (rows--)
-        *column++ = *sky++;
+    if (rows > 0) /* a count of 0 would be the largest */
+        dma_copy(column, sky, (uint32_t)rows);
 }
 
 ALWAYS_INLINE void draw_at(uint16_t yaw, uint16_t *column, const uint16_t *sky) {
-    RaySweep sweep = ray_aim(&ray, yaw, COLUMNS, IN_VIEW);
+    Ray aim;
+    RaySweep sweep = ray_aim(&aim, yaw, COLUMNS, IN_VIEW);
     for (int x = 0; x < COLUMNS; x++, column += SCREEN_HEIGHT) {
-        draw_sky(column, sky, SCREEN_HEIGHT - table_walk(&ray, DEPTH_STEP, put_colour, column));
-        ray_next(&ray, sweep);
+        draw_sky(column, sky, SCREEN_HEIGHT - table_walk(&eye, &aim, DEPTH_STEP, fill_rows, column));
+        ray_next(&aim, sweep);
     }
 }
 
@@ -81,7 +87,7 @@ static void place_picture(int age) {
 
 void voxel_init(const VoxelTerrain *terrain) {
     ray.terrain = *terrain;
-    screen_init(&(ScreenDesc){.mode = 5, .min_frames = 1, .place = place_picture}, terrain);
+    screen_init(&(ScreenDesc){.mode = 5, .min_frames = FRAMES, .place = place_picture}, terrain);
 }
 
 /* Supposes that the camera will go on as it did between the last two pictures. */
@@ -102,6 +108,7 @@ void voxel_render(const VoxelCamera *camera) {
     unsigned angle = (camera->yaw + ANGLE_STEP / 2U) / ANGLE_STEP % ANGLES;
     next_motion = predict(&ray.camera, camera, (uint16_t)(angle * ANGLE_STEP), frames_per_picture);
     ray.camera = *camera;
+    eye = table_eye(&ray);
     int page = screen_begin(camera->horizon);
     copies[angle](screen_page(page), screen_sky());
 }

@@ -7,6 +7,10 @@ set(VOXEL_DIR ${CMAKE_CURRENT_LIST_DIR})
 set(VOXEL_FAST_FLAGS -O2 -marm -fno-ivopts -fno-schedule-insns -fno-schedule-insns2 -fira-region=one
     -freorder-blocks-algorithm=simple)
 
+# For column_tables.c. Thumb code can do little with the high registers, and GCC would shuffle values through them.
+set(VOXEL_TABLES_FLAGS -mthumb -ffixed-r8 -ffixed-r9 -ffixed-r10 -ffixed-r11 -ffixed-r12 -fno-ivopts -fno-schedule-insns
+    -fno-schedule-insns2 -fno-reorder-blocks)
+
 add_library(voxel_map STATIC ${VOXEL_DIR}/tools/map.c ${VOXEL_DIR}/tools/palette.c)
 target_include_directories(voxel_map PUBLIC ${VOXEL_DIR} ${VOXEL_DIR}/tools)
 target_link_libraries(voxel_map PUBLIC art_png m)

@@ -7,6 +7,11 @@ local function turn_for(m, frames)
   return m:count_pictures(frames)
 end
 
+local function assert_rate(m, flight, least)
+  local count, _, console_fps = voxel.time_flight(m, flight)
+  assert(count.fps >= least and console_fps >= least, ("%.2f, and %.2f on a console"):format(count.fps, console_fps))
+end
+
 rom "../../build/roms/voxel_plain.gba"
 
 test("plain: is the exact renderer but for rounding, within its budget", function(m)
@@ -27,10 +32,20 @@ test("tables: is close to the exact renderer, within its budget", function(m)
   m:run(1)
   local p = m:profile(function() voxel.assert_quality(m, voxel.flight(32), 24.5, 0.5) end)
   m:golden("tables")
-  p:budget("voxel_render", 6600000)
+  p:budget("voxel_render", 3300000)
+end)
+
+test("tables: draws 5 pictures a second on the flight, which turns, on a console too", function(m)
+  m:run(1)
+  assert_rate(m, voxel.flight(8), 5)
 end)
 
 rom "../../build/roms/voxel_tween.gba"
+
+test("tween: draws 18 pictures a second on the flight, on a console too", function(m)
+  m:run(1)
+  assert_rate(m, voxel.flight(4), 18)
+end)
 
 test("tween: each angle's copy of the loop looks the right way", function(m)
   m:run(1)
@@ -41,9 +56,9 @@ end)
 test("tween: the screen moves between the pictures that it renders", function(m)
   m:run(1)
   local count
-  m:profile(function() count = turn_for(m, 120) end):budget("voxel_render", 1100000)
-  assert_equal(count.rendered, 30)
-  assert_equal(count.moved, 90)
+  m:profile(function() count = turn_for(m, 120) end):budget("voxel_render", 750000)
+  assert_equal(count.rendered, 40)
+  assert_equal(count.moved, 80)
 end)
 
 rom "../../build/roms/voxel_128.gba"
@@ -54,7 +69,7 @@ test("128 samples a column take 300,000 cycles on average", function(m)
   voxel.assert_quality(m, voxel.flight(4), 25.9, 0.5)
 end)
 
-for _, variant in ipairs { "doubled", "wide", "128_samples" } do
+for _, variant in ipairs { "doubled", "wide", "128_samples", "tables" } do
   rom("../../build/roms/voxel_twins_" .. variant .. ".gba")
 
   test("the tuned loop equals its plain twin: " .. variant, function(m)

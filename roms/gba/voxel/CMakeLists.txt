@@ -17,6 +17,7 @@ gba_object(island.o ${CMAKE_CURRENT_BINARY_DIR}/island.s)
 gba_object(voxel_tables.o ${CMAKE_CURRENT_BINARY_DIR}/voxel_tables.c)
 add_custom_target(voxel_data DEPENDS island.o voxel_tables.o ${sprites})
 set_source_files_properties(${VOXEL_DIR}/column_fast.c PROPERTIES COMPILE_OPTIONS "${VOXEL_FAST_FLAGS}")
+set_source_files_properties(${VOXEL_DIR}/column_tables.c PROPERTIES COMPILE_OPTIONS "${VOXEL_TABLES_FLAGS}")
 
 # voxel_rom(NAME library_file... [SOURCES file...] [DEFINES ...]): a ROM over those files of the library.
 function(voxel_rom name)
@@ -40,6 +41,7 @@ foreach(variant DOUBLED WIDE 128_SAMPLES)
     string(TOLOWER voxel_twins_${variant} name)
     voxel_rom(${name} column_fast.c column_fast_plain.c SOURCES twins.c DEFINES VOXEL_${variant})
 endforeach()
+voxel_rom(voxel_twins_tables column_tables.c SOURCES twins.c DEFINES TWINS_OF_TABLES VOXEL_WIDE)
 
 foreach(variant DOUBLED WIDE)
     string(TOLOWER ${variant} display)

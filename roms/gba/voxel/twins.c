@@ -3,11 +3,25 @@
 #include "column.h"
 #include "random_bits.h"
 
+#ifdef TWINS_OF_TABLES
+#include "table_walk.h"
+
+static void fill_rows(void *column, int from, int to, uint8_t colour) {
+    for (int row = from; row < to; row++)
+        ((uint8_t *)column)[row * COLUMN_STRIDE] = colour;
+}
+
+static int draw_plainly(const Ray *ray, uint8_t *pixel) {
+    TableEye eye = table_eye(ray);
+    return table_walk(&eye, ray, 1, fill_rows, pixel);
+}
+#else
 #include "bands.h"
 
 static int draw_plainly(const Ray *ray, uint8_t *pixel) {
     return voxel_column_plain(ray, pixel, FAR_DEPTH + 1);
 }
+#endif
 
 extern const VoxelTerrain island;
 

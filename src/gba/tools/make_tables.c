@@ -4,19 +4,34 @@
 
 #include "projection.h"
 #include "tables.h"
+#include "terrain.h"
 
 enum { DEPTH_PER_EXTRA_STEP = 64 };
 
-static void write_row(FILE *out, int depth) {
-    fputs("{{", out);
-    for (int direction = -TABLE_WIDTH / 2; direction < TABLE_WIDTH / 2; direction++)
-        fprintf(out, "%u,",
-                (uint16_t)lround(ldexp(direction * depth, TABLE_OFFSET_BITS - TABLE_DIRECTION_BITS)));
-    fputs("},\n{", out);
-    /* The loop drops the fraction of the camera's height, which is half a texel on average. */
-    for (int height = -TABLE_WIDTH / 2; height < TABLE_WIDTH / 2; height++)
-        fprintf(out, "%ld,", lround((height - 0.5) * FOCAL_LENGTH / depth));
-    fputs("}},\n", out);
+/* Wrapped as the map is. */
+static long offset(int direction, int depth) {
+    long exact = lround(ldexp(direction * depth, TABLE_OFFSET_BITS - TABLE_DIRECTION_BITS));
+    return exact & ((TERRAIN_SIZE << TABLE_OFFSET_BITS) - 1);
+}
+
+/* The loop drops the fraction of the camera's height, which is half a texel on average. */
+static long rise(int height, int depth) {
+    return lround((height - 0.5) * FOCAL_LENGTH / depth);
+}
+
+/* Returns the entries in a row. */
+static int write_table(FILE *out, long (*entry)(int index, int depth)) {
+    int depths = 0;
+    fputs("{\n", out);
+    for (int index = -TABLE_ROWS / 2; index < TABLE_ROWS / 2; index++) {
+        fputc('{', out);
+        depths = 0;
+        for (int depth = NEAR_DEPTH; depth <= FAR_DEPTH; depth += 1 + depth / DEPTH_PER_EXTRA_STEP, depths++)
+            fprintf(out, "%ld,", entry(index, depth));
+        fputs("},\n", out);
+    }
+    fputs("},\n", out);
+    return depths;
 }
 
 int main(int argc, char **argv) {
@@ -29,11 +44,10 @@ int main(int argc, char **argv) {
         perror(argv[1]);
         return 1;
     }
-    fputs("#include \"tables.h\"\nconst TableRow voxel_tables[] = {\n", out);
-    int rows = 0;
-    for (int depth = NEAR_DEPTH; depth <= FAR_DEPTH; depth += 1 + depth / DEPTH_PER_EXTRA_STEP, rows++)
-        write_row(out, depth);
-    fprintf(out, "};\n_Static_assert(TABLE_DEPTHS == %d, \"set TABLE_DEPTHS to %d\");\n", rows, rows);
+    fputs("#include \"tables.h\"\nconst Tables voxel_tables = {\n", out);
+    write_table(out, offset);
+    int depths = write_table(out, rise);
+    fprintf(out, "};\n_Static_assert(TABLE_DEPTHS == %d, \"set TABLE_DEPTHS to %d\");\n", depths, depths);
     if (ferror(out) | fclose(out)) {
         perror(argv[1]);
         return 1;
