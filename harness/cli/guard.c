@@ -1,6 +1,8 @@
 #include "cli/guard.h"
 
+#include <poll.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/interrupts.h"
@@ -45,6 +47,12 @@ static void wait_for_command(const GfCommand *command, const GfChild *child) {
         kill(child->pid, SIGKILL);
 }
 
+/* As `head` does once it has enough. That ends the child by SIGPIPE, which is no crash. */
+static bool has_reader_left(void) {
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) == 1 && (output.revents & POLLERR);
+}
+
 bool gf_run_guarded(const GfCommand *command, const GfInvocation *call, GfError *error) {
     GfChild child;
     gf_interrupts_catch();
@@ -59,6 +67,8 @@ bool gf_run_guarded(const GfCommand *command, const GfInvocation *call, GfError 
     gf_remove_abandoned_folders();
     if (interrupt)
         gf_end_by_interrupt(interrupt);
+    if (!answer && has_reader_left())
+        return gf_fail_silently(error, GF_CANNOT_RUN);
     if (!answer)
         return gf_error_prefix(error, "goldframe %s", command->name);
     *error = answer->error;

@@ -216,3 +216,14 @@ LUA
     TMPDIR=$PWD/game.odd run -2 goldframe shot game.odd --core "$CORE" --frames 1 -o shot.png
     says "check TMPDIR"
 }
+
+@test "a reader of the output that leaves early is no crash" {
+    mkfifo pipe
+    # The last reader closes before goldframe starts.
+    # shellcheck disable=SC2094
+    exec 5<>pipe 6>pipe 5<&-
+    status=0
+    env --default-signal=PIPE goldframe profile "$ROMS/crash_md.bin" --frames 5 >&6 2>errors || status=$?
+    [ "$status" = 2 ]
+    [ ! -s errors ]
+}
