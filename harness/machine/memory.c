@@ -68,15 +68,7 @@ bool gf_write_bytes(GfMachine *machine, uint32_t address, const uint8_t *bytes, 
             "in on_call or each_frame");
     if (!gf_machine_make_due_look(machine, error))
         return false;
-    GfAction write = {.kind = GF_ACTION_WRITE};
-    for (size_t done = 0; done < count; done += write.size) {
-        write.address = address + (uint32_t)done;
-        write.size = (uint8_t)GF_MIN(count - done, sizeof write.bytes);
-        memcpy(write.bytes, bytes + done, write.size);
-        if (!gf_timeline_act(machine, write, error))
-            return false;
-    }
-    return true;
+    return gf_timeline_write(machine, (GfAction){.address = address}, bytes, count, error);
 }
 
 bool gf_write(GfMachine *machine, uint32_t address, int size, uint32_t value, GfError *error) {

@@ -1,7 +1,5 @@
 #include "machine/slices.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "machine/timeline/calls.h"
 #include "machine/timeline/seek.h"
@@ -114,15 +112,8 @@ size_t gf_machine_actions_done(const GfMachine *machine) {
 
 bool gf_machine_change_memory(GfMachine *machine, uint32_t address, const uint8_t *bytes, size_t count,
                               GfError *error) {
-    GfAction write = {.kind = GF_ACTION_WRITE, .is_debuggers = true};
-    for (size_t done = 0; done < count; done += write.size) {
-        write.address = address + (uint32_t)done;
-        write.size = (uint8_t)GF_MIN(count - done, sizeof write.bytes);
-        memcpy(write.bytes, bytes + done, write.size);
-        if (!gf_timeline_act(machine, write, error))
-            return false;
-    }
-    return true;
+    return gf_timeline_write(machine, (GfAction){.address = address, .is_debuggers = true}, bytes, count,
+                             error);
 }
 
 bool gf_machine_change_registers(GfMachine *machine, const GfRegisters *registers, GfError *error) {

@@ -1,5 +1,7 @@
 #include "machine/timeline/actions.h"
 
+#include <string.h>
+
 static bool perform(GfMachine *machine, const GfAction *action, GfError *error) {
     GfEmulator *emulator = machine->emulator;
     if (action->kind == GF_ACTION_WRITE)
@@ -33,6 +35,20 @@ bool gf_timeline_act(GfMachine *machine, GfAction action, GfError *error) {
     if (action.is_debuggers)
         gf_journal_leave_future(&machine->journal);
     gf_journal_add_action(&machine->journal, action);
+    return true;
+}
+
+bool gf_timeline_write(GfMachine *machine, GfAction first, const uint8_t *bytes, size_t count,
+                       GfError *error) {
+    GfAction write = first;
+    write.kind = GF_ACTION_WRITE;
+    for (size_t done = 0; done < count; done += write.size) {
+        write.address = first.address + (uint32_t)done;
+        write.size = (uint8_t)GF_MIN(count - done, sizeof write.bytes);
+        memcpy(write.bytes, bytes + done, write.size);
+        if (!gf_timeline_act(machine, write, error))
+            return false;
+    }
     return true;
 }
 
