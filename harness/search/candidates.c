@@ -1,5 +1,6 @@
 #include "search/candidates.h"
 
+#include "base/interrupts.h"
 #include "search/slowdown.h"
 
 enum {
@@ -27,6 +28,7 @@ static int count_of_kind(const GfFinding *findings, GfFindingKind kind) {
 static bool judge(GfWatcher *watcher, const GfMove *moves, GfUnpacker *question, GByteArray *answer,
                   GfError *error) {
     GfFinding lag = gf_finding_unpack(question);
+    gf_watcher_stop(watcher);
     bool is_judged =
         gf_judge_lag(gf_watcher_machine(watcher), moves, gf_watcher_origin(watcher), &lag, error);
     gf_finding_pack(answer, &lag);
@@ -94,6 +96,20 @@ static void add_fault(GfCandidates *candidates, const GfCandidateRun *run, const
         arrput(candidates->findings, candidate_of(*met, run));
 }
 
+static bool has_fault(const GfCandidates *candidates) {
+    for (ptrdiff_t i = 0; i < arrlen(candidates->findings); i++)
+        if (gf_finding_is_fault(&candidates->findings[i]))
+            return true;
+    return false;
+}
+
+/* A search that has found no fault goes over its time, or it would pass with lag that it never looked at. */
+static bool may_judge(const GfCandidates *candidates, GfDeadline *deadline) {
+    if (gf_interrupt())
+        return false;
+    return !gf_deadline_has_passed(deadline, 1) || !has_fault(candidates);
+}
+
 bool gf_candidates_add(GfCandidates *candidates, const GfCandidateRun *run, const GfOutcome *played,
                        GfError *error) {
     if (played->slowest_busy > candidates->slowest.busy) {
@@ -104,18 +120,15 @@ bool gf_candidates_add(GfCandidates *candidates, const GfCandidateRun *run, cons
     for (ptrdiff_t i = 0; i < arrlen(played->findings); i++)
         if (played->findings[i].kind != GF_FOUND_LAG)
             add_fault(candidates, run, &played->findings[i]);
-    for (ptrdiff_t i = 0; i < arrlen(played->findings) && run->judges_lag; i++)
+    for (ptrdiff_t i = 0; i < arrlen(played->findings) && may_judge(candidates, run->deadline); i++)
         if (played->findings[i].kind == GF_FOUND_LAG &&
             !add_lag(candidates, run, &played->findings[i], error))
             return false;
     return true;
 }
 
-bool gf_candidates_have_fault(const GfCandidates *candidates) {
-    for (ptrdiff_t i = 0; i < arrlen(candidates->findings); i++)
-        if (gf_finding_is_fault(&candidates->findings[i]))
-            return true;
-    return false;
+bool gf_candidates_need_time(const GfCandidates *candidates) {
+    return has_fault(candidates) || count_of_kind(candidates->findings, GF_FOUND_SUSPICION) > 0;
 }
 
 void gf_candidates_free(GfCandidates *candidates) {

@@ -1,6 +1,7 @@
 /* What a search's runs have found, with one finding for each cause. */
 #pragma once
 
+#include "search/deadline.h"
 #include "search/points.h"
 
 /* Starts zeroed. */
@@ -18,10 +19,11 @@ typedef struct {
     const GfMove *moves;
     int origin;            /* the frame after which they begin */
     const GfPoint *points; /* from which its lag can be played again */
-    bool judges_lag;       /* else there is no time for that, and its lag is passed over */
+    GfDeadline *deadline;
 } GfCandidateRun;
 
 bool gf_candidates_add(GfCandidates *candidates, const GfCandidateRun *run, const GfOutcome *played,
                        GfError *error);
-bool gf_candidates_have_fault(const GfCandidates *candidates);
+/* Whether there is a fault to shrink, or a suspicion to judge. */
+bool gf_candidates_need_time(const GfCandidates *candidates);
 void gf_candidates_free(GfCandidates *candidates);

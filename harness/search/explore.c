@@ -81,11 +81,26 @@ static void count_unseen_lag(GfSearchResult *result) {
             findings[i].kind = GF_FOUND_LAG;
 }
 
+/* Gives their number. */
+static int drop_suspicions(GfFinding *findings) {
+    int count = 0;
+    for (ptrdiff_t i = arrlen(findings) - 1; i >= 0; i--) {
+        if (findings[i].kind != GF_FOUND_SUSPICION)
+            continue;
+        gf_finding_free(&findings[i]);
+        arrdel(findings, i);
+        count++;
+    }
+    return count;
+}
+
 static bool make_replays(GfMachine *machine, const GfSearchDesc *desc, const GfCandidates *candidates,
-                         GfFinding **findings, GfError *error) {
+                         GfExploration *found, GfError *error) {
+    GfFinding **findings = &found->findings;
     if (!gf_make_replays(machine, desc, candidates->findings, (int)arrlen(candidates->findings), findings,
                          error))
         return false;
+    found->unjudged_reads = drop_suspicions(*findings);
     bool has_fault = arrlen(*findings) && gf_finding_is_fault(*findings);
     if (has_fault || !candidates->slowest.frame)
         return true;
@@ -104,11 +119,11 @@ bool gf_explore(GfMachine *machine, const GfSearchDesc *desc, GfExecution *execu
     found->coverage = measure_coverage(machine, execution);
     bool was_interrupted = gf_interrupt();
     if (ok)
-        ok = make_replays(machine, desc, &result.candidates, &found->findings, error);
+        ok = make_replays(machine, desc, &result.candidates, found, error);
     /* A signal to the whole group of processes has ended the copies that were shrinking. */
     if (!ok && gf_interrupt() && !was_interrupted) {
         g_clear_pointer(&found->findings, gf_findings_free);
-        ok = make_replays(machine, desc, &result.candidates, &found->findings, error);
+        ok = make_replays(machine, desc, &result.candidates, found, error);
     }
     gf_search_result_free(&result);
     return ok;

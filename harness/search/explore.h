@@ -10,6 +10,7 @@ typedef struct {
     int runs;
     int branches;        /* pieces of code that the runs reached */
     GfFinding *findings; /* one for each cause, the worst first */
+    int unjudged_reads;  /* of unwritten memory, for which the deadline left no time */
     GfShot *places;      /* where the runs got to */
     GfCoverage coverage; /* since power-on; only its functions are exact */
 } GfExploration;

@@ -22,7 +22,8 @@ typedef struct {
     int point;
     GfMove *moves; /* the point's, and then the run's own */
     GfChild child; /* while it is played */
-    GBytes *answer;
+    bool has_ended;
+    GfOutcome played;
 } Run;
 
 typedef struct {
@@ -34,12 +35,13 @@ typedef struct {
     int *known_from; /* for each feature. The points share it, and it changes only while no run is played. */
     Run runs[ROUND_RUNS];
     int run_count;          /* in this round */
+    int examined;           /* how many of those, from the first */
     GfExecution *execution; /* of all the runs */
     GfSearchResult *result;
 } Search;
 
 static bool must_stop(const Search *search) {
-    bool has_find = gf_candidates_have_fault(&search->result->candidates);
+    bool has_find = gf_candidates_need_time(&search->result->candidates);
     return gf_deadline_has_passed(search->desc->deadline, has_find ? share_for_runs : 1);
 }
 
@@ -107,22 +109,48 @@ static bool collect_run(Search *search, int *collected, GfError *error) {
     if (ready < 0)
         return true;
     Run *run = &search->runs[ready];
-    run->answer = gf_child_collect(&run->child, "search", error);
+    g_autoptr(GBytes) answer = gf_child_collect(&run->child, "search", error);
     ++*collected;
-    return run->answer;
+    if (!answer)
+        return false;
+    GfUnpacker in = gf_unpacker(answer);
+    run->played = gf_outcome_unpack(&in);
+    run->has_ended = true;
+    return true;
 }
 
-/* Those that the deadline cuts short get no answer. */
+/* Takes in what the next run found. That need not wait for the round's end, which a deadline may prevent. */
+static bool examine_next_run(Search *search, GfError *error) {
+    Run *run = &search->runs[search->examined++];
+    if (!run->has_ended)
+        return true;
+    GfSearchResult *result = search->result;
+    result->runs++;
+    gf_execution_add(search->execution, run->played.ran);
+    if (arrlen(run->played.shots)) {
+        run->played.shots[0].run = run->number;
+        gf_sheet_keep_distinct(&result->places, arrpop(run->played.shots));
+    }
+    GfCandidateRun origin = {run->number, run->moves, search->origin, search->points, search->desc->deadline};
+    return gf_candidates_add(&result->candidates, &origin, &run->played, error);
+}
+
+/* Those that the deadline cuts short do not end. */
 static bool play_planned_runs(Search *search, GfError *error) {
     bool ok = true;
     for (int started = 0, collected = 0; ok && collected < search->run_count && !must_stop(search);) {
-        if (started < search->run_count && started - collected < search->desc->jobs)
+        if (search->runs[search->examined].has_ended)
+            ok = examine_next_run(search, error);
+        else if (started < search->run_count && started - collected < search->desc->jobs)
             ok = start_run(search, &search->runs[started++], error);
         else
             ok = collect_run(search, &collected, error);
     }
     for (int i = 0; i < search->run_count; i++)
         gf_child_kill(&search->runs[i].child);
+    /* A signal to the whole group of processes ends the points too, and what was found still counts. */
+    while (search->examined < search->run_count && (ok || gf_interrupt()))
+        ok = examine_next_run(search, error);
     return ok;
 }
 
@@ -184,22 +212,10 @@ static bool add_points(Search *search, const Run *run, const int *frames, GfErro
 }
 
 static bool learn_from_run(Search *search, const Run *run, GfError *error) {
-    GfSearchResult *result = search->result;
-    GfUnpacker in = gf_unpacker(run->answer);
-    GfOutcome played = gf_outcome_unpack(&in);
-    result->runs++;
-    gf_execution_add(search->execution, played.ran);
-    if (arrlen(played.shots)) {
-        played.shots[0].run = run->number;
-        gf_sheet_keep_distinct(&result->places, arrpop(played.shots));
-    }
-    int *frames = learn_features(search, &played);
-    GfCandidateRun origin = {run->number, run->moves, search->origin, search->points,
-                             .judges_lag = !gf_deadline_has_passed(search->desc->deadline, 1)};
-    bool ok = gf_candidates_add(&result->candidates, &origin, &played, error);
-    gf_outcome_free(&played);
+    int *frames = learn_features(search, &run->played);
     bool is_last_round = search->runs[search->run_count - 1].number == search->desc->runs;
-    if (ok && !search->desc->is_unguided && !is_last_round)
+    bool ok = true;
+    if (!search->desc->is_unguided && !is_last_round)
         ok = add_points(search, run, frames, error);
     arrfree(frames);
     return ok;
@@ -208,14 +224,14 @@ static bool learn_from_run(Search *search, const Run *run, GfError *error) {
 static bool play_round(Search *search, GfError *error) {
     int runs_done = search->result->runs;
     search->run_count = GF_MIN(ROUND_RUNS, search->desc->runs - runs_done);
+    search->examined = 0;
     for (int i = 0; i < search->run_count; i++)
         search->runs[i] = plan_run(search, runs_done + i + 1);
     bool ok = play_planned_runs(search, error);
     for (Run *run = search->runs; run < search->runs + search->run_count; run++) {
-        /* A signal to the whole group of processes ends the points too, and what was found still counts. */
-        if (run->answer && (ok || gf_interrupt()))
+        if (run->has_ended && (ok || gf_interrupt()))
             ok = learn_from_run(search, run, error);
-        g_clear_pointer(&run->answer, g_bytes_unref);
+        gf_outcome_free(&run->played);
         arrfree(run->moves);
     }
     drop_most_used_points(search);

@@ -49,7 +49,8 @@ typedef struct {
     GfFinding *lag;
 } Judgement;
 
-static bool judge(GfMachine *copy, void *user, GByteArray *answer, GfError *error) {
+static bool judge(GfMachine *copy, int index, void *user, GByteArray *answer, GfError *error) {
+    (void)index;
     const Judgement *judgement = user;
     bool is_judged = gf_judge_lag(copy, judgement->moves, gf_frame(copy), judgement->lag, error);
     gf_finding_pack(answer, judgement->lag);
@@ -57,7 +58,7 @@ static bool judge(GfMachine *copy, void *user, GByteArray *answer, GfError *erro
 }
 
 bool gf_judge_lag_on_copy(GfMachine *machine, const GfMove *moves, GfFinding *lag, GfError *error) {
-    g_autoptr(GBytes) answer = gf_machine_second_run(machine, judge, &(Judgement){moves, lag}, error);
+    g_autoptr(GBytes) answer = gf_on_copy(machine, judge, &(Judgement){moves, lag}, error);
     if (!answer)
         return false;
     GfUnpacker in = gf_unpacker(answer);
@@ -72,7 +73,8 @@ typedef struct {
     const GfSearchDesc *desc;
     const GfFinding *candidate;
     bool explains;
-    GfError error; /* of the last playthrough, if its status is not GF_OK */
+    bool ends_as_met; /* it plays no further than a run of the search does */
+    GfError error;    /* of the last playthrough, if its status is not GF_OK */
 } Work;
 
 static bool is_same_finding(const Work *work, const GfFinding *met) {
@@ -112,7 +114,8 @@ static GfPlaythrough plan_playthrough(const Work *work, const GfMove *moves) {
     const GfFinding *candidate = work->candidate;
     bool is_suspicion = candidate->kind == GF_FOUND_SUSPICION;
     int last_frame = gf_frame(work->machine) + gf_moves_length(moves);
-    last_frame += is_suspicion ? EFFECT_FRAMES : REACTION_FRAMES;
+    if (!work->ends_as_met)
+        last_frame += is_suspicion ? EFFECT_FRAMES : REACTION_FRAMES;
     GfPlaythrough playthrough = {.moves = moves,
                                  .last_frame = GF_MIN(last_frame, work->desc->frames),
                                  .followed_frames = GF_SEARCH_FOLLOWED_FRAMES,
@@ -120,8 +123,8 @@ static GfPlaythrough plan_playthrough(const Work *work, const GfMove *moves) {
                                  .judges_suspicions = is_suspicion,
                                  .takes_shot = work->explains,
                                  .explains = work->explains ? candidate->cause : NULL};
-    if (candidate->kind == GF_FOUND_LAG)
-        playthrough.followed_frames += work->explains ? LAG_FOLLOWED : 0;
+    if (candidate->kind == GF_FOUND_LAG && work->explains && !work->ends_as_met)
+        playthrough.followed_frames += LAG_FOLLOWED;
     return playthrough;
 }
 
@@ -170,9 +173,12 @@ static int most_tries(const Work *work) {
     return GF_MIN(frames / (frames_until_end_of(work, candidate) + 1), SHRINK_TRIES);
 }
 
-/* The candidate's moves up to its end, shrunk. False if those do not bring it about. */
+/* The candidate's moves up to its end, shrunk. False if those may not be worth explaining. */
 static bool shrink(Work *work, GfMove **moves) {
     gf_moves_append(moves, work->candidate->moves, 0, frames_until_end_of(work, work->candidate));
+    /* Lag would have to be judged again, and a suspicion may take far longer than a run. */
+    if (gf_deadline_has_passed(work->desc->deadline, 1))
+        return work->candidate->kind != GF_FOUND_LAG && work->candidate->kind != GF_FOUND_SUSPICION;
     if (frames_to_reproduce(*moves, work) < 0)
         return false;
     gf_shrink(moves, frames_to_reproduce, work, most_tries(work));
@@ -194,6 +200,8 @@ static bool explain_shrunk(Work *work, const GfMove *moves, GfFinding *found) {
 }
 
 static bool explain_as_met(Work *work, GfFinding *found) {
+    /* Lag that is followed any further may turn out to be mostly in another function. */
+    work->ends_as_met = work->candidate->kind == GF_FOUND_LAG;
     if (!reproduce(work, work->candidate->moves, found))
         return false;
     if (found->kind == GF_FOUND_LAG) {
@@ -213,7 +221,7 @@ typedef struct {
     const GfFinding *candidates;
 } Batch;
 
-/* The answer is the finding, or empty if it was cleared. */
+/* The answer is the finding, or empty if it was cleared. A suspicion that finds no time stays as it is. */
 static bool make_replay(GfMachine *copy, int index, void *user, GByteArray *answer, GfError *error) {
     const Batch *batch = user;
     const GfFinding *candidate = &batch->candidates[index];
@@ -224,6 +232,11 @@ static bool make_replay(GfMachine *copy, int index, void *user, GByteArray *answ
     GfFinding found;
     bool is_found = is_shrunk ? explain_shrunk(&work, moves, &found) : false;
     arrfree(moves);
+    if (!is_found && candidate->kind == GF_FOUND_SUSPICION &&
+        gf_deadline_has_passed(batch->desc->deadline, 1)) {
+        gf_finding_pack(answer, candidate);
+        return true;
+    }
     if (!is_found)
         is_found = explain_as_met(&work, &found);
     if (is_found) {
@@ -256,9 +269,13 @@ bool gf_make_replays(GfMachine *machine, const GfSearchDesc *desc, const GfFindi
     for (int i = 0; i < count; i++) {
         if (candidates[i].kind == GF_FOUND_LEFT_OUT)
             insert_by_kind(findings, gf_finding_copy(&candidates[i]));
-        else
+        else if (candidates[i].kind != GF_FOUND_SUSPICION)
             arrput(wanted, candidates[i]);
     }
+    /* Last, so that they take no time from what is certain. */
+    for (int i = 0; i < count; i++)
+        if (candidates[i].kind == GF_FOUND_SUSPICION)
+            arrput(wanted, candidates[i]);
     g_autoptr(GPtrArray) answers = gf_on_copies(machine, (int)arrlen(wanted), desc->jobs, make_replay,
                                                 &(Batch){desc, wanted}, desc->deadline, error);
     arrfree(wanted);

@@ -11,6 +11,7 @@ bool gf_play_on_copy(GfMachine *machine, int allowed_lag, const GfPlaythrough *p
 bool gf_judge_lag_on_copy(GfMachine *machine, const GfMove *moves, GfFinding *lag, GfError *error);
 
 /* Shrinks and explains each, and adds it to the findings, which are in the order of their kinds. A hang or a
-   hazard that a closer look clears is dropped. */
+   hazard that a closer look clears is dropped, and a suspicion is added unjudged once the deadline has
+   passed. */
 bool gf_make_replays(GfMachine *machine, const GfSearchDesc *desc, const GfFinding *candidates, int count,
                      GfFinding **findings, GfError *error);

@@ -13,7 +13,9 @@ enum {
     FADE_FRAMES = 60,     /* until a new scene has appeared */
     SUSTAINED_STALLS = 6, /* so many in a stretch are a lower rate, and no hitch */
     LASTING_STALLS = 20,  /* so many are seen in whatever moves, even if the pad does not steer it */
-    WATCHED_FRAMES = 48   /* of such a stretch, from its end or from this far in, whichever is earlier */
+    WATCHED_FRAMES = 48,  /* of such a stretch, from its start */
+    GLANCE_FRAMES = 24,   /* of each later look at it */
+    GLANCE_INTERVAL = 96
 };
 static const double same_scene_colours = 0.85;
 /* A cut changes this share of the picture, and so many times what movement does in the same time. */
@@ -32,15 +34,23 @@ typedef struct {
     bool steers_before, steers_after;
 } Evidence;
 
-/* A game that crashes meanwhile stays where it is. */
-static bool play_to(Evidence *evidence, int frame, GfError *error) {
+static bool play_moves_to(Evidence *evidence, int frame, GfError *error) {
     GfMachine *machine = evidence->machine;
     int now = gf_frame(machine);
     if (frame <= now || gf_machine_crash(machine))
         return true;
-    if (gf_moves_play(machine, evidence->moves, now - evidence->origin, frame - now, true, error))
+    return gf_moves_play(machine, evidence->moves, now - evidence->origin, frame - now, true, error);
+}
+
+/* Hooks stay until one fails, since what they write and hold is part of the run. A game that crashes
+   meanwhile stays where it is. */
+static bool play_to(Evidence *evidence, int frame, GfError *error) {
+    if (play_moves_to(evidence, frame, error))
         return true;
-    return error->status == GF_FAILED;
+    if (error->status != GF_FAILED)
+        return false;
+    gf_machine_detach(evidence->machine);
+    return play_moves_to(evidence, frame, error) || error->status == GF_FAILED;
 }
 
 static bool look_at(Evidence *evidence, int frame, GfError *error) {
@@ -172,7 +182,8 @@ static bool keeps_moving(const Evidence *evidence) {
 static const char *excuse_lower_rate(const Evidence *evidence, const GfLagStretch *whole) {
     if (!keeps_scene(evidence, MIDDLE))
         return gf_excuse_new_scene;
-    if (whole->stalls >= LASTING_STALLS && keeps_moving(evidence))
+    /* An animated menu or a cut scene that is slow from its start may be meant to be. */
+    if (whole->stalls >= LASTING_STALLS && keeps_scene(evidence, EARLIER) && keeps_moving(evidence))
         return NULL;
     if (evidence->has_cut)
         return gf_excuse_new_scene;
@@ -204,6 +215,39 @@ static const char *find_excuse(const Evidence *evidence, const GfFinding *findin
     return whole->stalls >= SUSTAINED_STALLS ? excuse_lower_rate(evidence, whole) : excuse_hitch(evidence);
 }
 
+/* Takes two more shots, which stand for the lag if the pad steers and the scene stays between them. */
+static bool glance(Evidence *evidence, int frame, bool *is_play, GfError *error) {
+    bool steers;
+    if (!look_at(evidence, frame, error))
+        return false;
+    if (!gf_pad_steers(evidence->machine, &steers, error))
+        return false;
+    if (!look_at(evidence, frame + GLANCE_FRAMES, error))
+        return false;
+    *is_play = steers && is_same_scene(evidence, MOMENTS, MOMENTS + 1);
+    static const int replaced[] = {LATER, MIDDLE};
+    for (size_t i = 0; i < GF_COUNT(replaced); i++) {
+        GfShot shot = arrpop(evidence->shots);
+        GfShot *old = &evidence->shots[replaced[i]];
+        gf_image_free(*is_play ? old->screen : shot.screen);
+        if (*is_play)
+            *old = shot;
+    }
+    return true;
+}
+
+/* A lower rate that begins in a menu, or behind a fade, may last into play. */
+static bool look_for_later_play(Evidence *evidence, GfFinding *lag, GfError *error) {
+    int last = lag->lag.last - GLANCE_FRAMES;
+    bool is_play = false;
+    for (int frame = gf_frame(evidence->machine); frame <= last && !is_play; frame += GLANCE_INTERVAL)
+        if (!glance(evidence, frame, &is_play, error))
+            return false;
+    if (is_play)
+        lag->excuse = NULL;
+    return true;
+}
+
 static void keep_shots(GfFinding *lag, GfShot *shots) {
     gf_shots_free(lag->shots);
     lag->shots = NULL;
@@ -217,16 +261,17 @@ static void keep_shots(GfFinding *lag, GfShot *shots) {
 }
 
 bool gf_judge_lag(GfMachine *machine, const GfMove *moves, int origin, GfFinding *lag, GfError *error) {
-    gf_machine_detach(machine);
+    gf_machine_keep_checkpoints(machine, GF_CHECKPOINTS_NONE);
     gf_machine_explain_crashes(machine, false);
     Evidence evidence = {machine, moves, origin, .lag = lag->lag};
     if (lag->lag.stalls >= SUSTAINED_STALLS)
         evidence.lag.last = GF_MIN(lag->lag.last, lag->lag.first + WATCHED_FRAMES);
     bool is_gathered = gather(&evidence, error);
-    if (is_gathered) {
+    if (is_gathered)
         lag->excuse = find_excuse(&evidence, lag);
-        lag->kind = lag->excuse ? GF_FOUND_LEFT_OUT : GF_FOUND_LAG;
-    }
+    if (is_gathered && lag->excuse && lag->lag.stalls >= LASTING_STALLS)
+        is_gathered = look_for_later_play(&evidence, lag, error);
+    lag->kind = lag->excuse ? GF_FOUND_LEFT_OUT : GF_FOUND_LAG;
     keep_shots(lag, evidence.shots);
     return is_gathered;
 }

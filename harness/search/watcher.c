@@ -153,6 +153,10 @@ GfWatcher *gf_watcher_new(GfMachine *machine, int allowed_lag, bool finds_lines,
     return NULL;
 }
 
+void gf_watcher_stop(GfWatcher *watcher) {
+    gf_machine_unlisten(watcher->machine, take_events, watcher);
+}
+
 GfMachine *gf_watcher_machine(const GfWatcher *watcher) {
     return watcher->machine;
 }

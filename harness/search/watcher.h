@@ -31,6 +31,8 @@ typedef struct GfWatcher GfWatcher;
 /* Watches from the machine's frame, the origin, for as long as the process lasts. `finds_lines` gives lag its
    source line, and costs time. */
 GfWatcher *gf_watcher_new(GfMachine *machine, int allowed_lag, bool finds_lines, GfError *error);
+/* The machine then runs faster, and no more outcomes can be had. */
+void gf_watcher_stop(GfWatcher *watcher);
 GfMachine *gf_watcher_machine(const GfWatcher *watcher);
 int gf_watcher_origin(const GfWatcher *watcher);
 

@@ -110,6 +110,40 @@ scenes() {
     [ "$(identify -format %m goldframe-out/explore.png)" = PNG ]
 }
 
+# scene LUA FRAMES: one run that presses nothing, in which a hook does this after frame 40.
+scene() {
+    write_test a_test.lua scenes_md.bin <<LUA
+setup(function(m)
+  m:run(20)
+  m:each_frame(function() if m.frame == 40 then $1 elseif m.frame == 42 then m:release() end end)
+end)
+LUA
+    goldframe explore "$ROMS/scenes_md.bin" --test a_test.lua --frames "$2" --runs 1
+}
+
+@test "a lower rate is a slowdown if it lasts into play, though it begins on a black screen" {
+    run -1 scene 'm:hold("down+a")' 340
+    says "in 200 late ticks, mostly in rain"
+}
+
+@test "a lower rate that the pad does not steer is a slowdown, unless it begins with its scene" {
+    run -1 scene 'm:hold("up+b")' 220
+    says "mostly in glide"
+    run -0 scene 'm:hold("down+b")' 220
+    says "left out, as a change of scene"
+}
+
+@test "lag that outlasts the run is reported, though another function would take it over" {
+    run -1 scene 'm:write_u16("storm_tick", 0)' 70
+    says "or more lag frames"
+    says "mostly in thunder"
+}
+
+@test "lag is judged in the run that the hooks make" {
+    run -0 scene 'm:hold("c")' 70
+    says "left out, as a change of scene"
+}
+
 @test "runs branch from a point with the state that its hooks had there" {
     write_test a_test.lua crash_md.bin <<'LUA'
 setup(function(m)
@@ -137,9 +171,36 @@ LUA
     says "only once"
 }
 
+# explore_for_a_while OPTION...: runs explore with as many --seconds as this host needs to end one run.
+explore_for_a_while() {
+    for seconds in 2 8 32 128; do
+        goldframe explore "$@" --seconds $seconds --json found.json 2>log && return
+        local result=$?
+        grep -q "no run ended within" log || break
+    done
+    cat log
+    return "$result"
+}
+
 @test "--seconds ends a search that has no limit of runs" {
-    run -1 timeout 120 goldframe explore "$ROMS/crash_gba.gba" --frames 30 --seconds 3 --buttons down+b --json found.json
-    jq -e '.stopped_by == "seconds" and .finds[0].kind == "crash"' found.json
+    explore_for_a_while "$ROMS/crash_gba.gba" --frames 30 --buttons left
+    jq -e '.stopped_by == "seconds" and .runs > 0' found.json
+}
+
+@test "--seconds passes over no lag of the runs that have ended" {
+    # The first run presses nothing and lags. The next waits for ever at the pipe.
+    write_test a_test.lua scenes_md.bin <<'LUA'
+setup(function(m)
+  m:run(20)
+  m:each_frame(function()
+    if m.frame == 40 then m:write_u16("late_ticks_left", 7) end
+    if m:u16("held") ~= 0 then io.open("pipe") end
+  end)
+end)
+LUA
+    mkfifo pipe
+    GOLDFRAME_HANG_SECONDS=600 run -1 explore_for_a_while "$ROMS/scenes_md.bin" --test a_test.lua --frames 70 --buttons left -j 1
+    jq -e '.stopped_by == "seconds" and .runs < 16 and [.finds[].kind] == ["lag"]' found.json
 }
 
 @test "an interrupt prints what explore has found" {
@@ -163,4 +224,26 @@ LUA
         grep "too late" log
         jq -e '.stopped_by == "interrupt" and [.finds[].kind] == ["assertion"]' "$signal.json"
     done
+}
+
+@test "explore judges a read of unwritten memory, and after an interrupt only counts it" {
+    write_test a_test.lua hazards_md.bin <<'LUA'
+setup(function(m)
+  m:run(20)
+  m:each_frame(function()
+    io.open("frames", "a"):write("x"):close()
+    if m.frame == 22 then m:write_u32("plant", m:address("show_unwritten")) end
+  end)
+end)
+LUA
+    local explore=(goldframe explore "$ROMS/hazards_md.bin" --test a_test.lua --frames 30 --buttons left -j 1 --json found.json)
+    run -1 "${explore[@]}" --runs 1
+    says "uninitialised_read"
+    : >frames
+    env --default-signal=INT "${explore[@]}" --runs 99999 >log 2>&1 3>&- &
+    while [ "$(stat -c %s frames)" -lt 50 ] && kill -0 $!; do sleep 0.1; done
+    kill -INT $!
+    wait $! || [ $? = 130 ]
+    grep "no time to judge 1 read of unwritten memory" log
+    jq -e '.unjudged_reads == 1 and .finds == []' found.json
 }

@@ -138,11 +138,11 @@ static bool save_json(const GfExploration *found, GfError *error) {
         else
             json_array_append_new(has_replay(finding) ? finds : left_out, finding_json(finding, i + 1));
     }
-    json_auto_t *json =
-        json_pack("{si si si si si ss so so so so}", "seed", seed, "runs", found->runs, "from",
-                  found->first_frame, "frames", desc.frames, "branches", found->branches, "stopped_by",
-                  why_it_stopped(found), "finds", finds, "left_out", left_out, "slowest", slowest, "sheet",
-                  gf_json_text(found->places ? sheet_path : NULL));
+    json_auto_t *json = json_pack("{si si si si si ss so so si so so}", "seed", seed, "runs", found->runs,
+                                  "from", found->first_frame, "frames", desc.frames, "branches",
+                                  found->branches, "stopped_by", why_it_stopped(found), "finds", finds,
+                                  "left_out", left_out, "unjudged_reads", found->unjudged_reads, "slowest",
+                                  slowest, "sheet", gf_json_text(found->places ? sheet_path : NULL));
     return gf_json_save(json, json_path, error);
 }
 
@@ -171,6 +171,9 @@ static bool report(GfMachine *machine, GfExploration *found, GfError *error) {
     print_unchecked(machine);
     if (!report_findings(gf_machine_console(machine), found->findings, error))
         return false;
+    if (found->unjudged_reads)
+        printf("\nthere was no time to judge %d read%s of unwritten memory\n", found->unjudged_reads,
+               gf_plural((size_t)found->unjudged_reads));
     if (found->places && !save_sheet(found, error))
         return false;
     if (json_path && !save_json(found, error))
