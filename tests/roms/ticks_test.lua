@@ -95,6 +95,54 @@ suite("GBA", "ticks_gba.gba")
 suite("Mega Drive", "ticks_md.bin")
 suite("openMSX", "ticks_msx.rom")
 
+rom "../../build/roms/long_handler_md.bin"
+
+local HANDLERS = { overruns_masked = 0, overruns_unmasked = 1, never_returns = 2 }
+
+setup(function(m)
+  m:allow_crash("hang") -- the picture never changes
+  m:run_until_call("update")
+end)
+
+for name, handler in pairs(HANDLERS) do
+  test("a game in a handler that " .. name .. " ticks, wherever a profile begins", function(m)
+    m:write_u8("handler", handler)
+    m:run(4)
+    for _ = 1, 4 do
+      local turns = m:u16("turns")
+      local p = m:profile(41)
+      assert(#p.ticks >= 20, #p.ticks)
+      assert_equal(#p.ticks, m:u16("turns") - turns)
+    end
+  end)
+end
+
+test("a profile that begins in a handler that lets interrupts in does not hold up m:tick", function(m)
+  m:write_u8("handler", HANDLERS.overruns_unmasked)
+  m:tick(20)
+  m:run(1)
+  m:profile(1)
+  local turns = m:u16("turns")
+  m:tick(3)
+  assert_equal(m:u16("turns") - turns, 3)
+end)
+
+test("ticks go on when a handler stops returning, and when it returns at last", function(m)
+  m:write_u8("handler", HANDLERS.overruns_unmasked)
+  m:tick(20)
+  local turns = m:u16("turns")
+  local p = m:profile(function()
+    m:tick(5)
+    m:write_u8("handler", HANDLERS.never_returns)
+    m:tick(40)
+    assert_equal(m:u16("turns") - turns, 45)
+    m:write_u8("handler", HANDLERS.overruns_unmasked)
+    m:tick(5)
+  end)
+  assert_equal(#p.ticks, 50)
+  assert_equal(m:u16("turns") - turns, 50)
+end)
+
 rom "../../build/roms/ticks_md.bin"
 
 test("budgets hold the load of a tick, and ticks a second", function(m)

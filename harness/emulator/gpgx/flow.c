@@ -21,7 +21,8 @@ static struct {
 
     GfActivity activity, games_activity;        /* the second during a call */
     M68000Loop loops[GF_DEEPEST_INTERRUPT + 1]; /* the one that polls at each depth of interrupts */
-    bool may_be_in_unseen_interrupt; /* the trace started with a mask that an interrupt would have set */
+    bool may_be_in_unseen_interrupt; /* one that began before the trace */
+    bool started_unmasked;           /* as the main code does, or a handler that lets others in */
     int cycles_owed;                 /* by the instruction inside which an interrupt may start */
 
     uint32_t working_loops[CACHED_LOOPS]; /* by loop_key; forgotten each frame, because code in RAM changes */
@@ -226,6 +227,8 @@ static void on_return(void) {
 
 /* A program asks for a trap, so it is a call. */
 static void on_trap(void) {
+    /* Its handler may raise the mask, and its end would then pass for an interrupt's. */
+    flow.may_be_in_unseen_interrupt &= !flow.started_unmasked;
     execute(gf_gpgx_cpu.control->opcode);
     report(GF_EVENT_CALL, gpgx_now(), stacked_address(M68000_EXCEPTION_FRAME_PC),
            gpgx_sp(M68000_EXCEPTION_FRAME));
@@ -345,7 +348,8 @@ void gf_gpgx_flow_start(void) {
     gf_gpgx_observe_interrupts(flow.observer, is_traced);
     if (!gf_gpgx_trace.wants)
         return;
-    flow.may_be_in_unseen_interrupt = !gpgx_takes_interrupt(MEGADRIVE_HBLANK_LEVEL);
+    flow.may_be_in_unseen_interrupt = true;
+    flow.started_unmasked = gpgx_takes_interrupt(MEGADRIVE_HBLANK_LEVEL);
     Wait wait = find_wait();
     Wait start = gpgx_wants(GF_TRACE_EVERY_BRANCH) ? (Wait){.pc = gpgx_pc(), .sp = gpgx_sp(0)} : wait;
     gf_activity_start(&flow.activity, gf_gpgx_trace.frame_start, start.pc, start.sp);

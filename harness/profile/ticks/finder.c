@@ -23,6 +23,15 @@ typedef enum {
     LEAVING /* it has left a wait, and what follows has yet to be judged */
 } Stage;
 
+/* Interrupts that have been open since an earlier frame. */
+typedef struct {
+    int depth; /* of those that have stayed open throughout */
+    int frames;
+    uint32_t waiting_depths;      /* a bit for each depth at which the handler waits */
+    Start starts[GF_IDLE_FRAMES]; /* each frame's first interrupt to break into such a wait */
+    int start_count;
+} LongInterrupt;
+
 struct GfTickFinder {
     GfTickFinderDesc desc;
     GfNamedTicks named;
@@ -34,6 +43,8 @@ struct GfTickFinder {
 
     int interrupts; /* that are open */
     uint64_t interrupted_at, interrupt_cycles;
+    LongInterrupt long_interrupt;
+    uint32_t waits_below; /* a stack of bits: whether the code under a handler that became main was waiting */
     uint32_t run_first; /* of the main code's straight run */
     bool tap_waits;
     bool is_lagging; /* the main code was not seen to wait as this frame began */
@@ -83,6 +94,8 @@ static void forget_idling(GfTickFinder *finder) {
 
 void gf_tick_finder_restart(GfTickFinder *finder) {
     finder->interrupts = 0;
+    finder->long_interrupt = (LongInterrupt){0};
+    finder->waits_below = 0;
     finder->run_first = UNKNOWN;
     finder->stage = WORKING;
     finder->tap_waits = false;
@@ -285,31 +298,74 @@ static void take_main_branch(GfTickFinder *finder, const GfEvent *event, const G
 
 /* Interrupts and frames. */
 
+static uint32_t depth_bit(int depth) {
+    return depth < 32 ? 1U << depth : 0;
+}
+
+static void follow_handler(GfTickFinder *finder, const GfEvent *event) {
+    if (event->kind == GF_EVENT_WAIT)
+        finder->long_interrupt.waiting_depths |= depth_bit(finder->interrupts);
+    else if (event->kind == GF_EVENT_WAKE || event->kind == GF_EVENT_START)
+        finder->long_interrupt.waiting_depths &= ~depth_bit(finder->interrupts);
+}
+
+static void note_nested_interrupt(GfTickFinder *finder, Start now) {
+    LongInterrupt *open = &finder->long_interrupt;
+    if (!open->frames || !(open->waiting_depths & depth_bit(finder->interrupts)) || !finds_own_ticks(finder))
+        return;
+    if (!open->start_count || open->starts[open->start_count - 1].frame != now.frame)
+        open->starts[open->start_count++] = now;
+}
+
 static void take_interrupt(GfTickFinder *finder, const GfEvent *event, const GfTickClock *clock) {
+    Start now = start_at(finder, event, clock);
+    /* This frame's interrupt cannot also be the one in which the trace began. */
+    finder->trace_start.frame = 0;
+    if (finder->interrupts > 0)
+        note_nested_interrupt(finder, now);
     if (finder->interrupts++ > 0)
         return;
-    Start now = start_at(finder, event, clock);
     finder->interrupted_at = now.time;
     note_idle_start(finder, now);
+}
+
+/* A tap that saw the interrupt begin does not report the wait under it again. */
+static void return_to_code_below(GfTickFinder *finder, uint32_t address) {
+    uint32_t waits_below = finder->waits_below;
+    gf_tick_finder_restart(finder);
+    finder->waits_below = waits_below >> 1;
+    finder->run_first = address;
+    if (!(waits_below & 1))
+        return;
+    finder->tap_waits = true;
+    finder->stage = WAITING;
+    finder->is_endless = jumps_to_itself(finder->desc.symbols, address);
 }
 
 /* The trace began inside this interrupt, so all that it has shown was the handler's. The blank's may be taken
    in the last cycles of the frame before, and is still this frame's first. */
 static void leave_unseen_interrupt(GfTickFinder *finder, const GfEvent *event, const GfTickClock *clock) {
-    gf_tick_finder_restart(finder);
-    finder->run_first = event->to;
-    if (finder->trace_start.frame != finder->frame)
-        return;
-    finder->interrupt_cycles += event->time + clock->shift - finder->trace_start.time;
-    note_idle_start(finder, finder->trace_start);
+    return_to_code_below(finder, event->to);
+    finder->work_at_frame = work_at(finder, start_at(finder, event, clock));
+    finder->has_worked = false;
+    if (finder->trace_start.frame == finder->frame)
+        note_idle_start(finder, finder->trace_start);
     finder->trace_start.frame = 0;
 }
 
 static void take_resume(GfTickFinder *finder, const GfEvent *event, const GfTickClock *clock) {
-    if (finder->interrupts == 0)
+    if (finder->interrupts == 0) {
         leave_unseen_interrupt(finder, event, clock);
-    else if (--finder->interrupts == 0)
-        finder->interrupt_cycles += event->time + clock->shift - finder->interrupted_at;
+        return;
+    }
+    LongInterrupt *open = &finder->long_interrupt;
+    open->waiting_depths &= ~depth_bit(finder->interrupts);
+    finder->interrupts--;
+    open->depth = GF_MIN(open->depth, finder->interrupts);
+    if (finder->interrupts > 0)
+        return;
+    open->frames = open->start_count = 0;
+    finder->interrupt_cycles += event->time + clock->shift - finder->interrupted_at;
 }
 
 /* The frames before the game was known to live in its interrupt get their ticks late. */
@@ -325,6 +381,38 @@ static void take_idle_frame(GfTickFinder *finder) {
     for (int i = 0; i < finder->idle_count; i++)
         add_tick(finder, finder->idle_starts[i]);
     finder->idle_count = GF_IDLE_FRAMES;
+}
+
+/* A handler that does not return has become the main code, as when a game runs its game-over screen in one.
+   The frames in which it has waited get their ticks late. */
+static void take_handler_as_main_code(GfTickFinder *finder, Start now) {
+    LongInterrupt *open = &finder->long_interrupt;
+    for (int i = 0; i < open->start_count; i++) {
+        finder->idle_start = open->starts[i];
+        take_idle_frame(finder);
+    }
+    finder->idle_start.frame = 0;
+    finder->waits_below = finder->waits_below << 1 | finder->tap_waits;
+    for (int depth = 1; depth < open->depth; depth++)
+        finder->waits_below = finder->waits_below << 1 | !!(open->waiting_depths & depth_bit(depth));
+    finder->interrupts -= open->depth;
+    if (finder->interrupts == 0)
+        finder->interrupt_cycles += now.time - finder->interrupted_at;
+    finder->run_first = UNKNOWN;
+    finder->is_endless = false;
+    finder->tap_waits = open->waiting_depths & depth_bit(open->depth);
+    finder->stage = finder->tap_waits ? WAITING : WORKING;
+    *open = (LongInterrupt){0};
+}
+
+static void age_interrupts(GfTickFinder *finder, Start now) {
+    LongInterrupt *open = &finder->long_interrupt;
+    if (finder->interrupts == 0)
+        return;
+    if (open->frames++ == 0)
+        open->depth = finder->interrupts;
+    if (open->frames == GF_IDLE_FRAMES)
+        take_handler_as_main_code(finder, now);
 }
 
 static void end_frame(GfTickFinder *finder, Start now) {
@@ -345,6 +433,7 @@ static void end_frame(GfTickFinder *finder, Start now) {
         forget_idling(finder);
     if (is_idle && finder->idle_start.frame)
         take_idle_frame(finder);
+    age_interrupts(finder, now);
     now.frame = ++finder->frame;
     extend_last_tick(finder, now);
     finder->is_lagging = finder->stage != WAITING;
@@ -363,6 +452,8 @@ static void take_event(GfTickFinder *finder, const GfEvent *event, const GfTickC
         take_interrupt(finder, event, clock);
     else if (event->kind == GF_EVENT_RESUME)
         take_resume(finder, event, clock);
+    else if (finder->interrupts)
+        follow_handler(finder, event);
     if (finder->interrupts || event->kind == GF_EVENT_RESUME)
         return;
 
@@ -373,6 +464,7 @@ static void take_event(GfTickFinder *finder, const GfEvent *event, const GfTickC
     } else if (event->kind == GF_EVENT_START) {
         /* A tap that starts again may leave a loop before it has found that it waits. */
         finder->tap_waits = false;
+        finder->waits_below = 0;
         finder->run_first = event->to;
         finder->trace_start = start_at(finder, event, clock);
     } else {

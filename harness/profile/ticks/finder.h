@@ -4,6 +4,7 @@
      work is. A wait elsewhere in the same frame is for a line of the picture, and starts none.
    - While the main code does none, for good or for GF_IDLE_FRAMES frames, the game lives in its interrupt,
    and each frame's first interrupt starts one.
+   - A handler that has not returned for as many frames is the main code.
    - If the user has named a function, each call of that starts one, and nothing else does. */
 #pragma once
 
