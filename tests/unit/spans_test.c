@@ -91,6 +91,7 @@ int main(void) {
         cmocka_unit_test(spans_read_the_same_however_they_are_typed),
         cmocka_unit_test(a_bad_span_names_its_line_and_its_fault),
         cmocka_unit_test(flat_spans_hold_what_the_spans_add_up_to),
+        cmocka_unit_test(spans_in_ticks_keep_apart_from_those_in_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
