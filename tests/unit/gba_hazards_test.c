@@ -171,6 +171,10 @@ UNIT(what_a_pop_reads_is_still_written) {
     assert_null(run_routine(FAULTY, "pop_with_padding", 0));
 }
 
+UNIT(dma_may_read_a_local_of_the_function_that_has_just_started_it) {
+    assert_null(run_routine(FAULTY, "fill_from_local", 0));
+}
+
 UNIT(a_switch_to_a_stack_in_an_array_is_no_overflow) {
     assert_null(run_routine(FAULTY, "switch_stacks", 0));
 }
@@ -250,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_sound_dma_that_never_runs_reads_nothing),
         cmocka_unit_test(start_up_may_clear_past_the_last_variable_that_has_a_size),
         cmocka_unit_test(what_a_pop_reads_is_still_written),
+        cmocka_unit_test(dma_may_read_a_local_of_the_function_that_has_just_started_it),
         cmocka_unit_test(a_switch_to_a_stack_in_an_array_is_no_overflow),
         cmocka_unit_test(a_rust_panic_is_a_fatal_call),
         cmocka_unit_test(a_read_of_unwritten_ram_counts_only_if_it_shows),

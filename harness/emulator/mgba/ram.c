@@ -155,11 +155,27 @@ void gf_mgba_follow_stack(const MgbaCpu *cpu, uint32_t sp) {
         gf_overruns_store(&ram->overruns, describe_store(pc, sp, 4));
 }
 
+void gf_mgba_ram_note_dma(MgbaCulprit culprit, bool is_immediate) {
+    ram->dma_starter = culprit.instruction;
+    ram->dma_sp = is_immediate ? gf_mgba.cpu->registers[ARM_SP] : 0;
+}
+
+/* An immediate DMA starts two cycles late, and the core lets one more instruction slip in at the end of a
+   frame. So a function that fills memory from a local may have popped it, though nothing has overwritten it.
+ */
+static bool is_dma_starters_local(MgbaCulprit culprit, uint32_t address) {
+    if (!gf_mgba.timing->performing_dma || culprit.instruction != ram->dma_starter || !ram->dma_sp)
+        return false;
+    return address >= ram->dma_sp && address < gf_mgba.cpu->registers[ARM_SP];
+}
+
 void gf_mgba_ram_read_unwritten(uint32_t address, uint32_t size) {
     static const GbaHazard uninitialised = {GF_HAZARD_UNINITIALISED_READ, ""};
     GfShadow *shadow = gf_mgba_shadow_at(address);
     uint32_t offset = offset_in(shadow, address);
     MgbaCulprit culprit = gf_mgba_culprit();
+    if (is_dma_starters_local(culprit, address))
+        return;
     uint32_t unwritten = gf_shadow_read_suspect(shadow, offset, size, culprit.instruction);
     gf_mgba_report_access(&uninitialised, culprit, (GbaAccess){GF_ACCESS_READ, unwritten, size, 0});
 }

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t sp;        /* as last seen, in whichever mode */
     uint32_t lowest_sp; /* of the main stack, since IWRAM was last cleared */
     GfOverruns overruns;
+    uint32_t dma_starter, dma_sp; /* the instruction that started the last DMA; its stack pointer, or 0 */
 } MgbaRam;
 
 extern MGBA_HIDDEN MgbaRam gf_mgba_ram;
@@ -43,6 +44,7 @@ void gf_mgba_ram_read_unwritten(uint32_t address, uint32_t size);
 void gf_mgba_ram_write(uint32_t address, uint32_t size);
 /* For a write, to any address, that is not the game's or that the core makes without its bus. */
 void gf_mgba_ram_mark_written(uint32_t address, uint32_t size);
+void gf_mgba_ram_note_dma(MgbaCulprit culprit, bool is_immediate);
 /* Reports a transfer that is about to overrun an array. */
 void gf_mgba_ram_check_transfer(MgbaCulprit culprit, GbaTransfer transfer);
 

@@ -48,6 +48,7 @@ static void start_dma(unsigned channel, GbaAccess write) {
     GbaTransfer transfer = dma_transfer(channel, control);
     MgbaCulprit culprit = gf_mgba_blame_dma(channel);
     gf_mgba_note_dma_set_up(channel, culprit.instruction);
+    gf_mgba_ram_note_dma(culprit, !(control & GBA_DMA_TIMING));
     if (!(control & GBA_DMA_TIMING))
         gf_mgba_stream.past_dma_store = culprit.instruction + gf_mgba_instruction_size(gf_mgba.cpu);
     const GbaHazard *hazard = gf_gba_dma_hazard(channel, control, transfer.source, transfer.destination);

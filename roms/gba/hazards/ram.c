@@ -78,6 +78,22 @@ PLANTED void pop_with_padding(void) {
     pop_two_words_at_once();
 }
 
+/* Healthy in both builds. The DMA outlasts the frame, and mGBA then runs the instruction that pops its
+ * source. */
+PLANTED void fill_from_local(void) {
+    enum { WORDS = 0x1000 };
+    REG_IME = 0;
+    REG_WAITCNT = WAITCNT_FAST_ROM;
+    REG_DMADAD(3) = (uint32_t)VRAM;
+    while (REG_VCOUNT != SCREEN_HEIGHT - 1) {
+    }
+    __asm__ volatile("push {r0, r1}\n mov r2, sp\n str r2, [%0]\n str %1, [%0, #8]\n add sp, #8"
+                     :
+                     : "l"(&REG_DMASAD(3)), "l"(DMA_ENABLE | DMA_WORDS | DMA_SOURCE_FIXED | WORDS)
+                     : "r2", "memory");
+    REG_IME = 1;
+}
+
 PLANTED void overrun_by_loop(void) {
     for (int i = 0, count = ROW_WORDS + faulty; i < count; i++)
         row[i] = 0; /* fault: overrun_by_loop */
@@ -134,8 +150,19 @@ PLANTED void overflow_irq_stack(void) {
     }
 }
 
-const Routine ram_routines[] = {read_unwritten_ram,   dma_from_unwritten_ram, bios_copy_of_unwritten_ram,
-                                ignore_unwritten_ram, read_unset_local,       read_first_local,
-                                pop_with_padding,     overrun_by_loop,        overrun_by_countdown,
-                                overrun_by_dma,       overrun_by_fast_set,    overrun_by_unpacker,
-                                overrun_by_memset,    overflow_irq_stack,     NULL};
+const Routine ram_routines[] = {read_unwritten_ram,
+                                dma_from_unwritten_ram,
+                                bios_copy_of_unwritten_ram,
+                                ignore_unwritten_ram,
+                                read_unset_local,
+                                read_first_local,
+                                pop_with_padding,
+                                fill_from_local,
+                                overrun_by_loop,
+                                overrun_by_countdown,
+                                overrun_by_dma,
+                                overrun_by_fast_set,
+                                overrun_by_unpacker,
+                                overrun_by_memset,
+                                overflow_irq_stack,
+                                NULL};
