@@ -21,9 +21,9 @@ static struct {
 
     GfActivity activity, games_activity;        /* the second during a call */
     M68000Loop loops[GF_DEEPEST_INTERRUPT + 1]; /* the one that polls at each depth of interrupts */
-    bool may_be_in_unseen_interrupt; /* one that began before the trace */
-    bool started_unmasked;           /* as the main code does, or a handler that lets others in */
-    int cycles_owed;                 /* by the instruction inside which an interrupt may start */
+    bool may_be_in_unseen_interrupt;            /* one that began before the trace */
+    bool started_unmasked;                      /* as the main code does, or a handler that lets others in */
+    int cycles_owed;                            /* by the instruction inside which an interrupt may start */
 
     uint32_t working_loops[CACHED_LOOPS]; /* by loop_key; forgotten each frame, because code in RAM changes */
     uint32_t busy_poll;                   /* the tail of the loop that is now polling for something else */

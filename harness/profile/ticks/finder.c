@@ -45,7 +45,7 @@ struct GfTickFinder {
     uint64_t interrupted_at, interrupt_cycles;
     LongInterrupt long_interrupt;
     uint32_t waits_below; /* a stack of bits: whether the code under a handler that became main was waiting */
-    uint32_t run_first; /* of the main code's straight run */
+    uint32_t run_first;   /* of the main code's straight run */
     bool tap_waits;
     bool is_lagging; /* the main code was not seen to wait as this frame began */
 
