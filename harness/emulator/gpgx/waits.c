@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cpu/m68000/instructions.h"
 #include "cpu/m68000/polling.h"
 #include "emulator/gpgx/breakpoints.h"
 #include "emulator/gpgx/emit.h"
@@ -110,15 +111,26 @@ void gf_gpgx_waits_open(void) {
     gf_gpgx_observe_interrupts(waits.observer, true);
 }
 
+static bool learn_wait_at(uint32_t address, M68000Loop *loop) {
+    M68000 cpu = gpgx_m68000();
+    if (!gf_m68000_find_spin(&cpu, address, loop))
+        return false;
+    *tail_entry(loop->tail) = loop->tail;
+    gf_gpgx_observe_opcode(waits.observer, gf_gpgx_read_word(loop->tail), true);
+    return true;
+}
+
+/* Waits come in pairs, for the blank to end and for the next to begin, and a frame ends in only one. */
 void gf_gpgx_waits_before_frame(void) {
+    enum { SHORT_BRANCH = 2, LONG_BRANCH = 4 };
     waits.is_in_frame = true;
     waits.tail = NO_TAIL;
-    M68000 cpu = gpgx_m68000();
-    M68000Loop loop;
-    if (!gf_m68000_find_spin(&cpu, gpgx_pc(), &loop))
+    M68000Loop loop, other;
+    if (!learn_wait_at(gpgx_pc(), &loop))
         return;
-    *tail_entry(loop.tail) = loop.tail;
-    gf_gpgx_observe_opcode(waits.observer, gf_gpgx_read_word(loop.tail), true);
+    if (loop.head >= LONG_BRANCH && !learn_wait_at(loop.head - SHORT_BRANCH, &other))
+        learn_wait_at(loop.head - LONG_BRANCH, &other);
+    learn_wait_at(loop.tail + m68000_branch_length(gf_gpgx_read_word(loop.tail)), &other);
 }
 
 void gf_gpgx_waits_after_frame(void) {
