@@ -21,6 +21,7 @@
 #include "emulator/gpgx/watch.h"
 #include "emulator/gpgx/z80_bus.h"
 #include "emulator/gpgx/z80_flow.h"
+#include "emulator/gpgx/z80_waits.h"
 
 static bool hears_z80, has_plain_options;
 static GpgxSurvey survey;
@@ -53,6 +54,7 @@ bool gf_gpgx_tap_open(GfRetro *retro, const uint8_t *state, size_t size, GfError
     gf_gpgx_drawing_open(has_plain_options ? survey.renderer : (GpgxRenderer){0});
     gf_gpgx_waits_open();
     gf_gpgx_z80_flow_open(&survey.z80);
+    gf_gpgx_z80_waits_open(has_plain_options && survey.z80.registers ? &survey.z80 : NULL);
     gf_gpgx_z80_bus_open();
     gf_gpgx_tap_restart(state);
     return true;
@@ -103,11 +105,13 @@ void gf_gpgx_tap_before_frame(bool is_seen, bool is_heard) {
     gf_gpgx_drawing_before_frame(is_seen);
     gf_gpgx_waits_before_frame();
     gf_gpgx_z80_flow_before_frame();
+    gf_gpgx_z80_waits_before_frame(gf_gpgx_z80_state());
     gf_gpgx_emit_before_frame();
 }
 
 bool gf_gpgx_tap_after_frame(void) {
     gf_gpgx_waits_after_frame();
+    gf_gpgx_z80_waits_after_frame();
     gf_gpgx_emit_follow_clock();
     gf_gpgx_breakpoints_report();
     gf_gpgx_dma_after_frame();

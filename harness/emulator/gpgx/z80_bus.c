@@ -4,7 +4,7 @@
 #include "emulator/gpgx/faults.h"
 #include "emulator/gpgx/hooks.h"
 #include "emulator/gpgx/state.h"
-#include "emulator/gpgx/z80_flow.h"
+#include "emulator/gpgx/z80_waits.h"
 
 /* As a save state has them. */
 enum { OUT_OF_RESET = 1, BUS_REQUESTED = 2 };
@@ -12,24 +12,25 @@ enum { OUT_OF_RESET = 1, BUS_REQUESTED = 2 };
 static uint8_t lines;
 static uint32_t holder; /* the instruction that last took the bus, or 0 */
 
-static GpgxZ80State z80_state(void) {
+GpgxZ80State gf_gpgx_z80_state(void) {
     if (!(lines & OUT_OF_RESET))
         return GPGX_Z80_IN_RESET;
     return lines & BUS_REQUESTED ? GPGX_Z80_HELD : GPGX_Z80_RUNNING;
 }
 
 static GfEvent hold_event(void) {
-    return (GfEvent){.kind = z80_state() == GPGX_Z80_HELD ? GF_EVENT_Z80_HELD : GF_EVENT_Z80_FREED,
+    return (GfEvent){.kind = gf_gpgx_z80_state() == GPGX_Z80_HELD ? GF_EVENT_Z80_HELD : GF_EVENT_Z80_FREED,
                      .from = holder};
 }
 
 static void set_line(uint8_t line, bool is_set) {
-    GpgxZ80State before = z80_state();
+    GpgxZ80State before = gf_gpgx_z80_state();
     lines = is_set ? lines | line : lines & ~line;
-    GpgxZ80State state = z80_state();
+    GpgxZ80State state = gf_gpgx_z80_state();
     if (state == before)
         return;
     gf_gpgx_z80_flow_change(state);
+    gf_gpgx_z80_waits_change(state);
     if (state != GPGX_Z80_HELD && before != GPGX_Z80_HELD)
         return;
     holder = 0;
@@ -59,7 +60,7 @@ void gf_gpgx_z80_bus_open(void) {
 void gf_gpgx_z80_bus_restart(const uint8_t *state) {
     lines = state[GPGX_STATE_Z80_LINES];
     holder = 0;
-    gf_gpgx_z80_flow_restart(z80_state());
+    gf_gpgx_z80_flow_restart(gf_gpgx_z80_state());
 }
 
 void gf_gpgx_z80_bus_report(void) {

@@ -188,7 +188,7 @@ void gf_gpgx_z80_flow_start(void) {
 }
 
 void gf_gpgx_z80_flow_before_frame(void) {
-    static const GpgxZ80Hooks hooks = {before_instruction, before_interrupt, before_change};
+    static const GpgxZ80Hooks hooks = {before_instruction, before_interrupt, before_change, NULL};
     flow.is_hooked = flow.is_traced;
     flow.turn.may_be_idle = false;
     if (flow.is_hooked)

@@ -128,6 +128,8 @@ static uint8_t on_read(unsigned address) {
     bool has_fetched_real_code = (registers->pc - 1 - steps.shown) % RAM_SIZE < steps.shown_count;
     if (has_fetched_real_code || registers->r == steps.r_at_access) {
         note_real_access();
+        if (address >= RAM_MIRRORS_END && steps.hooks->before_device_read)
+            steps.hooks->before_device_read();
         return steps.core_read(address);
     }
     on_trap();

@@ -39,10 +39,12 @@ typedef struct {
     void (*before_instruction)(const GfZ80Instruction *instruction);
     /* The PC is where the code will resume, and the stack pointer has moved down. */
     void (*before_interrupt)(void);
-    void (*before_change)(void); /* a write to a device, or of another value to RAM */
+    void (*before_change)(void);      /* a write to a device, or of another value to RAM */
+    void (*before_device_read)(void); /* optional */
 } GpgxZ80Hooks;
 
-/* Both are for use between two of the core's runs of the Z80. `hooks` is kept. */
+/* Both are for use between two of the core's runs of the Z80, and the second in `before_instruction` too.
+   `hooks` is kept. */
 void gf_gpgx_z80_hook(const GpgxZ80 *z80, const GpgxZ80Hooks *hooks);
 void gf_gpgx_z80_unhook(void);
 /* The Z80 is about to go on after the 68000 has had its bus, or has reset it. */

@@ -94,7 +94,7 @@ static bool hook_changes_nothing(const GpgxZ80 *z80) {
         HALT,
     };
     enum { INSTRUCTIONS = 9, CYCLES = 200 };
-    static const GpgxZ80Hooks hooks = {count_instruction, ignore, ignore};
+    static const GpgxZ80Hooks hooks = {count_instruction, ignore, ignore, NULL};
     load(code, sizeof code);
     GpgxZ80Registers before, expected;
     memcpy(&before, z80->registers, sizeof before);
