@@ -143,6 +143,21 @@ test("ticks go on when a handler stops returning, and when it returns at last", 
   assert_equal(m:u16("turns") - turns, 50)
 end)
 
+rom "../../build/roms/late_handler_md.bin"
+
+test("no tick is lost when a handler that begins with a load takes over from the main loop", function(m)
+  m:allow_crash("hang") -- the picture never changes
+  m:run(20)
+  local turns = m:u16("turns")
+  local p = m:profile(function()
+    m:run(5)
+    m:write_u8("handler", HANDLERS.never_returns)
+    m:run(40)
+  end)
+  assert(m:u16("turns") - turns < 45, "the load takes more than a frame")
+  assert_equal(#p.ticks, m:u16("turns") - turns)
+end)
+
 rom "../../build/roms/ticks_md.bin"
 
 test("budgets hold the load of a tick, and ticks a second", function(m)

@@ -369,6 +369,12 @@ static void take_resume(GfTickFinder *finder, const GfEvent *event, const GfTick
 }
 
 /* The frames before the game was known to live in its interrupt get their ticks late. */
+static void add_idle_ticks(GfTickFinder *finder) {
+    for (int i = 0; i < finder->idle_count; i++)
+        add_tick(finder, finder->idle_starts[i]);
+    finder->idle_count = GF_IDLE_FRAMES;
+}
+
 static void take_idle_frame(GfTickFinder *finder) {
     bool was_known = finder->idle_count == GF_IDLE_FRAMES;
     if (was_known) {
@@ -376,21 +382,18 @@ static void take_idle_frame(GfTickFinder *finder) {
         return;
     }
     finder->idle_starts[finder->idle_count++] = finder->idle_start;
-    if (finder->idle_count < GF_IDLE_FRAMES && !finder->is_endless)
-        return;
-    for (int i = 0; i < finder->idle_count; i++)
-        add_tick(finder, finder->idle_starts[i]);
-    finder->idle_count = GF_IDLE_FRAMES;
+    if (finder->idle_count == GF_IDLE_FRAMES || finder->is_endless)
+        add_idle_ticks(finder);
 }
 
 /* A handler that does not return has become the main code, as when a game runs its game-over screen in one.
    The frames in which it has waited get their ticks late. */
 static void take_handler_as_main_code(GfTickFinder *finder, Start now) {
     LongInterrupt *open = &finder->long_interrupt;
-    for (int i = 0; i < open->start_count; i++) {
-        finder->idle_start = open->starts[i];
-        take_idle_frame(finder);
-    }
+    if (finder->idle_count < GF_IDLE_FRAMES)
+        add_idle_ticks(finder);
+    for (int i = 0; i < open->start_count; i++)
+        add_tick(finder, open->starts[i]);
     finder->idle_start.frame = 0;
     finder->waits_below = finder->waits_below << 1 | finder->tap_waits;
     for (int depth = 1; depth < open->depth; depth++)

@@ -1,5 +1,5 @@
 /* A game that lives in the blank's interrupt, and is still in it when the next blank comes. It counts its own
-   turns in `turns`. */
+   turns in `turns`. With HAS_MAIN_LOOP it lives in main, until a handler loads a screen and never returns. */
 #include "megadrive.h"
 
 enum {
@@ -8,7 +8,11 @@ enum {
     NEVER_RETURNS
 };
 
-enum { WORK = 200 };
+#ifndef HAS_MAIN_LOOP
+#define HAS_MAIN_LOOP 0
+#endif
+
+enum { WORK = 200, WORKS_IN_A_LOAD = 30 };
 
 volatile uint8_t handler;
 volatile uint16_t turns;
@@ -35,6 +39,8 @@ static void poll_for_next_blank(void) {
 static void run_unmasked(void) {
     __asm__ volatile("move.w #0x2000, %sr");
     update();
+    for (int i = 0; HAS_MAIN_LOOP && i < WORKS_IN_A_LOAD; i++)
+        work();
     wait_for_vblank();
     while (handler == NEVER_RETURNS) {
         update();
@@ -46,7 +52,7 @@ static void run_unmasked(void) {
 
 INTERRUPT void vblank_handler(void) {
     vblank_count++;
-    if (is_busy)
+    if (is_busy || (HAS_MAIN_LOOP && handler != NEVER_RETURNS))
         return;
     is_busy = 1;
     if (handler == OVERRUNS_MASKED) {
@@ -66,5 +72,9 @@ int main(void) {
     video_show();
     is_busy = 0;
     for (;;) {
+        if (HAS_MAIN_LOOP) {
+            update();
+            wait_for_vblank();
+        }
     }
 }
