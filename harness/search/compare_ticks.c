@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     GfSpan *ticks;
     GfSpan *lead; /* its frames before the first tick */
-    GfSpan lost;  /* the first later press during which no tick starts; zeroed if there is none */
+    GfSpan lost;  /* the first later press that no tick shows; zeroed if there is none */
     Ending ending;
 } Conversion;
 
@@ -44,18 +44,27 @@ static bool play_to_end(GfMachine *old, const GfReplay *replay, int ticks, Endin
     return screen;
 }
 
+static GfInput held_in(const GfSpan *flat, int frame) {
+    return gf_spans_at(flat, frame, &(int){0});
+}
+
+/* Ticks show a press if the next one has the button down, and the last had it up, with no other press of it
+   between them. */
 static GfSpan find_lost_press(const GfSpan *flat, const GfTick *ticks) {
-    ptrdiff_t next = 0; /* the first tick to start in the span, or after it */
+    ptrdiff_t next = 0;  /* the first tick to start in the span, or after it */
+    GfInput shown = {0}; /* the presses that it shows, less those that have been met */
     for (const GfSpan *span = flat; span < flat + arrlen(flat); span++) {
-        while (next < arrlen(ticks) && ticks[next].frame < span->first)
-            next++;
+        for (; next < arrlen(ticks) && ticks[next].frame < span->first; next++) {
+            GfInput held = next + 1 < arrlen(ticks) ? held_in(flat, ticks[next + 1].frame) : (GfInput){0};
+            shown = gf_input_without(held, held_in(flat, ticks[next].frame));
+        }
         if (next == 0)
             continue;
-        GfInput unseen = gf_input_without(span->input, gf_spans_at(flat, ticks[next - 1].frame, &(int){0}));
-        if (next < arrlen(ticks))
-            unseen = gf_input_without(unseen, gf_spans_at(flat, ticks[next].frame, &(int){0}));
-        if (!gf_input_equal(unseen, (GfInput){0}))
-            return (GfSpan){unseen, span->first, span->last};
+        GfInput pressed = gf_input_without(span->input, held_in(flat, span->first - 1));
+        GfInput lost = gf_input_without(pressed, shown);
+        if (!gf_input_equal(lost, (GfInput){0}))
+            return (GfSpan){lost, span->first, span->last};
+        shown = gf_input_without(shown, pressed);
     }
     return (GfSpan){0};
 }
@@ -106,8 +115,8 @@ static bool count_frames_in_ticks(const GfConsole *console, const GfTickInputDes
         return true;
     GF_AUTO char *buttons = gf_input_format(console, conversion.lost.input);
     return gf_error(error,
-                    "%s: no tick starts while %s is down in frame %s, and in ticks the old build ends on "
-                    "another picture; hold it for longer, or compare with --frames",
+                    "%s: no tick shows the press of %s in frame %s, and in ticks the old build ends on "
+                    "another picture; hold and release it for longer, or compare with --frames",
                     input->replay, buttons, GF_GROUPED(conversion.lost.first));
 }
 

@@ -68,7 +68,10 @@ load common
     jq -e '.cycles | map(.functions.draw_menu.calls) == [1, 1]' all.json
     printf 'a@10\na@30\n' >twice.replay
     run -2 goldframe compare "$rom" "$rom" --ticks 10 --replay twice.replay --tick explode
-    says "twice.replay: no tick starts while a is down in frame 30"
+    says "twice.replay: no tick shows the press of a in frame 30"
+    printf 'start@10\nstart@30\nstart@50\n' >joined.replay
+    run -2 goldframe compare "$rom" "$rom" --ticks 2 --replay joined.replay --tick draw_menu
+    says "joined.replay: no tick shows the press of start in frame 30"
 }
 
 @test "--ticks drops the frames of a replay that the old build never read" {
