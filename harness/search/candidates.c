@@ -96,18 +96,22 @@ static void add_fault(GfCandidates *candidates, const GfCandidateRun *run, const
         arrput(candidates->findings, candidate_of(*met, run));
 }
 
-static bool has_fault(const GfCandidates *candidates) {
+static bool is_sure_fault(const GfFinding *finding) {
+    return gf_finding_is_fault(finding) && !gf_finding_may_be_cleared(finding);
+}
+
+static bool has_any(const GfCandidates *candidates, bool (*matches)(const GfFinding *)) {
     for (ptrdiff_t i = 0; i < arrlen(candidates->findings); i++)
-        if (gf_finding_is_fault(&candidates->findings[i]))
+        if (matches(&candidates->findings[i]))
             return true;
     return false;
 }
 
-/* A search that has found no fault goes over its time, or it would pass with lag that it never looked at. */
+/* A search that may yet pass goes over its time, or it would pass with lag that it never looked at. */
 static bool may_judge(const GfCandidates *candidates, GfDeadline *deadline) {
     if (gf_interrupt())
         return false;
-    return !gf_deadline_has_passed(deadline, 1) || !has_fault(candidates);
+    return !gf_deadline_has_passed(deadline, 1) || !has_any(candidates, is_sure_fault);
 }
 
 bool gf_candidates_add(GfCandidates *candidates, const GfCandidateRun *run, const GfOutcome *played,
@@ -128,7 +132,8 @@ bool gf_candidates_add(GfCandidates *candidates, const GfCandidateRun *run, cons
 }
 
 bool gf_candidates_need_time(const GfCandidates *candidates) {
-    return has_fault(candidates) || count_of_kind(candidates->findings, GF_FOUND_SUSPICION) > 0;
+    return has_any(candidates, gf_finding_is_fault) ||
+           count_of_kind(candidates->findings, GF_FOUND_SUSPICION) > 0;
 }
 
 void gf_candidates_free(GfCandidates *candidates) {

@@ -4,6 +4,10 @@ bool gf_finding_is_fault(const GfFinding *finding) {
     return finding->kind <= GF_FOUND_LAG && finding->kind != GF_FOUND_SUSPICION;
 }
 
+bool gf_finding_may_be_cleared(const GfFinding *finding) {
+    return finding->is_hang || finding->kind == GF_FOUND_HAZARD || finding->kind == GF_FOUND_SUSPICION;
+}
+
 const char *gf_finding_kind_name(const GfFinding *finding) {
     static const char *const names[] = {[GF_FOUND_CRASH] = "crash",   [GF_FOUND_ASSERTION] = "assertion",
                                         [GF_FOUND_HAZARD] = "hazard", [GF_FOUND_SUSPICION] = "hazard",

@@ -37,6 +37,8 @@ typedef struct {
 } GfFinding;
 
 bool gf_finding_is_fault(const GfFinding *finding);
+/* A search only glances at hangs and hazards. Any other finding follows from the input alone. */
+bool gf_finding_may_be_cleared(const GfFinding *finding);
 /* One word: "lag". */
 const char *gf_finding_kind_name(const GfFinding *finding);
 GfFinding gf_finding_copy(const GfFinding *finding);

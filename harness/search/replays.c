@@ -211,11 +211,6 @@ static bool explain_as_met(Work *work, GfFinding *found) {
     return true;
 }
 
-/* A search only glances at hangs and hazards. Any other finding follows from the input alone. */
-static bool may_be_cleared(const GfFinding *candidate) {
-    return candidate->is_hang || candidate->kind == GF_FOUND_HAZARD || candidate->kind == GF_FOUND_SUSPICION;
-}
-
 typedef struct {
     const GfSearchDesc *desc;
     const GfFinding *candidates;
@@ -247,7 +242,7 @@ static bool make_replay(GfMachine *copy, int index, void *user, GByteArray *answ
     *error = work.error;
     if (error->status != GF_OK)
         return false;
-    if (may_be_cleared(candidate) || candidate->kind == GF_FOUND_SLOWEST)
+    if (gf_finding_may_be_cleared(candidate) || candidate->kind == GF_FOUND_SLOWEST)
         return true;
     return gf_error(
         error,
