@@ -3,9 +3,9 @@
 #include "base/image.h"
 
 void gf_shots_take(GfShot **shots, GfMachine *machine) {
-    const GfImage *screen = gf_machine_screen(machine, &(GfError){0});
+    GfImage *screen = gf_view(machine, "screen", &(GfError){0});
     if (screen)
-        arrput(*shots, ((GfShot){gf_frame(machine), .screen = gf_image_copy(screen)}));
+        arrput(*shots, ((GfShot){gf_frame(machine), .screen = screen}));
 }
 
 GfShot *gf_shots_copy(const GfShot *shots) {
