@@ -32,6 +32,13 @@ json_t *gf_tick_json(const GfProfile *profile, const GfTick *tick) {
                      (json_int_t)(tick->start - GF_MIN(frame_start, tick->start)));
 }
 
+static bool has_code_at(const GfSourceFunction *function, uint32_t address) {
+    for (ptrdiff_t i = 0; i < arrlen(function->ranges); i++)
+        if (address - function->ranges[i].start < function->ranges[i].size)
+            return true;
+    return false;
+}
+
 /* The line of its first instruction, or that of its name if it is only inlined, or begins with another's
  * code. */
 static GfSourceLine source_of(GfSymbols *symbols, const GfFunction *row) {
@@ -40,8 +47,9 @@ static GfSourceLine source_of(GfSymbols *symbols, const GfFunction *row) {
     const GfSourceFunction **functions = NULL;
     gf_symbols_functions_named(symbols, row->name, &functions);
     GfSourceLine source = {0};
-    if (functions)
-        source = (GfSourceLine){functions[0]->file, .line = functions[0]->line};
+    for (ptrdiff_t i = 0; i < arrlen(functions); i++)
+        if (i == 0 || has_code_at(functions[i], row->address))
+            source = (GfSourceLine){functions[i]->file, .line = functions[i]->line};
     arrfree(functions);
     return source;
 }
