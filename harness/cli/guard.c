@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -48,9 +49,10 @@ static void wait_for_command(const GfCommand *command, const GfChild *child) {
 }
 
 /* As `head` does once it has enough. That ends the child by SIGPIPE, which is no crash. */
-static bool has_reader_left(void) {
+static bool has_reader_left(const GfError *ending) {
     struct pollfd output = {.fd = STDOUT_FILENO};
-    return poll(&output, 1, 0) == 1 && (output.revents & POLLERR);
+    return g_str_has_suffix(ending->message, strsignal(SIGPIPE)) && poll(&output, 1, 0) == 1 &&
+           (output.revents & POLLERR);
 }
 
 bool gf_run_guarded(const GfCommand *command, const GfInvocation *call, GfError *error) {
@@ -67,7 +69,7 @@ bool gf_run_guarded(const GfCommand *command, const GfInvocation *call, GfError 
     gf_remove_abandoned_folders();
     if (interrupt)
         gf_end_by_interrupt(interrupt);
-    if (!answer && has_reader_left())
+    if (!answer && has_reader_left(error))
         return gf_fail_silently(error, GF_CANNOT_RUN);
     if (!answer)
         return gf_error_prefix(error, "goldframe %s", command->name);
