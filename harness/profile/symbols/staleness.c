@@ -22,6 +22,8 @@ static bool starts_symbol(const GfSymbols *symbols, uint32_t address) {
         return false;
     const GfSymbol *label =
         bsearch(&address, symbols->all, arrlenu(symbols->all), sizeof *label, against_symbol);
+    while (label && label > symbols->all && label[-1].address == address) /* constants come last */
+        label--;
     return holder->address == address || (label && label->kind != GF_SYMBOL_CONSTANT);
 }
 
