@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/image.h"
 #include "base/memory.h"
+#include "emulator/gpgx/hooks.h"
 #include "emulator/gpgx/live_cpu.h"
 #include "emulator/gpgx/state.h"
 #include "emulator/libretro/host.h"
@@ -212,6 +213,32 @@ UNIT(most_turns_of_a_wait_are_skipped_unless_a_stop_is_set) {
     assert_in_range(skipping, 1, getenv("GPGX_CORE") ? ram_reads - 1 : ram_reads / 4);
 }
 
+static GpgxRead read_vdp;
+static int reads_in_blank;
+
+static unsigned count_read_in_blank(unsigned address) {
+    unsigned status = read_vdp(address);
+    reads_in_blank += (status & VDP_STATUS_VBLANK) != 0;
+    return status;
+}
+
+UNIT(so_are_those_of_a_wait_for_the_blanks_end_though_no_frame_ends_in_it) {
+    md_open((GfMachineDesc){.rom = "long_handler_md.bin"});
+    md_run(4);
+    read_vdp = gf_gpgx_original_pages[VDP_PORTS >> 16].read16;
+    gf_gpgx_original_pages[VDP_PORTS >> 16].read16 = count_read_in_blank;
+    run_frame(true);
+    run_frame(true);
+    int skipping = reads_in_blank;
+    reads_in_blank = 0;
+    GfEmulator *emulator = gf_machine_emulator(md);
+    for (int frame = 0; frame < 2; frame++) {
+        assert_ok(emulator->ops->stop_at(emulator, UINT32_MAX, ignore_stop, NULL, &last_error));
+        run_frame(true);
+    }
+    assert_in_range(skipping, 1, getenv("GPGX_CORE") ? reads_in_blank : reads_in_blank / 2);
+}
+
 static void count_hit(void *hits, const GfHit *hit) {
     (void)hit;
     ++*(int *)hits;
@@ -274,6 +301,7 @@ int main(void) {
         cmocka_unit_test(a_run_that_a_hook_ends_early_has_its_true_screen),
         cmocka_unit_test(the_fm_chip_stands_still_unless_it_is_heard),
         cmocka_unit_test(most_turns_of_a_wait_are_skipped_unless_a_stop_is_set),
+        cmocka_unit_test(so_are_those_of_a_wait_for_the_blanks_end_though_no_frame_ends_in_it),
         cmocka_unit_test(a_breakpoint_in_a_wait_is_hit_in_every_turn),
         cmocka_unit_test(the_survey_works_for_a_caller_that_reaps_or_ignores_its_children),
         cmocka_unit_test(the_survey_leaves_its_callers_streams_alone),

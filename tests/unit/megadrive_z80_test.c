@@ -93,8 +93,12 @@ static void run_programs(uint64_t hashes[PROGRAMS]) {
     uint64_t seed = 1;
     for (int program = 0; program < PROGRAMS; program++) {
         load_program(emulator, start, size, &seed);
-        for (int frame = 0; frame < FRAMES; frame++)
+        for (int frame = 0; frame < FRAMES; frame++) {
+            /* The 68000 leaves a byte for the Z80 and keeps its bus into the next frame, or resets it. */
+            md_write("keeps_bus", 2, frame == 0 && program % 4 == 1);
+            md_write("restarts_z80", 2, frame == 0 && program % 4 == 2);
             assert_int_equal(emulator->ops->run(emulator, &(GfInput){0}, 1, false, &last_error), 1);
+        }
         GF_AUTO uint8_t *end = gf_retro_save_state(emulator, &size, &last_error);
         hashes[program] =
             gf_hash_more(gf_hash(end, GPGX_STATE_VIDEO_END), end + z80_in_state, sizeof(GpgxZ80Registers));

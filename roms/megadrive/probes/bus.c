@@ -9,6 +9,7 @@
 
 enum { Z80_LINE = 0x100, SOURCE_FILL = 0x80, SOURCE_COPY = 0xC0, COPY_COMMAND = 0xC0 };
 enum { MIDDLE_LINE = 100, TILE_WORDS = 512, COLOURS = 64 };
+enum { MAILBOX = 0x1001 }; /* the driver ignores it */
 
 const uint16_t tiles[TILE_WORDS] = {1};
 uint16_t colours[COLOURS], scroll[2];
@@ -30,6 +31,12 @@ static const uint8_t driver[] = {
     0xC1, 0xF1, 0xFB, 0xC9,             /*        pop bc; pop af; ei; ret */
 };
 /* clang-format on */
+
+static inline __attribute__((always_inline)) void take_bus(void) {
+    Z80_BUS = Z80_LINE;
+    while (Z80_BUS & Z80_LINE) {
+    }
+}
 
 PLANTED void load_driver(void) {
     Z80_BUS = Z80_LINE;
@@ -88,8 +95,10 @@ PLANTED void split_screen(void) {
     }
     start_dma(MD_WRITE_VSRAM(0), source_of(scroll), 2);
     hold_bus();
-    if (keeps_bus)
-        Z80_BUS = Z80_LINE;
+    if (keeps_bus) {
+        take_bus();
+        Z80_RAM[MAILBOX] = 1;
+    }
 }
 
 int main(void) {
