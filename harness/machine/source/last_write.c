@@ -1,5 +1,5 @@
-/* A copy of the machine plays the stretch from the latest checkpoint again, with the variables watched, then
-   the stretch before that, and so on. That finds the frame, which it then plays once more for the details. */
+/* A copy of the machine plays the last stretch again, with the variables watched, then a longer
+   stretch before that, and so on. That finds the frame, which it then plays once more for the details. */
 #include "machine/source/last_write.h"
 
 #include <stdio.h>
@@ -17,6 +17,9 @@
 enum {
     /* One hit marks a frame. After so many, it is cheaper to stop watching until the next. */
     MOST_HITS_IN_A_FRAME = 8,
+    /* A watched frame costs a round trip, so those before a stretch run unwatched. */
+    FIRST_STRETCH = 512,
+    STRETCH_GROWTH = 3,
     /* Two minutes, so that a long test does not take as long again to fail. */
     MOST_FRAMES_UNASKED = 7200,
     MOST_BACKTRACES_UNASKED = 2,
@@ -109,9 +112,6 @@ static bool watch_unsettled(GfMachine *copy, Search *search, GfError *error) {
 
 /* Plays to the end of a frame, and on through the test's calls that follow it. */
 static bool find_frames(GfMachine *copy, Search *search, int end, GfError *error) {
-    int unwatched = GF_MAX(GF_MIN(search->after_frame, end) - copy->frame, 0);
-    if (gf_timeline_advance(copy, unwatched, (GfInput){0}, false, error) == GF_FRAMES_FAILED)
-        return false;
     for (GfFramesEnd last = GF_FRAMES_RAN; copy->frame < end && last == GF_FRAMES_RAN;) {
         if (!watch_unsettled(copy, search, error))
             return false;
@@ -177,6 +177,11 @@ static bool search_stretch(GfMachine *copy, Search *search, int end, bool *is_ov
 static bool search_backwards(GfMachine *copy, void *user, GByteArray *answer, GfError *error) {
     Search *search = user;
     for (int end = copy->journal.last_frame;;) {
+        int64_t length = FIRST_STRETCH + (int64_t)(STRETCH_GROWTH - 1) * (copy->journal.last_frame - end);
+        int first = (int)GF_MAX(end - length, GF_MIN(search->after_frame, end));
+        int unwatched = GF_MAX(first - copy->frame, 0);
+        if (gf_timeline_advance(copy, unwatched, (GfInput){0}, false, error) == GF_FRAMES_FAILED)
+            return false;
         int start = copy->frame;
         bool is_over;
         if (!search_stretch(copy, search, end, &is_over, error))
