@@ -75,7 +75,7 @@ suite("msx", "inlined_msx.rom")
 for _, file in ipairs({ "unmarked_md.bin", "unmarked_gba.gba" }) do
   rom("../../build/roms/" .. file)
 
-  test(file .. ": where the DWARF does not say where calls begin, profiles and hooks count them as the game does", function(m)
+  test(file .. ": where the DWARF has no entries, profiles and hooks count calls as the game does", function(m)
     m:run_until_call("update")
     m:run(2)
     m:write_u16("turns", 7)
