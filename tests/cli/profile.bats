@@ -31,7 +31,8 @@ load common
 @test "a frame with more calls than a trace holds loses its shortest, and not its last" {
     goldframe profile "$ROMS/voxel.gba" --from 21 --frames 21 --trace trace.json --json figures.json
     jq -e --slurpfile figures figures.json '($figures[0].functions | map(.calls) | add) > 20000
-        and ([.traceEvents[] | select(.name == "voxel_column")] | length) == 120
+        and ([.traceEvents[] | select(.name == "voxel_column")] | length)
+            == ($figures[0].functions[] | select(.name == "voxel_column").calls)
         and any(.traceEvents[]; .name == "main")' trace.json
 }
 
