@@ -12,10 +12,12 @@ local function assert_every_frame_rendered(m, scene)
   return p
 end
 
+-- The first view is so heavy that a few columns share rays, and which ones depends on the compiler.
 test("shows the terrain under a fading sky", function(m)
-  m:golden("start")
   m:hold("up+left+a")
-  m:run(60)
+  m:run(15)
+  m:golden("taking off")
+  m:run(45)
   m:golden("climbing")
 end)
 

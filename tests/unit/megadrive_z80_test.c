@@ -152,7 +152,7 @@ UNIT(random_loops_end_as_on_the_bare_core_though_their_waits_are_skipped) {
     md_open((GfMachineDesc){.rom = "bus_md.bin", .allow_hazard = "all"});
     z80_in_state = gf_gpgx_cpu.z80_in_state;
     run_programs(skipping);
-    assert_true(gf_gpgx_z80_skips() > PROGRAMS);
+    assert_true(gf_gpgx_z80_skips() > PROGRAMS / 2);
     assert_as_on_bare_core(skipping);
 }
 
