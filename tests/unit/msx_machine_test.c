@@ -375,6 +375,36 @@ UNIT(a_copy_and_a_saved_state_go_on_as_the_original_does) {
     }
 }
 
+enum { LOOKS = 60 };
+
+static void look_at_moving_square(uint64_t hashes[LOOKS], bool rewinds) {
+    uint64_t seed = 1;
+    msx_boot("crash_msx.rom", (GfMachineDesc){0}, "player_x");
+    msx_run(40);
+    assert_ok(gf_hold(msx, "left", &last_error));
+    GfEmulator *emulator = gf_machine_emulator(msx);
+    for (int look = 0; look < LOOKS; look++) {
+        msx_run(1);
+        hashes[look] = msx_state_hash();
+        for (uint32_t left = rewinds ? gf_random_below(&seed, 3) : 0; left > 0; left--) {
+            size_t size;
+            GF_AUTO uint8_t *state = emulator->ops->save_state(emulator, &size, &last_error);
+            assert_ok(state);
+            if (gf_random_below(&seed, 2))
+                assert_ok(emulator->ops->load_state(emulator, state, size, &last_error));
+        }
+    }
+}
+
+/* Each has openMSX delete its machine, whose remains must not be taken for the new one. */
+UNIT(pictures_are_the_same_after_saved_and_loaded_states) {
+    uint64_t plain[LOOKS], rewound[LOOKS];
+    look_at_moving_square(plain, false);
+    look_at_moving_square(rewound, true);
+    assert_int_not_equal(plain[0], plain[LOOKS - 1]);
+    assert_memory_equal(rewound, plain, sizeof plain);
+}
+
 UNIT(a_battery_starts_blank_or_as_given_and_outlasts_the_power) {
     GfMachineDesc desc = WITH("mapper", "ASCII8SRAM8");
     msx_boot("banks_msx.rom", desc, "answers");
@@ -426,6 +456,7 @@ int main(void) {
         MSX_TEST(the_reset_button_is_no_crash_and_the_firmware_no_arrival),
         MSX_TEST(only_ram_is_written),
         MSX_TEST(a_copy_and_a_saved_state_go_on_as_the_original_does),
+        MSX_TEST(pictures_are_the_same_after_saved_and_loaded_states),
         MSX_TEST(a_battery_starts_blank_or_as_given_and_outlasts_the_power),
         MSX_TEST(a_disk_needs_a_machine_and_bad_options_are_refused),
     };

@@ -105,6 +105,8 @@ static void become_openmsx(const char *program, const char *machine, int theirs[
         {"OPENMSX_HOME", "/dev/null"},
         {"OPENMSX_USER_DATA", "/dev/null"},
         {"TMPDIR", "/dev/null"},
+        /* Freed memory is overwritten, or peek.c could take a deleted machine for the running one. */
+        {"MALLOC_PERTURB_", "255"},
         /* From version 20 openMSX needs OpenGL, but its raw screenshots are drawn by the
            CPU. So it gets a window off the screen, and a Mesa that draws nothing. */
         {"SDL_VIDEODRIVER", "offscreen"},

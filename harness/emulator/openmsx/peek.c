@@ -107,7 +107,7 @@ static bool is_rasterizer(Scan *scan, uintptr_t address, uintptr_t first_word) {
         !peek->rasterizer_type && g_hash_table_add(scan->other_types, remote(first_word, 0).iov_base);
     if (is_new && is_type(scan->pid, first_word, rasterizer_name))
         peek->rasterizer_type = first_word;
-    /* A deleted one has lost its type, or its frame has. */
+    /* A deleted one has lost its type, since openMSX runs with MALLOC_PERTURB_. */
     return first_word == peek->rasterizer_type && find_frame(peek, scan->pid, address);
 }
 
