@@ -145,18 +145,20 @@ end)
 
 rom "../../build/roms/late_handler_md.bin"
 
-test("no tick is lost when a handler that begins with a load takes over from the main loop", function(m)
-  m:allow_crash("hang") -- the picture never changes
-  m:run(20)
-  local turns = m:u16("turns")
-  local p = m:profile(function()
-    m:run(5)
-    m:write_u8("handler", HANDLERS.never_returns)
-    m:run(40)
+for blank = 1, 4 do
+  test("ticks stay true when a handler takes over from the main loop, at its blank " .. blank, function(m)
+    m:allow_crash("hang") -- the picture never changes
+    m:tick(10)
+    local turns = m:u16("turns")
+    local p = m:profile(function()
+      m:run(7 + blank)
+      m:write_u8("handler", HANDLERS.never_returns)
+      m:run(40)
+    end)
+    assert(#p.ticks > 35, #p.ticks)
+    assert_equal(#p.ticks, m:u16("turns") - turns)
   end)
-  assert(m:u16("turns") - turns < 45, "the load takes more than a frame")
-  assert_equal(#p.ticks, m:u16("turns") - turns)
-end)
+end
 
 rom "../../build/roms/ticks_md.bin"
 

@@ -369,12 +369,6 @@ static void take_resume(GfTickFinder *finder, const GfEvent *event, const GfTick
 }
 
 /* The frames before the game was known to live in its interrupt get their ticks late. */
-static void add_idle_ticks(GfTickFinder *finder) {
-    for (int i = 0; i < finder->idle_count; i++)
-        add_tick(finder, finder->idle_starts[i]);
-    finder->idle_count = GF_IDLE_FRAMES;
-}
-
 static void take_idle_frame(GfTickFinder *finder) {
     bool was_known = finder->idle_count == GF_IDLE_FRAMES;
     if (was_known) {
@@ -382,16 +376,24 @@ static void take_idle_frame(GfTickFinder *finder) {
         return;
     }
     finder->idle_starts[finder->idle_count++] = finder->idle_start;
-    if (finder->idle_count == GF_IDLE_FRAMES || finder->is_endless)
-        add_idle_ticks(finder);
+    if (finder->idle_count < GF_IDLE_FRAMES && !finder->is_endless)
+        return;
+    for (int i = 0; i < finder->idle_count; i++)
+        add_tick(finder, finder->idle_starts[i]);
+    finder->idle_count = GF_IDLE_FRAMES;
 }
 
 /* A handler that does not return has become the main code, as when a game runs its game-over screen in one.
    The frames in which it has waited get their ticks late. */
 static void take_handler_as_main_code(GfTickFinder *finder, Start now) {
     LongInterrupt *open = &finder->long_interrupt;
-    if (finder->idle_count < GF_IDLE_FRAMES)
-        add_idle_ticks(finder);
+    if (finder->idle_count < GF_IDLE_FRAMES) {
+        /* The frames before its first were the main loop's own waits. */
+        const Start *last = &finder->idle_starts[GF_MAX(finder->idle_count - 1, 0)];
+        if (finder->idle_count > 0 && last->frame == finder->frame - (GF_IDLE_FRAMES - 1))
+            add_tick(finder, *last);
+        finder->idle_count = GF_IDLE_FRAMES;
+    }
     for (int i = 0; i < open->start_count; i++)
         add_tick(finder, open->starts[i]);
     finder->idle_start.frame = 0;

@@ -12,7 +12,7 @@ enum {
 #define HAS_MAIN_LOOP 0
 #endif
 
-enum { WORK = 200, WORKS_IN_A_LOAD = 30 };
+enum { WORK = 200, WORKS_IN_A_LOAD = 30, BLANKS_IN_A_TURN = 4 };
 
 volatile uint8_t handler;
 volatile uint16_t turns;
@@ -74,7 +74,8 @@ int main(void) {
     for (;;) {
         if (HAS_MAIN_LOOP) {
             update();
-            wait_for_vblank();
+            for (int i = 0; i < BLANKS_IN_A_TURN; i++)
+                wait_for_vblank();
         }
     }
 }
