@@ -2,10 +2,15 @@
 
 #include "base/image.h"
 
-void gf_shots_take(GfShot **shots, GfMachine *machine) {
-    GfImage *screen = gf_view(machine, "screen", &(GfError){0});
+bool gf_shots_add(GfShot **shots, GfMachine *machine, GfError *error) {
+    GfImage *screen = gf_view(machine, "screen", error);
     if (screen)
         arrput(*shots, ((GfShot){gf_frame(machine), .screen = screen}));
+    return screen;
+}
+
+void gf_shots_take(GfShot **shots, GfMachine *machine) {
+    gf_shots_add(shots, machine, &(GfError){0});
 }
 
 GfShot *gf_shots_copy(const GfShot *shots) {

@@ -10,7 +10,9 @@ typedef struct {
     GfImage *screen;
 } GfShot;
 
-/* Appends the machine's screen, if it has one. */
+/* Appends the machine's screen. */
+bool gf_shots_add(GfShot **shots, GfMachine *machine, GfError *error);
+/* The same, for a picture that may be missing. */
 void gf_shots_take(GfShot **shots, GfMachine *machine);
 GfShot *gf_shots_copy(const GfShot *shots);
 void gf_shots_free(GfShot *shots);

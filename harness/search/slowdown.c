@@ -56,10 +56,7 @@ static bool play_to(Evidence *evidence, int frame, GfError *error) {
 static bool look_at(Evidence *evidence, int frame, GfError *error) {
     if (!play_to(evidence, GF_MAX(frame, 1), error))
         return false;
-    if (!gf_machine_screen(evidence->machine, error))
-        return false;
-    gf_shots_take(&evidence->shots, evidence->machine);
-    return true;
+    return gf_shots_add(&evidence->shots, evidence->machine, error);
 }
 
 static GBytes *read_battery(GfMachine *machine) {
