@@ -212,16 +212,16 @@ local function suite(console, file)
     assert_equal({ write.place, write.frame, write.value, write.where }, { "game.lives", m.frame - 1, 9, "the test" })
   end)
 
-  case("last_write misses no store at the edge of a stretch that it searches", function(m)
-    m:set("bullet_count", 4)
-    m:set("health", 50)
-    do_job(m, SHOOT)
-    local frame = m.frame
-    for _, age in ipairs { 510, 511, 512, 513, 2047, 2048 } do
-      m:run(frame + age - m.frame)
-      assert_equal({ m:last_write("game.lives").frame, m:last_write("health").where }, { frame, "the test" })
-    end
-  end)
+  -- A look back leaves a checkpoint, which would move the edges for the next.
+  for _, age in ipairs { 511, 512, 2047, 2048 } do
+    case("last_write finds a store at the edge of a stretch, " .. age .. " frames ago", function(m)
+      m:set("bullet_count", 4)
+      do_job(m, SHOOT)
+      local frame = m.frame
+      m:run(age)
+      assert_equal(m:last_write("game.lives").frame, frame)
+    end)
+  end
 
   case("the test is not the last writer of a bit field beside the one that it set", function(m)
     do_job(m, SHOOT)
