@@ -155,7 +155,7 @@ for blank = 1, 4 do
       m:write_u8("handler", HANDLERS.never_returns)
       m:run(40)
     end)
-    assert(#p.ticks > 35, #p.ticks)
+    assert(#p.ticks > 35 and #p.ticks < 42, "the handler's load takes more than a frame: " .. #p.ticks)
     assert_equal(#p.ticks, m:u16("turns") - turns)
   end)
 end

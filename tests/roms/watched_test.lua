@@ -221,6 +221,12 @@ local function suite(console, file)
       m:run(age)
       assert_equal(m:last_write("game.lives").frame, frame)
     end)
+
+    case("last_write prefers the test's write of " .. age .. " frames ago to an older store", function(m)
+      m:set("health", 50)
+      m:run(age)
+      assert_equal(m:last_write("health").where, "the test")
+    end)
   end
 
   case("the test is not the last writer of a bit field beside the one that it set", function(m)
