@@ -2,11 +2,11 @@
 
 #include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/interrupts.h"
 #include "base/memory.h"
 #include "base/process.h"
+#include "base/shared.h"
 #include "base/text.h"
 #include "base/watchdog.h"
 #include "runner/messages.h"
@@ -275,8 +275,7 @@ int gf_schedule(GfPlan *plan, const double *seconds, GfProgress *progress) {
     int jobs = plan->desc->jobs ? plan->desc->jobs : gf_cpu_count();
     Scheduler scheduler = {plan, progress, .slot_count = GF_MAX(1, GF_MIN(jobs, (int)arrlen(plan->jobs)))};
     size_t shared_size = (size_t)scheduler.slot_count * sizeof(GfSlot);
-    void *shared = mmap(NULL, shared_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    scheduler.slots = gf_allocated(shared == MAP_FAILED ? NULL : shared);
+    scheduler.slots = gf_allocated(gf_shared_new(shared_size, &(GfError){0}));
     scheduler.tasks = gf_alloc((size_t)scheduler.slot_count, sizeof(Task));
     make_groups(&scheduler, seconds);
 
@@ -289,6 +288,6 @@ int gf_schedule(GfPlan *plan, const double *seconds, GfProgress *progress) {
         arrfree(scheduler.groups[i].waiting);
     arrfree(scheduler.groups);
     free(scheduler.tasks);
-    munmap(shared, shared_size);
+    gf_shared_free(scheduler.slots, shared_size);
     return interrupt;
 }

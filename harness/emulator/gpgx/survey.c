@@ -1,9 +1,8 @@
 #include "emulator/gpgx/survey.h"
 
-#include <sys/mman.h>
-
 #include "base/memory.h"
 #include "base/process.h"
+#include "base/shared.h"
 
 typedef struct {
     const GfCore *core;
@@ -23,12 +22,11 @@ static void survey_in_copy(void *user) {
 }
 
 GpgxSurvey gf_gpgx_survey(const GfCore *core, size_t rom_size) {
-    GpgxSurvey *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
+    GpgxSurvey *shared = gf_shared_new(sizeof *shared, &(GfError){0});
+    if (!shared)
         return (GpgxSurvey){0};
     gf_run_in_fork(survey_in_copy, &(Job){core, rom_size, shared});
     GpgxSurvey found = *shared;
-    munmap(shared, sizeof *shared);
+    gf_shared_free(shared, sizeof *shared);
     return found;
 }
