@@ -50,6 +50,19 @@ bool gf_image_equal(const GfImage *a, const GfImage *b) {
     return true;
 }
 
+void gf_pack_image(GByteArray *out, const GfImage *image) {
+    GF_PACK(out, *image);
+    gf_pack(out, image->pixels, gf_image_area(image) * sizeof *image->pixels);
+}
+
+GfImage *gf_unpack_image(GfUnpacker *in) {
+    GfImage size;
+    GF_UNPACK(in, size);
+    GfImage *image = gf_image_new(size.width, size.height);
+    gf_unpack(in, image->pixels, gf_image_area(image) * sizeof *image->pixels);
+    return image;
+}
+
 uint64_t gf_image_hash(const GfImage *image) {
     return gf_hash_more((uint64_t)image->width, image->pixels, gf_image_area(image) * sizeof *image->pixels);
 }

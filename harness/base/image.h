@@ -4,6 +4,7 @@
 #include <goldframe/image.h>
 #include <stddef.h>
 
+#include "base/pack.h"
 #include "base/png.h"
 
 /* The one way in which a console's colour level, 0 to `top`, becomes 8 bits. */
@@ -30,6 +31,10 @@ uint64_t gf_image_hash(const GfImage *image);
 /* Whether it is all of one colour. */
 bool gf_image_is_blank(const GfImage *image);
 bool gf_image_is_opaque(const GfImage *image);
+
+/* The struct, and then the pixels. */
+void gf_pack_image(GByteArray *out, const GfImage *image);
+GfImage *gf_unpack_image(GfUnpacker *in);
 
 /* Fills the part of the area that lies inside the picture. */
 void gf_image_fill(GfImage *image, GfRect area, uint32_t pixel);

@@ -75,9 +75,7 @@ static bool draw_last_frame(GfMachine *copy, void *user, GByteArray *answer, GfE
     const GfImage *screen = emulators_screen(copy, error);
     if (!screen)
         return false;
-    GF_PACK(answer, screen->width);
-    GF_PACK(answer, screen->height);
-    gf_pack(answer, screen->pixels, gf_image_area(screen) * sizeof *screen->pixels);
+    gf_pack_image(answer, screen);
     return true;
 }
 
@@ -95,11 +93,7 @@ static const GfImage *exact_screen(GfMachine *machine, GfError *error) {
     if (!answer)
         return NULL;
     GfUnpacker in = gf_unpacker(answer);
-    int width, height;
-    GF_UNPACK(&in, width);
-    GF_UNPACK(&in, height);
-    machine->redrawn = gf_image_new(width, height);
-    gf_unpack(&in, machine->redrawn->pixels, gf_image_area(machine->redrawn) * sizeof *screen->pixels);
+    machine->redrawn = gf_unpack_image(&in);
     return machine->redrawn;
 }
 

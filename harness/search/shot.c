@@ -28,21 +28,14 @@ void gf_shots_free(GfShot *shots) {
 
 void gf_shots_pack(GByteArray *out, const GfShot *shots) {
     GF_PACK_ARRAY(out, shots);
-    for (ptrdiff_t i = 0; i < arrlen(shots); i++) {
-        const GfImage *screen = shots[i].screen;
-        GF_PACK(out, *screen);
-        gf_pack(out, screen->pixels, gf_image_area(screen) * sizeof *screen->pixels);
-    }
+    for (ptrdiff_t i = 0; i < arrlen(shots); i++)
+        gf_pack_image(out, shots[i].screen);
 }
 
 GfShot *gf_shots_unpack(GfUnpacker *in) {
     GfShot *shots;
     GF_UNPACK_ARRAY(in, shots);
-    for (ptrdiff_t i = 0; i < arrlen(shots); i++) {
-        GfImage size;
-        GF_UNPACK(in, size);
-        shots[i].screen = gf_image_new(size.width, size.height);
-        gf_unpack(in, shots[i].screen->pixels, gf_image_area(&size) * sizeof *size.pixels);
-    }
+    for (ptrdiff_t i = 0; i < arrlen(shots); i++)
+        shots[i].screen = gf_unpack_image(in);
     return shots;
 }

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "base/image.h"
 #include "base/pack.h"
 #include "base/rpc.h"
 #include "base/watchdog.h"
@@ -85,8 +86,7 @@ static bool give_screen(GfEmulator *emulator, GByteArray *result, GfError *error
     const GfImage *screen = emulator->ops->screen(emulator, error);
     if (!screen)
         return false;
-    GF_PACK(result, *screen);
-    gf_pack(result, screen->pixels, (size_t)screen->width * screen->height * sizeof *screen->pixels);
+    gf_pack_image(result, screen);
     return true;
 }
 
