@@ -1,7 +1,6 @@
 #include "player/tick_script.h"
 
 #include <goldframe/profile.h>
-#include <string.h>
 
 #include "base/image.h"
 #include "base/memory.h"
@@ -62,10 +61,7 @@ static bool is_as_played(GfMachine *copy, const GfMark *mark, GfError *error) {
     GF_AUTO GfImage *screen = gf_view(copy, "screen", error);
     if (!screen)
         return false;
-    const GfImage *played = mark->picture;
-    bool is_same =
-        gf_frame(copy) == mark->frame && screen->width == played->width && screen->height == played->height &&
-        memcmp(screen->pixels, played->pixels, gf_image_area(screen) * sizeof *screen->pixels) == 0;
+    bool is_same = gf_frame(copy) == mark->frame && gf_image_equal(screen, mark->picture);
     return is_same ? true
                    : gf_error(error, "in ticks, the same input leads to another picture in frame %s",
                               GF_GROUPED(mark->frame));
