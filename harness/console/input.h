@@ -61,7 +61,5 @@ char *gf_replay_format(const GfConsole *console, const GfReplay *replay);
 void gf_replay_clear(GfReplay *replay);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GfReplay, gf_replay_clear)
 
-/* The same two for spans in frames alone. */
-bool gf_spans_parse(const GfConsole *console, const char *text, const char *source, GfSpan **spans,
-                    GfError *error);
+/* The text of a replay that has spans in frames alone. The caller frees it. */
 char *gf_spans_format(const GfConsole *console, const GfSpan *spans);

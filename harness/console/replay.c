@@ -91,16 +91,6 @@ bool gf_replay_parse(const GfConsole *console, const char *text, const char *sou
     return true;
 }
 
-bool gf_spans_parse(const GfConsole *console, const char *text, const char *source, GfSpan **spans,
-                    GfError *error) {
-    g_auto(GfReplay) replay = {.frames = *spans};
-    bool parsed = gf_replay_parse(console, text, source, &replay, error);
-    *spans = g_steal_pointer(&replay.frames);
-    if (parsed && (replay.ticks || replay.start))
-        return gf_error(error, "%s: these spans must count in frames", source);
-    return parsed;
-}
-
 bool gf_replay_load(const GfConsole *console, const char *path, GfReplay *replay, GfError *error) {
     GF_AUTO char *text = gf_read_text(path, GF_REPLAY_LIMIT, error);
     if (!text)

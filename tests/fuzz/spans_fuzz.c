@@ -19,27 +19,28 @@ static void check_flat_list(const GfSpan *spans, const GfSpan *flat) {
     }
 }
 
-static void check_round_trip(const GfConsole *console, const GfSpan *flat) {
-    GF_AUTO char *text = gf_spans_format(console, flat);
-    GfSpan *again = NULL;
-    HOLDS(gf_spans_parse(console, text, "written", &again, &(GfError){0}) && same_spans(flat, again));
-    arrfree(again);
+static void check_round_trip(const GfConsole *console, const GfReplay *flat) {
+    GF_AUTO char *text = gf_replay_format(console, flat);
+    g_auto(GfReplay) again = {0};
+    HOLDS(gf_replay_parse(console, text, "written", &again, &(GfError){0}));
+    HOLDS(same_spans(flat->frames, again.frames) && same_spans(flat->ticks, again.ticks));
+    HOLDS(g_strcmp0(flat->start, again.start) == 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     GF_AUTO char *text = gf_allocated(strndup((const char *)data, size));
     for (const GfConsole *const *console = gf_consoles; *console; console++) {
-        GfSpan *spans = NULL;
+        g_auto(GfReplay) replay = {0};
         GfError error = {0};
-        if (gf_spans_parse(*console, text, "replay", &spans, &error)) {
-            GfSpan *flat = gf_spans_flatten(spans);
-            check_flat_list(spans, flat);
-            check_round_trip(*console, flat);
-            arrfree(flat);
+        if (gf_replay_parse(*console, text, "replay", &replay, &error)) {
+            g_auto(GfReplay) flat = {gf_spans_flatten(replay.frames), gf_spans_flatten(replay.ticks),
+                                     g_steal_pointer(&replay.start)};
+            check_flat_list(replay.frames, flat.frames);
+            check_flat_list(replay.ticks, flat.ticks);
+            check_round_trip(*console, &flat);
         } else {
             HOLDS(strncmp(error.message, "replay:", strlen("replay:")) == 0);
         }
-        arrfree(spans);
     }
     return 0;
 }

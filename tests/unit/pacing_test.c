@@ -21,13 +21,12 @@ static void add_function(GfPace *pace, const char *name, int first, int last) {
 
 /* Frees the pace. */
 static void assert_paced_as(GfPace *pace, const char *input, int to, const char *expected) {
-    GfSpan *spans = NULL;
-    assert_ok(gf_spans_parse(&console, input, "input", &spans, &last_error));
-    GfStep *steps = gf_paced_steps(pace, spans, 0, to);
+    g_auto(GfReplay) replay = {0};
+    assert_ok(gf_replay_parse(&console, input, "input", &replay, &last_error));
+    GfStep *steps = gf_paced_steps(pace, replay.frames, 0, to);
     GF_AUTO char *text = gf_steps_text(&console, steps);
     assert_string_equal(text, expected);
     arrfree(steps);
-    arrfree(spans);
     gf_pace_free(pace);
 }
 

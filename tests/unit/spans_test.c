@@ -13,17 +13,15 @@ static const GfConsole console = {
 };
 
 static void assert_reads_as(const char *text, const char *clean) {
-    GfSpan *spans = NULL;
-    assert_ok(gf_spans_parse(&console, text, "play", &spans, &last_error));
-    GF_AUTO char *written = gf_spans_format(&console, spans);
+    g_auto(GfReplay) replay = {0};
+    assert_ok(gf_replay_parse(&console, text, "play", &replay, &last_error));
+    GF_AUTO char *written = gf_replay_format(&console, &replay);
     assert_string_equal(strchr(written, '\n') + 1, clean);
-    arrfree(spans);
 }
 
 static void assert_is_refused(const char *text, const char *message) {
-    GfSpan *spans = NULL;
-    assert_refused(gf_spans_parse(&console, text, "play", &spans, &last_error), message);
-    arrfree(spans);
+    g_auto(GfReplay) replay = {0};
+    assert_refused(gf_replay_parse(&console, text, "play", &replay, &last_error), message);
 }
 
 UNIT(spans_read_the_same_however_they_are_typed) {
@@ -61,7 +59,7 @@ UNIT(flat_spans_hold_what_the_spans_add_up_to) {
     enum { FRAMES = 60 };
     uint64_t seed = 3;
     for (int round = 0; round < 300; round++) {
-        GfSpan *spans = NULL, *again = NULL;
+        GfSpan *spans = NULL;
         GfInput expected[2 * FRAMES] = {0};
         for (int i = gf_random_below(&seed, 8); i > 0; i--) {
             GfSpan span = {.first = 1 + gf_random_below(&seed, FRAMES)};
@@ -74,15 +72,16 @@ UNIT(flat_spans_hold_what_the_spans_add_up_to) {
         }
         GfSpan *flat = gf_spans_flatten(spans);
         GF_AUTO char *text = gf_spans_format(&console, flat);
-        assert_ok(gf_spans_parse(&console, text, "play", &again, &last_error));
+        g_auto(GfReplay) again = {0};
+        assert_ok(gf_replay_parse(&console, text, "play", &again, &last_error));
+        assert_true(!again.ticks && !again.start);
         for (int frame = 1, last; frame < 2 * FRAMES; frame++) {
-            assert_true(gf_input_equal(gf_spans_at(again, frame, &last), expected[frame]));
+            assert_true(gf_input_equal(gf_spans_at(again.frames, frame, &last), expected[frame]));
             if (frame + 1 < 2 * FRAMES)
                 assert_int_equal(last > frame, gf_input_equal(expected[frame], expected[frame + 1]));
         }
         arrfree(spans);
         arrfree(flat);
-        arrfree(again);
     }
 }
 

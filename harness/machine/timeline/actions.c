@@ -52,10 +52,6 @@ bool gf_timeline_write(GfMachine *machine, GfAction first, const uint8_t *bytes,
     return true;
 }
 
-bool gf_timeline_set_registers(GfMachine *machine, const GfRegisters *registers, GfError *error) {
-    return gf_timeline_act(machine, gf_action_of_registers(registers), error);
-}
-
 bool gf_timeline_repeat(GfMachine *machine, const GfAction *action, GfError *error) {
     if (!perform(machine, action, error))
         return false;

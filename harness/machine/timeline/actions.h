@@ -9,7 +9,6 @@ bool gf_timeline_act(GfMachine *machine, GfAction action, GfError *error);
 /* As many actions as the bytes take. `first` gives their address, and whose they are. */
 bool gf_timeline_write(GfMachine *machine, GfAction first, const uint8_t *bytes, size_t count,
                        GfError *error);
-bool gf_timeline_set_registers(GfMachine *machine, const GfRegisters *registers, GfError *error);
 /* Does the journal's next action again. */
 bool gf_timeline_repeat(GfMachine *machine, const GfAction *action, GfError *error);
 
