@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
-GfMachine *gf_cli_open(const GfInvocation *call, GfError *error) {
+GfMachine *gf_cli_open(const GfInvocation *call, int last_frame, GfError *error) {
     GfMachineDesc desc = call->machine;
     desc.rom = call->arguments[0];
-    return gf_machine_open_until(&desc, call->input, call->replay, call->last_frame, error);
+    return gf_machine_open_until(&desc, call->input, call->replay, last_frame, error);
 }
 
 bool gf_cli_check_range(int from, int frames, GfError *error) {

@@ -37,7 +37,6 @@ typedef struct {
     /* The options of every command that runs a ROM. `machine.rom` is left for the command to set. */
     GfMachineDesc machine;
     const char *input, *replay;
-    int last_frame; /* its --frames, or 0 */
 } GfInvocation;
 
 typedef struct {
@@ -58,7 +57,8 @@ typedef struct {
 /* Every command, ended by NULL. */
 extern const GfCommand *const gf_commands[];
 
-/* Opens the ROM of the first argument as the options say, with their input scheduled. */
-GfMachine *gf_cli_open(const GfInvocation *call, GfError *error);
+/* Opens the ROM of the first argument as the options say, with their input scheduled up to `last_frame`, or
+ * all of it if that is 0. */
+GfMachine *gf_cli_open(const GfInvocation *call, int last_frame, GfError *error);
 /* Refuses a --from that is after --frames. */
 bool gf_cli_check_range(int from, int frames, GfError *error);

@@ -62,8 +62,6 @@ static bool store_number(const GfOption *option, const char *value, GfError *err
         return gf_error(error, "--%s takes a whole number from %d to %s, not \"%s\"", option->name,
                         option->least, GF_GROUPED(GF_LAST_FRAME), value);
     *option->number = (int)number;
-    if (strcmp(option->name, "frames") == 0)
-        invocation.last_frame = (int)number;
     return true;
 }
 

@@ -236,7 +236,7 @@ static bool search_from_setup(const GfInvocation *call, GfExecution *execution, 
 }
 
 static bool search_from_power_on(const GfInvocation *call, GfExecution *execution, GfError *error) {
-    GfMachine *machine = gf_cli_open(call, error);
+    GfMachine *machine = gf_cli_open(call, desc.frames, error);
     if (!machine)
         return false;
     bool clean = gf_explore_prepare(machine, execution, error);

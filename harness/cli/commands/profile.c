@@ -147,7 +147,7 @@ static bool run(const GfInvocation *call, GfError *error) {
         return false;
     arrput(functions, NULL);
     arrput(idle, NULL);
-    GfMachine *machine = gf_cli_open(call, error);
+    GfMachine *machine = gf_cli_open(call, frames, error);
     if (!machine)
         return false;
     Outputs outputs = {0};

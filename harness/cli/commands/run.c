@@ -66,7 +66,7 @@ static bool test_rom(const GfInvocation *call, GfError *error) {
         return gf_error(error, "goldframe run: -S takes the number of a BIOS call, up to 0xFF");
     if (desc.result_register && desc.bios_call == GF_NO_BIOS_CALL)
         desc.bios_call = DEFAULT_BIOS_CALL;
-    GfMachine *machine = gf_cli_open(call, error);
+    GfMachine *machine = gf_cli_open(call, desc.last_frame, error);
     if (!machine)
         return false;
     GF_AUTO char *rerun = rerun_command(call);

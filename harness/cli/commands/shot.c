@@ -38,7 +38,7 @@ static bool save_picture(GfMachine *machine, GfError *error) {
 }
 
 static bool run(const GfInvocation *call, GfError *error) {
-    GfMachine *machine = gf_cli_open(call, error);
+    GfMachine *machine = gf_cli_open(call, frames, error);
     if (!machine)
         return false;
     bool saved = save_picture(machine, error);
