@@ -21,6 +21,10 @@ const GfFrameLoad *gf_profile_frame_of(const GfProfile *profile, const GfTick *t
     return &frames[GF_MIN(tick->frame - frames[0].frame, arrlen(frames) - 1)];
 }
 
+uint64_t gf_profile_start_in_frame(const GfProfile *profile, const GfTick *tick) {
+    return tick->start - GF_MIN(gf_profile_frame_of(profile, tick)->start, tick->start);
+}
+
 bool gf_profile_has_boot(const GfProfile *profile) {
     return arrlen(profile->figures->frames) && profile->figures->frames[0].frame == 1;
 }

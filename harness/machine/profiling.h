@@ -81,5 +81,7 @@ int64_t gf_profile_mean_tick(const GfProfile *profile);
 double gf_profile_hertz(const GfProfile *profile);
 /* The frame in which a tick starts. */
 const GfFrameLoad *gf_profile_frame_of(const GfProfile *profile, const GfTick *tick);
+/* The cycles from the start of that frame to the tick's. */
+uint64_t gf_profile_start_in_frame(const GfProfile *profile, const GfTick *tick);
 /* The functions, or the sections, that ran, the most cycles first, as an stb_ds array to free. */
 const GfFunction **gf_profile_rows(const GfProfile *profile, bool sections);

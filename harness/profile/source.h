@@ -22,6 +22,9 @@ typedef struct {
     uint32_t start, size;
 } GfAddressRange;
 
+/* `ranges` is an stb_ds array. */
+bool gf_ranges_hold(const GfAddressRange *ranges, uint32_t address);
+
 typedef enum {
     GF_ENTRY_PLAIN,  /* the arguments are where the calling convention puts them */
     GF_ENTRY_CLONE,  /* of a copy that the compiler made, and whose arguments it may have changed */

@@ -1,11 +1,16 @@
 /* Finding a function's entry in the DWARF, and reading its parameters. */
 #include "profile/symbols/type_table.h"
 
+bool gf_ranges_hold(const GfAddressRange *ranges, uint32_t address) {
+    for (ptrdiff_t i = 0; i < arrlen(ranges); i++)
+        if (address - ranges[i].start < ranges[i].size)
+            return true;
+    return false;
+}
+
 static bool holds(GfSymbols *symbols, Dwarf_Die *die, uint32_t address) {
     GfAddressRange *ranges = gf_dwarf_ranges(symbols, die);
-    bool is_held = false;
-    for (ptrdiff_t i = 0; i < arrlen(ranges); i++)
-        is_held |= address - ranges[i].start < ranges[i].size;
+    bool is_held = gf_ranges_hold(ranges, address);
     arrfree(ranges);
     return is_held;
 }

@@ -26,17 +26,9 @@ json_t *gf_profile_facts(const GfProfile *profile) {
 }
 
 json_t *gf_tick_json(const GfProfile *profile, const GfTick *tick) {
-    uint64_t frame_start = gf_profile_frame_of(profile, tick)->start;
     return json_pack("{si si sI sI sI}", "frame", tick->frame, "frames", tick->frames, "busy",
                      (json_int_t)tick->busy, "console_busy", (json_int_t)tick->console_busy, "start",
-                     (json_int_t)(tick->start - GF_MIN(frame_start, tick->start)));
-}
-
-static bool has_code_at(const GfSourceFunction *function, uint32_t address) {
-    for (ptrdiff_t i = 0; i < arrlen(function->ranges); i++)
-        if (address - function->ranges[i].start < function->ranges[i].size)
-            return true;
-    return false;
+                     (json_int_t)gf_profile_start_in_frame(profile, tick));
 }
 
 /* The line of its first instruction, or that of its name if it is only inlined, or begins with another's
@@ -48,7 +40,7 @@ static GfSourceLine source_of(GfSymbols *symbols, const GfFunction *row) {
     gf_symbols_functions_named(symbols, row->name, &functions);
     GfSourceLine source = {0};
     for (ptrdiff_t i = 0; i < arrlen(functions); i++)
-        if (i == 0 || has_code_at(functions[i], row->address))
+        if (i == 0 || gf_ranges_hold(functions[i]->ranges, row->address))
             source = (GfSourceLine){functions[i]->file, .line = functions[i]->line};
     arrfree(functions);
     return source;

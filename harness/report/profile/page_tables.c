@@ -66,7 +66,7 @@ json_t *gf_page_ticks(const GfProfile *profile) {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     for (ptrdiff_t i = 0; i < arrlen(profile->figures->ticks); i++) {
         const GfTick *tick = &profile->figures->ticks[i];
-        uint64_t start = tick->start - GF_MIN(gf_profile_frame_of(profile, tick)->start, tick->start);
+        uint64_t start = gf_profile_start_in_frame(profile, tick);
         PUT_ROW(bytes, tick->frame, tick->frames, start, GF_MIN(tick->busy, UINT32_MAX),
                 GF_MIN(tick->console_busy, UINT32_MAX));
     }
