@@ -84,3 +84,9 @@ static inline bool gf_z80_is_taken(const GfZ80Instruction *instruction, uint8_t 
         return false;
     return instruction->counts ? b != 1 : (flags & instruction->flag_mask) == instruction->flag_value;
 }
+
+/* Whether it is a jump that holds this target, is taken with these flags, and changes no register. */
+static inline bool gf_z80_jumps_to(const GfZ80Instruction *instruction, uint16_t target, uint8_t flags) {
+    return instruction->flow == GF_Z80_JUMP && !instruction->counts && gf_z80_holds_target(instruction) &&
+           instruction->target == target && gf_z80_is_taken(instruction, flags, 0);
+}

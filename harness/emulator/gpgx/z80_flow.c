@@ -101,9 +101,7 @@ static void before_instruction(const GfZ80Instruction *instruction) {
     if (instruction->flow == GF_Z80_PLAIN)
         return;
     bool is_taken = gf_z80_is_taken(instruction, (uint8_t)registers->af, (uint8_t)(registers->bc >> 8));
-    bool jumps_to_itself = is_taken && instruction->flow == GF_Z80_JUMP && !instruction->counts &&
-                           gf_z80_holds_target(instruction) && instruction->target == pc;
-    if (instruction->flow == GF_Z80_HALT || jumps_to_itself) {
+    if (instruction->flow == GF_Z80_HALT || gf_z80_jumps_to(instruction, pc, (uint8_t)registers->af)) {
         gf_activity_wait(&flow.activity, GF_HALTED, now(), pc, sp);
         flow.turn.may_be_idle = false;
     } else if (is_taken) {

@@ -58,12 +58,9 @@ static void take_back_turns(void) {
 
 /* The hook is told of such an instruction only once, so its turn cannot be measured. */
 static bool jumps_to_itself(const GfZ80Instruction *instruction, const GpgxZ80Registers *registers) {
-    if (instruction->flow != GF_Z80_JUMP || instruction->counts)
-        return false;
-    if (instruction->source == GF_Z80_FROM_HL)
+    if (instruction->flow == GF_Z80_JUMP && instruction->source == GF_Z80_FROM_HL)
         return registers->hl == registers->pc;
-    return gf_z80_holds_target(instruction) && instruction->target == registers->pc &&
-           gf_z80_is_taken(instruction, (uint8_t)registers->af, 0);
+    return gf_z80_jumps_to(instruction, registers->pc, (uint8_t)registers->af);
 }
 
 static bool is_back_at_mark(const GpgxZ80Registers *registers) {
