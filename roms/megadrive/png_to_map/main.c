@@ -1,7 +1,7 @@
 /* png_to_map: turns a picture of a world into tiles, colours and a map for the Mega Drive scroller. */
+#include "art_name.h"
 #include "world.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <stb_ds.h>
@@ -71,10 +71,7 @@ static void check_stream_options(const Options *options) {
 }
 
 static void check_name(const char *name) {
-    bool valid = *name && !isdigit((unsigned char)*name);
-    for (const char *c = name; *c; c++)
-        valid = valid && (isalnum((unsigned char)*c) || *c == '_');
-    if (!valid)
+    if (!art_is_c_name(name))
         fail(name, "the map's name must be a C identifier, such as level_1");
 }
 

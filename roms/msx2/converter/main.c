@@ -1,6 +1,6 @@
 #include "art.h"
+#include "art_name.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,11 +34,7 @@ static int number(const char *flag, const char *text, int least, int most) {
 }
 
 static void check_name(const char *name) {
-    bool valid = *name && !isdigit((unsigned char)*name);
-    for (const char *c = name; *c; c++) {
-        valid = valid && (isalnum((unsigned char)*c) || *c == '_');
-    }
-    if (!valid) {
+    if (!art_is_c_name(name)) {
         fail("\"%s\" becomes a name in C: use letters, digits and _", name);
     }
 }

@@ -1,7 +1,7 @@
 /* Turns a picture with clear surroundings into a C file that defines a VoxelSprite. */
-#include <ctype.h>
 #include <stdio.h>
 
+#include "art_name.h"
 #include "art_png.h"
 #include "palette.h"
 #include "sprite.h"
@@ -109,15 +109,8 @@ static void write_sprite(FILE *out, const char *name) {
     fputs("}};\n", out);
 }
 
-static bool is_c_name(const char *name) {
-    for (const char *letter = name; *letter; letter++)
-        if (!isalnum((unsigned char)*letter) && *letter != '_')
-            return false;
-    return *name && !isdigit((unsigned char)*name);
-}
-
 int main(int argc, char **argv) {
-    if (argc != 4 || !is_c_name(argv[1])) {
+    if (argc != 4 || !art_is_c_name(argv[1])) {
         fputs("usage: make_sprite C_NAME PICTURE.png OUT.c\n", stderr);
         return 2;
     }
