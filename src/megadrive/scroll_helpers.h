@@ -53,6 +53,12 @@ SCROLLER_INLINE int16_t larger(int16_t a, int16_t b) {
 /* The limit of a camera along an axis that wraps. */
 #define NO_LIMIT 0xFFFFFFFF
 
+static inline uint32_t limit_of(int wraps, uint16_t size, uint16_t view) {
+    if (wraps)
+        return NO_LIMIT;
+    return size > view ? size - view : 0;
+}
+
 SCROLLER_INLINE int32_t stop_at_edges(int32_t camera, const uint32_t *limit) {
     if (__builtin_expect((uint32_t)camera <= *limit, 1))
         return camera;

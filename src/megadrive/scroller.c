@@ -260,10 +260,7 @@ static void prepare_transfers(Scroller *scroller, uint16_t plane_table) {
 static void prepare_axis(ScrollerAxis *axis, uint16_t size, uint16_t view, int wraps) {
     axis->strips = (size + SCROLL_BLOCK_SIZE - 1U) / SCROLL_BLOCK_SIZE * (SCROLL_BLOCK_SIZE / STRIP);
     axis->lap = (axis->strips - 1) * STRIP;
-    if (wraps)
-        axis->limit = NO_LIMIT;
-    else
-        axis->limit = size > view ? size - view : 0;
+    axis->limit = limit_of(wraps, size, view);
 }
 
 void scroller_init(Scroller *scroller, const ScrollerDesc *desc, int32_t x, int32_t y) {

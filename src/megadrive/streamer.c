@@ -356,12 +356,6 @@ void streamer_jump(Streamer *streamer, const int32_t *x, int32_t y) {
         write_planned_tiles(streamer);
 }
 
-static uint32_t limit_of(int wraps, uint16_t size, uint16_t view) {
-    if (wraps)
-        return NO_LIMIT;
-    return size > view ? size - view : 0;
-}
-
 void streamer_init(Streamer *streamer, const StreamerDesc *desc, const int32_t *x, int32_t y) {
     const StreamMap *map = desc->map;
     set_ready(streamer, 0);
