@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "machine/fault/text.h"
 #include "machine/unwritten/judge.h"
 #include "msx_rig.h"
 
@@ -63,6 +64,13 @@ UNIT(a_race_names_both_sides) {
     assert_in_range(find("split_address", GF_HAZARD_ADDRESS_RACE, "second_byte").subject, 0x38, BIOS_END);
     GfFault fault = find("interrupted_upload", GF_HAZARD_ADDRESS_RACE, "upload");
     assert_int_equal(fault.subject, msx_address("move_sprite") + FIRST_ADDRESS_BYTES);
+}
+
+UNIT(a_fault_in_assembly_names_its_label) {
+    boot((GfMachineDesc){0});
+    GfFault fault = find("interrupted_upload", GF_HAZARD_ADDRESS_RACE, "upload");
+    GF_AUTO char *text = gf_fault_text(msx, &fault);
+    assert_string_equal(strstr(text, ", in "), ", in interrupted_upload (label upload)");
 }
 
 UNIT(an_access_is_too_fast_by_the_machines_own_chip) {
@@ -234,6 +242,7 @@ int main(void) {
         MSX_TEST(a_write_to_rom_is_found_and_a_search_for_ram_is_none),
         MSX_TEST(a_mappers_registers_and_battery_are_no_rom),
         MSX_TEST(a_race_names_both_sides),
+        MSX_TEST(a_fault_in_assembly_names_its_label),
         MSX_TEST(an_access_is_too_fast_by_the_machines_own_chip),
         MSX_TEST(each_bad_setting_is_found_at_its_write),
         MSX_TEST(checks_go_on_after_a_look_a_loaded_state_and_a_reset),

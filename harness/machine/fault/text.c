@@ -45,6 +45,9 @@ static void put_code(GString *out, const GfMachine *machine, uint32_t address) {
     }
     GF_AUTO char *text = gf_source_frame_text(source);
     g_string_append(out, text);
+    const GfSymbol *label = gf_symbols_range_at(machine->symbols, address).label;
+    if (label && !source.file)
+        g_string_append_printf(out, " (label %s)", label->name);
 }
 
 static void put_access(GString *out, const GfMachine *machine, const GfFault *fault) {
